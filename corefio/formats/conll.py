@@ -1,0 +1,151 @@
+"""CoNLL-2012 columns and their dialects (LitBank, GUM, OntoGUM, WinoBias)."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from corefio.document import Document, Entity, Mention, Origin
+from corefio.genres import genre_of
+from corefio.source import Source
+from corefio.table import HASH, Ints, Table
+
+BEGIN = r"#[ \t]*(?i:begin document)"
+WORD_COLUMN = 3
+
+_MARKER = re.compile(rf"{BEGIN}(?P<name>.*)|#[ \t]*(?i:end document)")
+_ITEM = re.compile(r"(\(?)([^()|\s]+)(\)?)")
+_CELL = re.compile(r"(?:\([^()|\s]++\)?|[^()|\s]++\)|[|\s])*+")
+_LABEL = re.compile(r"(?:([A-Za-z]+)-)?([A-Za-z]*\d+)(?(1)(?:-.*)?)")
+_SPLIT_PART = re.compile(r"\(\d+\+\d\)")  # scorer.pl passes over these
+_NO_MENTION = re.compile(r"[-_*–—]*")
+
+
+class _Bracket(NamedTuple):
+    entity: str
+    type: str | None
+    opens: bool
+    closes: bool
+
+
+def recognises(source: Source) -> bool:
+    return re.search(rf"^[ \t]*{BEGIN}", source.head, re.MULTILINE) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    for first_line, text in source.blocks(BEGIN):
+        yield from _Block(source, Table(text), first_line).documents()
+
+
+class _Block:
+    """Whole documents, indexed together so that many short ones cost no more than a long one."""
+
+    def __init__(self, source: Source, table: Table, first_line: int) -> None:
+        self.source, self.table, self.first_line = source, table, first_line
+        hashed = np.flatnonzero(table.first_bytes == HASH)
+        matches = zip(hashed.tolist(), map(_MARKER.match, table.lines(hashed)), strict=True)
+        self.markers = [(line, found["name"]) for line, found in matches if found]
+        is_row = ~table.blank & ((table.first_bytes != HASH) | (table.widths > 1))  # the word # has columns
+        is_row[[line for line, _ in self.markers]] = False
+        self.rows = np.flatnonzero(is_row)
+        self.sentence_starts = np.flatnonzero(np.diff(np.cumsum(table.blank)[self.rows], prepend=-1))
+        last_columns = table.widths[self.rows] - 1
+        self.marked = np.flatnonzero(~table.holds(self.rows, last_columns, "-", "_"))
+        self.cells = table.cells(self.rows[self.marked], last_columns[self.marked])
+
+    def documents(self) -> Iterator[Document]:
+        stops = np.searchsorted(self.rows, [line for line, _ in self.markers]).tolist()
+        begun: tuple[int, str] | None = None
+        start = 0
+        for (line, name), stop in zip([*self.markers, (-1, "")], [*stops, len(self.rows)], strict=True):
+            if begun is not None:
+                if name is not None:
+                    cause = "this document never ends, so the file may be cut short"
+                    self._fault(cause, "add '#end document' after its last row", begun[0])
+                yield self._document(*begun, start, stop)
+            elif stop > start:
+                cause = "this row is outside any document"
+                self._fault(cause, "put '#begin document (NAME); part 000' before it", self.rows[start])
+            begun, start = None if name is None else (line, name.strip()), stop
+
+    def _document(self, line: int, name: str, start: int, stop: int) -> Document:
+        name = name or self.source.stem
+        first, last = np.searchsorted(self.sentence_starts, (start + 1, stop))
+        return Document(
+            id=name,
+            words=self._words(self.rows[start:stop]),
+            sentence_starts=(0, *(self.sentence_starts[first:last] - start).tolist()),
+            genre=genre_of(name),
+            entities=self._entities(start, stop),
+            origin=Origin(self.source.name, self.first_line + line),
+        )
+
+    def _words(self, rows: Ints) -> tuple[str, ...]:
+        column = self._word_column(rows) if len(rows) else None
+        if column is None:
+            return ("",) * len(rows)
+        widths = self.table.widths[rows]
+        for row in rows[widths < column + 2]:
+            self._fault("this row has too few columns", "give it the columns of the other rows", row)
+        return tuple(self.table.cells(rows, np.minimum(column, widths - 1)))
+
+    def _word_column(self, rows: Ints) -> int | None:
+        """In narrow files the word follows the columns that count, and may be missing."""
+        width = int(self.table.widths[rows].max())
+        if width > WORD_COLUMN + 1:
+            return WORD_COLUMN
+        full = rows[self.table.widths[rows] == width]
+        counting = [column for column in range(width - 1) if self.table.numbers(full, column).min() >= 0]
+        column = counting[-1] + 1 if counting else 0
+        return column if column < width - 1 else None
+
+    def _entities(self, start: int, stop: int) -> tuple[Entity, ...]:
+        first, last = np.searchsorted(self.marked, (start, stop))
+        entities: dict[str, list[Mention]] = {}
+        opened: dict[str, list[int]] = {}
+        for word, cell in zip(
+            (self.marked[first:last] - start).tolist(), self.cells[first:last], strict=True
+        ):
+            brackets = _brackets(cell)
+            if brackets is None:
+                cause = f"the last column, {cell[:40]!r}, is not coreference"
+                self._fault(cause, "write '-', or items such as (7, 7) and (7)", self.rows[start + word])
+                continue
+            for entity, entity_type, opens, closes in brackets:
+                if entity not in entities:
+                    entities[entity], opened[entity] = [], []
+                if not closes:
+                    opened[entity].append(word)
+                elif opens or opened[entity]:
+                    entities[entity].append(
+                        Mention(word if opens else opened[entity].pop(), word, entity_type)
+                    )
+                else:
+                    cause = f"a mention of entity {entity} closes here but never opened"
+                    fix = f"add '({entity}' to the last column of its first token"
+                    self._fault(cause, fix, self.rows[start + word])
+        for word, entity in sorted((word, entity) for entity, words in opened.items() for word in words):
+            cause = f"a mention of entity {entity} opens here and never closes"
+            self._fault(
+                cause, f"add '{entity})' to the last column of its final token", self.rows[start + word]
+            )
+        return tuple(tuple(mentions) for mentions in entities.values() if mentions)
+
+    def _fault(self, cause: str, fix: str, line: int) -> None:
+        self.source.fault(cause, fix, self.first_line + int(line))
+
+
+@lru_cache(maxsize=2**16)
+def _brackets(cell: str) -> tuple[_Bracket, ...] | None:
+    """A cell's items in scorer.pl's order: one-token mentions, openings, closings. None if malformed."""
+    cell = _SPLIT_PART.sub("", cell)
+    if not _CELL.fullmatch(cell):
+        return () if _NO_MENTION.fullmatch(cell) else None
+    brackets = []
+    for opens, label, closes in _ITEM.findall(cell):
+        if not (found := _LABEL.fullmatch(label)):
+            return None
+        brackets.append(_Bracket(found[2], found[1], bool(opens), bool(closes)))
+    return tuple(sorted(brackets, key=lambda bracket: (not bracket.opens, not bracket.closes)))

@@ -1,0 +1,166 @@
+"""The brackets of CorefUD's `Entity=` attribute."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import floor
+from typing import NamedTuple
+
+from corefio.document import EmptyNode, Entity, Mention
+from corefio.source import Source
+from corefio.table import Ints
+
+_ITEM = re.compile(r"(\(?)([^()]+)(\)?)")
+_PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
+_ABSENT = 2**31
+
+
+class Layout(NamedTuple):
+    """Where `# global.Entity` puts the fields of an opening bracket."""
+
+    id: int
+    type: int
+    head: int
+
+    @classmethod
+    def of(cls, declaration: str) -> "Layout":
+        places = {name: place for place, name in enumerate(declaration.split("-"))}
+        return cls(
+            places.get("eid", places.get("GRP", 0)), places.get("etype", _ABSENT), places.get("head", _ABSENT)
+        )
+
+
+@dataclass
+class _Pieces:
+    """A discontinuous mention, while its parts are being read."""
+
+    node: int
+    positions: list[float] = field(default_factory=list)
+    is_open: bool = True
+
+
+@dataclass
+class EntityReader:
+    """Reads one document. Nodes are its words and empty nodes, counted together."""
+
+    source: Source
+    layout: Layout | None
+    positions: Sequence[float]
+    lines: Ints
+    sentence_starts: tuple[int, ...]
+    empty_nodes: tuple[EmptyNode, ...]
+
+    def __post_init__(self) -> None:
+        self._zeros = {node.position: node for node in self.empty_nodes}
+        self._unfinished: dict[str, list[_Pieces]] = {}
+
+    def read(self, nodes: list[int], miscs: list[str]) -> tuple[Entity, ...]:
+        entities: dict[str, list[Mention]] = {}
+        opened: dict[str, list[tuple[int, list[str], _Pieces | None]]] = {}
+        for node, misc in zip(nodes, miscs, strict=True):
+            value = f"|{misc}".partition("|Entity=")[2].partition("|")[0]
+            if not value:
+                continue
+            if self.layout is None:
+                self._fault("Entity= is used but never declared", _DECLARE, node)
+                break
+            for opens, body, closes in _ITEM.findall(value):
+                if opens:
+                    fields = body.split("-")
+                    label = fields[min(self.layout.id, len(fields) - 1)]
+                    start = node, fields, self._open_part(label, node) if "[" in label else None
+                    if not closes:
+                        opened.setdefault(label, []).append(start)
+                        continue
+                elif closes and opened.get(body):
+                    label, start = body, opened[body].pop()
+                else:
+                    cause = f"a mention of entity {body[:40]} closes here but never opened"
+                    self._fault(cause, f"add '({body[:40]}' to Entity= on its first word", node)
+                    continue
+                first, fields, pieces = start
+                positions = self.positions[first : node + 1]
+                if pieces:
+                    label, positions = self._close_part(label, pieces, positions)
+                if positions:
+                    entities.setdefault(label, []).append(
+                        self._mention(positions, fields, self.layout, first)
+                    )
+        self._check_closed({label: [start[0] for start in stack] for label, stack in opened.items() if stack})
+        return tuple(map(tuple, entities.values()))
+
+    def _open_part(self, label: str, node: int) -> _Pieces | None:
+        """A later part joins the oldest unfinished mention of its entity that has no part open."""
+        if not (part := _PART.fullmatch(label)):
+            return None
+        unfinished = self._unfinished.setdefault(part[1], [])
+        if int(part[2]) > 1:
+            for pieces in unfinished:
+                if not pieces.is_open:
+                    pieces.is_open = True
+                    return pieces
+            self._fault(f"part {label} follows no earlier part", "add the first part, or renumber", node)
+        unfinished.append(_Pieces(node))
+        return unfinished[-1]
+
+    def _close_part(self, label: str, pieces: _Pieces, positions: Sequence[float]) -> tuple[str, list[float]]:
+        """The entity, and the mention's positions once its last part has closed."""
+        entity, _, place = label.removesuffix("]").rpartition("[")
+        number, total = map(int, place.split("/"))
+        pieces.positions.extend(positions)
+        pieces.is_open = False
+        if number != total:
+            return entity, []
+        self._unfinished[entity] = [other for other in self._unfinished[entity] if other is not pieces]
+        return entity, sorted(set(pieces.positions))
+
+    def _mention(self, positions: Sequence[float], fields: list[str], layout: Layout, node: int) -> Mention:
+        entity_type = fields[layout.type] or None if layout.type < len(fields) else None
+        place = fields[layout.head] if layout.head < len(fields) else ""
+        head = None
+        if place.isdecimal() and len(place) < 10 and 0 < int(place) <= len(positions):
+            head = positions[int(place) - 1]
+        elif place:
+            cause = f"the head, {place[:40]!r}, is not among this mention's {len(positions)} words"
+            self._fault(cause, "count the head from 1 within the mention", node)
+        if isinstance(positions, range):
+            mention = Mention(positions[0], positions[-1], entity_type, head)  # type: ignore[arg-type]
+        else:
+            mention = self._irregular(positions, entity_type, head)
+        starts = self.sentence_starts
+        if mention.start != mention.end and bisect_right(starts, mention.start) != bisect_right(
+            starts, mention.end
+        ):
+            self._fault("the mention that opens here crosses a sentence", "close it in this sentence", node)
+        return mention
+
+    def _irregular(self, positions: Sequence[float], entity_type: str | None, head: float | None) -> Mention:
+        """A mention in a document with empty nodes, or one read in parts."""
+        words = [int(position) for position in positions if position not in self._zeros]
+        plain = len(words) == len(positions) == words[-1] - words[0] + 1 if words else False
+        zero = self._zeros.get(positions[0] if head is None else head)
+        words = words or [floor(positions[0] + 0.5)]  # the nearest word is in the same sentence
+        return Mention(
+            words[0],
+            words[-1],
+            entity_type,
+            head=None if zero or head is None else int(head),
+            nodes=None if plain else tuple(sorted(set(positions))),
+            zero=zero,
+        )
+
+    def _check_closed(self, opened: dict[str, list[int]]) -> None:
+        for node, label in sorted((node, label) for label, nodes in opened.items() for node in nodes):
+            cause = f"a mention of entity {label} opens here and never closes"
+            self._fault(cause, f"add '{label})' to Entity= on its last word", node)
+        for label, unfinished in self._unfinished.items():
+            for pieces in unfinished:
+                cause = f"a mention of entity {label} starts here and lacks its last part"
+                self._fault(cause, "add that part, or renumber the parts", pieces.node)
+
+    def _fault(self, cause: str, fix: str, node: int) -> None:
+        self.source.fault(cause, fix, int(self.lines[node]))
+
+
+_DECLARE = "add a line such as '# global.Entity = eid-etype-head-other' after the first '# newdoc'"

@@ -1,0 +1,84 @@
+"""Rows and columns of a block of text, found with numpy, so that only the cells asked for become strings."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+
+TAB, NEWLINE, SPACE, HASH = b"\t\n #"
+MAX_DIGITS = 9
+
+
+class Table:
+    """Lines count from 0. A line with fewer than two tabs is split at white space, unless it starts with #."""
+
+    def __init__(self, text: str) -> None:
+        self._index(text)
+        ends = self._line_ends
+        padded = (self.first_bytes == SPACE) | (self.first_bytes == TAB)
+        padded |= np.isin(self._bytes[ends - 1], (SPACE, TAB))
+        spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
+        if padded.any() or spaced.any():
+            self._index("\n".join(map(_tabbed, text.split("\n"))))
+
+    def _index(self, text: str) -> None:
+        self._data = f"\n{text}\n".encode()
+        self._bytes = np.frombuffer(self._data, np.uint8)
+        self._separators = np.flatnonzero(self._bytes <= NEWLINE)
+        kinds = self._bytes[self._separators]
+        if kinds.min() < TAB:  # control characters are text
+            self._separators, kinds = self._separators[kinds >= TAB], kinds[kinds >= TAB]
+        newlines = np.flatnonzero(kinds == NEWLINE)
+        self._first_cells = newlines[:-1]
+        self._line_ends = self._separators[newlines[1:]]
+        self.widths: Ints = np.diff(newlines)
+        self.first_bytes = self._bytes[self._separators[self._first_cells] + 1]
+        self.blank: NDArray[np.bool_] = self.first_bytes == NEWLINE
+
+    def lines(self, rows: Ints) -> list[str]:
+        return self._strings(self._separators[self._first_cells[rows]] + 1, self._line_ends[rows])
+
+    def cells(self, rows: Ints, column: int | Ints) -> list[str]:
+        return self._strings(*self._bounds(rows, column))
+
+    def lengths(self, rows: Ints, column: int | Ints) -> Ints:
+        starts, ends = self._bounds(rows, column)
+        return ends - starts
+
+    def holds(self, rows: Ints, column: int | Ints, *characters: str) -> NDArray[np.bool_]:
+        """Whether each cell is just one of these characters."""
+        starts, ends = self._bounds(rows, column)
+        return (ends - starts == 1) & np.isin(self._bytes[starts], list(map(ord, characters)))
+
+    def numbers(self, rows: Ints, column: int) -> Ints:
+        """Each cell as a whole number, or -1."""
+        starts, ends = self._bounds(rows, column)
+        values = np.zeros(len(rows), np.int64)
+        valid = (ends > starts) & (ends - starts <= MAX_DIGITS)
+        for place in range(MAX_DIGITS):
+            active = np.flatnonzero(valid & (starts + place < ends))
+            if not len(active):
+                break
+            digits = self._bytes[starts[active] + place] - np.uint8(ord("0"))
+            valid[active] = digits < 10
+            values[active] = values[active] * 10 + digits
+        return np.where(valid, values, -1)
+
+    def _bounds(self, rows: Ints, column: int | Ints) -> tuple[Ints, Ints]:
+        cells = self._first_cells[rows] + column
+        return self._separators[cells] + 1, self._separators[cells + 1]
+
+    def _strings(self, starts: Ints, ends: Ints) -> list[str]:
+        if not len(starts):
+            return []
+        # Gather every range with the byte after it, which becomes a newline to split at.
+        sizes = ends - starts + 1
+        stops = np.cumsum(sizes)
+        gathered = self._bytes[np.repeat(starts - (stops - sizes), sizes) + np.arange(stops[-1])]
+        gathered[stops - 1] = NEWLINE
+        return gathered[:-1].tobytes().decode().split("\n")
+
+
+def _tabbed(line: str) -> str:
+    line = line.strip(" \t")
+    return line if line.count("\t") > 1 or line.startswith("#") else "\t".join(line.split())

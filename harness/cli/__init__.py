@@ -1,0 +1,81 @@
+"""The `harness` command. Each subcommand is a module with a `command`, imported only when it is run."""
+
+import sys
+from importlib import import_module
+
+import click
+
+REGRESSION, BAD_INPUT, SYSTEM_CRASHED, INTERRUPTED = 1, 2, 3, 130
+
+# Name: (module, summary).
+COMMANDS = {
+    "score": ("score", "Score a response against a key."),
+    "compare": ("compare", "Test whether the differences between systems are real."),
+    "errors": ("errors", "Show where a response loses its points."),
+    "check": ("check", "Fail if a run is worse than a baseline."),
+    "evaluate": ("evaluate", "Train systems, run them on a held-out split and score them."),
+    "report": ("report", "Print a run as the papers' tables, or write it as a web page."),
+    "dashboard": ("dashboard", "Browse the stored runs."),
+    "runs": ("runs", "List the stored runs."),
+    "systems": ("systems", "List the registered systems."),
+    "data": ("data", "List and fetch corpora."),
+    "resolve": ("resolve", "Find the chains in a plain text."),
+    "train": ("train", "Train a model for `resolve` and save it."),
+    "convert": ("convert", "Write a file in another format."),
+    "validate": ("validate", "List all the faults of a file."),
+    "scorer.pl": ("scorer_pl", "Stand in for the CoNLL-2012 scorer."),
+    "corefud-scorer": ("corefud_scorer", "Stand in for the CorefUD scorer."),
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Give each failure its exit code. Click would use 1, which only a regression may."""
+        from corefio import InputError
+
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except InputError as error:
+            _fail(str(error), BAD_INPUT)
+        except KeyboardInterrupt:
+            _fail("interrupted", INTERRUPTED)
+
+
+def _fail(message: str, code: int) -> None:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(code)
+
+
+def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from scorers.version import __version__
+
+        click.echo(f"harness {__version__}")
+        ctx.exit()
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    callback=_print_version,
+    expose_value=False,
+    is_eager=True,
+    help="Show the version.",
+)
+def main() -> None:
+    """Score, compare and gate coreference resolvers."""

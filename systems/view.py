@@ -1,0 +1,48 @@
+"""The gold-free view of a document."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from corefio import Document, Mention, Syntax, Text
+from corefio.levels import levels_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class View(Text):
+    """All that a system may read. Nothing here leads back to the key's chains."""
+
+    mentions: tuple[Mention, ...] = ()
+    """Distinct, by start and then longest first. They have a span and, unless it is hidden, a type."""
+
+
+def view_of(document: Document, *, pronoun_types: bool = False) -> View:
+    """The view with gold mentions. A pronoun's type would give away its antecedent's, so it is opt-in."""
+    return view_with(document, document.mentions, pronoun_types=pronoun_types)
+
+
+def view_with(text: Text, mentions: Iterable[Mention], *, pronoun_types: bool = False) -> View:
+    """The view of a text with the given mentions. Zeros have no words to resolve, and are left out."""
+    ordered = sorted((mention for mention in mentions if not mention.zero), key=_text_order)
+    shown: dict[object, Mention] = {}
+    for mention, level in zip(ordered, levels_of(text, ordered), strict=True):
+        entity_type = mention.type if pronoun_types or level != "PRO" else None
+        shown.setdefault(
+            (mention.span, mention.nodes),
+            Mention(mention.start, mention.end, entity_type, nodes=mention.nodes),
+        )
+    # Plain copies: a lazy column would lead back to the file's bytes.
+    copied = _plain_fields(text, Text) | {"syntax": Syntax(**_plain_fields(text.syntax, Syntax))}
+    return View(**copied, mentions=tuple(shown.values()))
+
+
+def _text_order(mention: Mention) -> tuple[Any, ...]:
+    return mention.start, -mention.end, mention.nodes or (), mention.type or ""
+
+
+def _plain_fields(source: Any, kind: Any) -> dict[str, Any]:
+    values = {item.name: getattr(source, item.name) for item in fields(kind)}
+    return {
+        name: value if isinstance(value, str | Syntax | None) else tuple(value)
+        for name, value in values.items()
+    }
