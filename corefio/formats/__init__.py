@@ -32,6 +32,7 @@ FORMATS = {
     for entry in (
         Format("conll2012", "conll"),
         Format("conllu", "conllu", protocol="corefud"),
+        Format("apf", "apf", protocol="ace"),
     )
 }
 
