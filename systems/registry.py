@@ -21,5 +21,7 @@ class Entry(NamedTuple):
 SYSTEMS: dict[str, Entry] = {
     # Pronoun resolvers
     # Floors
+    "singletons": Entry("systems.floors:Singletons", "Floor: links nothing.", needs_syntax=False),
+    "head-match": Entry("systems.floors:HeadMatch", "Floor: links mentions with the same head word."),
     # Pairwise classifiers and decoders
 }

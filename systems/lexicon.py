@@ -1,0 +1,28 @@
+"""The short English word lists behind mention attributes."""
+
+from typing import Literal
+
+Number = Literal["singular", "plural"]
+Gender = Literal["masculine", "feminine", "neuter"]
+
+_MASCULINE_TITLES = "mr mister sir lord king prince duke emperor pope father brother uncle monsieur"
+_FEMININE_TITLES = "mrs ms miss madam madame dame lady queen princess duchess empress mother sister aunt"
+_OTHER_TITLES = "dr doctor prof professor president senator judge captain colonel general rev st saint"
+_MASCULINE_NOUNS = """man men boy guy gentleman husband son dad daddy papa grandfather grandpa grandson nephew
+    boyfriend widower monk chairman spokesman businessman policeman waiter"""
+_FEMININE_NOUNS = """woman women girl wife daughter mom mum mommy mama grandmother grandma granddaughter niece
+    girlfriend widow nun chairwoman spokeswoman businesswoman policewoman waitress actress goddess"""
+_DETERMINERS = "the a an this that these those some any no every each another my our your his her its their"
+
+TITLES = frozenset(f"{_MASCULINE_TITLES} {_FEMININE_TITLES} {_OTHER_TITLES}".split())
+GENDERS: dict[str, Gender] = {
+    **dict.fromkeys(f"{_MASCULINE_TITLES} {_MASCULINE_NOUNS}".split(), "masculine"),
+    **dict.fromkeys(f"{_FEMININE_TITLES} {_FEMININE_NOUNS}".split(), "feminine"),
+}
+DEMONSTRATIVES: dict[str, Number] = {
+    "this": "singular",
+    "that": "singular",
+    "these": "plural",
+    "those": "plural",
+}
+DETERMINERS = frozenset(_DETERMINERS.split())
