@@ -1,0 +1,222 @@
+"""Which response document answers which key document."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os.path import commonprefix
+from pathlib import Path
+
+from corefio.alignment import align, describe_difference, has_text
+from corefio.document import Document
+from corefio.errors import InputError, describe_place
+from corefio.source import Source
+from corefio.spelling import alike, bare_words, id_readings
+
+BATCH_WORDS = 100_000
+"""How much of each side is read before pairing. Within this much, a better match is never missed."""
+_WORDS_PER_DOCUMENT = 20  # what holding a document costs, beyond its words
+
+Pair = tuple[Document, Document | None]
+
+
+def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> Iterator[Pair]:
+    """Each key once, with its response aligned onto its words, or with None if it has no response.
+
+    Keys come out with distinct ids, and in their own order unless a large response is in another.
+    """
+    pairing, key_stream, response_stream = _Pairing(), iter(keys), iter(responses)
+    more_keys = more_responses = True
+    while more_keys or more_responses:
+        if more_keys:
+            batch, more_keys = _batch(key_stream)
+            pairing.add_keys(batch)
+        # A response that leaves documents out runs ahead of the key, and must wait for it.
+        if not more_keys or sum(_size(held.document) for held in pairing.responses) < BATCH_WORDS:
+            batch, more_responses = _batch(response_stream)
+            pairing.add_responses(batch)
+        yield from pairing.settle(finally_=not more_keys and not more_responses)
+
+
+def _size(document: Document) -> int:
+    return len(document.words) + _WORDS_PER_DOCUMENT
+
+
+def _batch(documents: Iterator[Document]) -> tuple[list[Document], bool]:
+    """The next documents, and whether more may follow."""
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + _size(document)) >= BATCH_WORDS:
+            return batch, True
+    return batch, False
+
+
+@dataclass(eq=False)
+class _Held:
+    document: Document
+    number: int
+    id: str
+    """As the file gave it."""
+
+    @cached_property
+    def is_named(self) -> bool:
+        """Whether it has an id that is more than its file's name."""
+        return self.id not in ("", _file_stem(self.document.origin.file or ""))
+
+    @cached_property
+    def text_hash(self) -> int | None:
+        return hash("".join(bare_words(self.document.words))) if has_text(self.document) else None
+
+
+def _file_stem(file: str) -> str:
+    return Source(Path(file), file).stem
+
+
+class _Pairing:
+    def __init__(self) -> None:
+        self.responses: list[_Held] = []
+        self._keys: dict[int, _Held] = {}
+        self._answered: list[tuple[_Held, Document | None]] = []
+        self._key_numbers: dict[str, int] = {}
+        self._response_ids: Counter[str] = Counter()
+        self._response_count = 0
+        # Built only once exact ids have failed, and holding numbers, so that paired keys are freed.
+        self._index: defaultdict[Hashable, dict[int, None]] = defaultdict(dict)
+        self._key_readings: set[tuple[str, int]] = set()
+        self._unindexed_ids: list[str] = []
+
+    def add_keys(self, documents: list[Document]) -> None:
+        for document in documents:
+            held = _Held(document, len(self._key_numbers), document.id)
+            if not held.id or held.id in self._key_numbers:
+                if held.is_named:
+                    raise document.error("the key has two documents with this id", "rename or remove one")
+                held.document = replace(document, id=self._new_id(held))
+            self._key_numbers[held.document.id] = held.number
+            self._keys[held.number] = held
+            self._unindexed_ids.append(held.document.id)
+
+    def _new_id(self, key: _Held) -> str:
+        name = f"{_file_stem(key.document.origin.file or 'document')}#{key.number + 1}"
+        while name in self._key_numbers:
+            name += "'"
+        return name
+
+    def add_responses(self, documents: list[Document]) -> None:
+        for document in documents:
+            self.responses.append(_Held(document, self._response_count, document.id))
+            self._response_ids[document.id] += 1
+            self._response_count += 1
+
+    def settle(self, finally_: bool) -> Iterator[Pair]:
+        """Pair what can be. A rule that the text does not confirm waits until nothing better can come."""
+        rules = [self._by_id, self._by_spelling_and_text, self._by_text, self._by_alike_words]
+        for rule in [*rules, self._by_spelling, self._by_order] if finally_ else rules:
+            waiting, self.responses = self.responses, []
+            for response in waiting:
+                if key := rule(response):
+                    self._answered.append((self._keys.pop(key.number), response.document))
+                else:
+                    self.responses.append(response)
+        if finally_:
+            if self.responses:
+                raise self._refusal(self.responses[0])
+            self._answered += [(key, None) for key in self._keys.values()]
+        answered, self._answered = sorted(self._answered, key=lambda pair: -pair[0].number), []
+        while answered:
+            key, answer = answered.pop()
+            yield key.document, answer and align(key.document, answer)
+
+    def _by_id(self, response: _Held) -> _Held | None:
+        key = self._keys.get(self._key_numbers.get(response.id, -1))
+        if key and (key.is_named or response.is_named or _same_text(key, response)):
+            return key
+        return None
+
+    def _by_spelling_and_text(self, response: _Held) -> _Held | None:
+        return next((key for key in self._spelled(response) if _same_text(key, response)), None)
+
+    def _by_text(self, response: _Held) -> _Held | None:
+        keys = self._filed_under(response.text_hash) if response.text_hash is not None else ()
+        return next((key for key in keys if self._ids_allow(key, response)), None)
+
+    def _by_alike_words(self, response: _Held) -> _Held | None:
+        """For word pieces, which may have lost their case, their accents or a rare word."""
+        if response.document.origin.format != "spanbert":
+            return None
+        words = response.document.words
+        for key in self._filed_under(range(len(words))):
+            if all(map(alike, key.document.words, words)) and self._ids_allow(key, response):
+                return key
+        return None
+
+    def _by_spelling(self, response: _Held) -> _Held | None:
+        return next(self._spelled(response), None)
+
+    def _by_order(self, response: _Held) -> _Held | None:
+        """Among documents without ids, where the text is absent, masked or a little different."""
+        key = self._keys.get(response.number)
+        if not key or self._response_count != len(self._key_numbers) or not self._ids_allow(key, response):
+            return None
+        if self._response_count == 1:
+            return key
+        if key.text_hash is None or response.text_hash is None:
+            # Different file names are all that tells such documents apart.
+            return key if not key.id or self._response_ids[response.id] > 1 or not response.id else None
+        words = key.document.words
+        return key if 2 * sum(map(alike, words, response.document.words)) > len(words) else None
+
+    def _ids_allow(self, key: _Held, response: _Held) -> bool:
+        """Whether the ids leave it to the text to say that these are one document."""
+        readings = id_readings(response.id)
+        if any(name == readings[0][0] == response.id.replace("/", "_") for name, _ in id_readings(key.id)):
+            return True  # one name for all the parts
+        if response.is_named and not self._key_readings.isdisjoint(readings):
+            return False
+        return not key.is_named or not response.is_named or self._response_ids[response.id] > 1
+
+    def _spelled(self, response: _Held) -> Iterator[_Held]:
+        for reading in id_readings(response.id) if response.id else ():
+            yield from self._filed_under(reading)
+
+    def _filed_under(self, label: Hashable) -> Iterator[_Held]:
+        self._index_keys()
+        numbers = self._index.get(label, {})
+        while numbers and (first := next(iter(numbers))) not in self._keys:
+            del numbers[first]
+        return (self._keys[number] for number in numbers if number in self._keys)
+
+    def _index_keys(self) -> None:
+        for name in self._unindexed_ids:
+            readings = id_readings(name)
+            self._key_readings.update(readings)
+            if key := self._keys.get(self._key_numbers[name]):
+                for label in (*readings, key.text_hash, range(len(key.document.words))):
+                    self._index[label][key.number] = None
+        self._unindexed_ids.clear()
+
+    def _refusal(self, response: _Held) -> InputError:
+        document = response.document
+        if response.id and not self._key_readings.isdisjoint(id_readings(response.id)):
+            return document.error("the response answers this document twice", "remove one of the answers")
+        rivals = [key.document for key in self._keys.values() if self._ids_allow(key, response)]
+        if has_text(document) and (rivals := list(filter(has_text, rivals))):
+            text = "".join(bare_words(document.words))
+            near = max(rivals, key=lambda key: len(commonprefix([text, "".join(bare_words(key.words))])))
+            place = describe_place(near.origin.file, near.origin.line, near.id)
+            return document.error(
+                f"no key document has this text; the nearest is {place}: {describe_difference(near, document)}",
+                "run the system on the key's text, or remove this document",
+            )
+        example = next((key.id for key in self._keys.values()), next(iter(self._key_numbers), ""))
+        return document.error(
+            "the key has no such document" if response.id else "no key document is left with this text",
+            f"remove it, or give it the id of a key document, such as {example!r}",
+        )
+
+
+def _same_text(key: _Held, response: _Held) -> bool:
+    if not has_text(key.document):
+        return False
+    return key.document.words == response.document.words or key.text_hash == response.text_hash
