@@ -31,8 +31,14 @@ FORMATS = {
     entry.name: entry
     for entry in (
         Format("conll2012", "conll"),
+        Format("webanno", "webanno"),  # with ten columns, its rows look like CoNLL-U's
         Format("conllu", "conllu", protocol="corefud"),
         Format("apf", "apf", protocol="ace"),
+        Format("litbank", "litbank"),
+        Format("brat", "brat"),
+        Format("booknlp", "booknlp"),
+        Format("muc", "muc"),
+        Format("crac", "crac"),
     )
 }
 

@@ -1,0 +1,93 @@
+"""BookNLP's output: an .entities table, which counts the rows of a .tokens table."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from corefio.document import Document, Entity, Mention, Origin, Syntax
+from corefio.formats.companions import check_quote, companion
+from corefio.formats.litbank import LEVELS
+from corefio.lazy import Lazy
+from corefio.source import Source
+from corefio.table import Ints, Table
+
+
+def recognises(source: Source) -> bool:
+    return re.match(r"\s*COREF\s+start_token\s", source.head) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    tokens = _Columns(companion(source, ".tokens"), "word")
+    words = tuple(tokens.cells("word"))
+    counted = tokens.numbers("token_ID_within_document")
+    for row in tokens.rows[counted != np.arange(len(words))][:1]:
+        cause = "token_ID_within_document does not follow the last row's"
+        tokens.source.fault(cause, "keep every row, in order, numbered from 0", int(row) + 1)
+    yield Document(
+        id=source.stem,
+        words=words,
+        sentence_starts=tokens.changes("sentence_ID"),
+        paragraph_starts=tokens.changes("paragraph_ID"),
+        space_after=Lazy(lambda: _space_after(tokens)),
+        syntax=Syntax(  # its dependencies are not Universal Dependencies, which systems expect
+            lemmas=Lazy(lambda: tokens.cells("lemma")),
+            upos=Lazy(lambda: tokens.cells("POS_tag")),
+            xpos=Lazy(lambda: tokens.cells("fine_POS_tag")),
+        ),
+        entities=_entities(_Columns(source, "text"), words),
+        origin=Origin(source.name),
+    )
+
+
+class _Columns:
+    """A table under a header. Nothing is quoted."""
+
+    def __init__(self, source: Source, needed: str) -> None:
+        self.source, self.table = source, Table(source.text())
+        rows = np.flatnonzero(~self.table.blank)
+        self.names = "".join(self.table.lines(rows[:1])).split("\t")
+        self._require(needed)
+        whole = self.table.widths[rows] == len(self.names)
+        for row in rows[~whole]:
+            cause = f"this row has {self.table.widths[row]} columns"
+            source.fault(cause, f"give it the header's {len(self.names)}, separated by tabs", int(row) + 1)
+        self.rows = rows[whole][1:]
+
+    def cells(self, name: str) -> list[str]:
+        return self.table.cells(self.rows, self.names.index(name)) if name in self.names else []
+
+    def numbers(self, name: str) -> Ints:
+        self._require(name)
+        return self.table.numbers(self.rows, self.names.index(name))
+
+    def changes(self, name: str) -> tuple[int, ...]:
+        return (0, *(np.flatnonzero(np.diff(self.numbers(name))) + 1).tolist())
+
+    def _require(self, name: str) -> None:
+        if name not in self.names:
+            raise self.source.error(f"the header has no column {name}", "keep BookNLP's header line", 1)
+
+
+def _space_after(tokens: _Columns) -> list[bool]:
+    if not ({"byte_onset", "byte_offset"} <= set(tokens.names) and len(tokens.rows)):
+        return []
+    return [*(tokens.numbers("byte_onset")[1:] != tokens.numbers("byte_offset")[:-1]).tolist(), True]
+
+
+def _entities(table: _Columns, words: tuple[str, ...]) -> tuple[Entity, ...]:
+    chains, starts, ends = (table.numbers(name).tolist() for name in ("COREF", "start_token", "end_token"))
+    types, kinds, labels = (table.cells(name) or [""] * len(chains) for name in ("cat", "prop", "COREF"))
+    entities: dict[int, list[Mention]] = {}
+    for row, (line, text) in enumerate(zip((table.rows + 1).tolist(), table.cells("text"), strict=True)):
+        start, end = starts[row], ends[row]
+        if chains[row] < 0 and labels[row] != "-1":
+            table.source.fault(f"COREF is {labels[row][:40]!r}", "give the number of an entity", line)
+        elif not 0 <= start <= end < len(words):
+            cause = f"this mention is not a span of the {len(words)} tokens"
+            table.source.fault(cause, "count start_token and end_token from 0, both included", line)
+        else:
+            check_quote(table.source, text, " ".join(words[start : end + 1]), line)
+            mention = Mention(start, end, types[row] or None, level=LEVELS.get(kinds[row]))
+            entities.setdefault(chains[row] if chains[row] >= 0 else -line, []).append(mention)
+    return tuple(map(tuple, entities.values()))

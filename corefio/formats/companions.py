@@ -1,0 +1,29 @@
+"""The file that holds the text of a stand-off annotation file, and the check that the two agree."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from corefio.source import Source
+
+
+def companion(source: Source, suffix: str) -> Source:
+    """The file beside `source` with the same stem and this suffix."""
+    name = source.stem + suffix
+    for spelling in (name, f"{name}.gz", source.stem + suffix.upper()):
+        if (path := source.path.with_name(spelling)).is_file():
+            return replace(source, path=path, name=str(Path(source.name).with_name(spelling)))
+    raise source.error(
+        f"its text, {name}, is missing", f"give the path of a file that has its {suffix} beside it"
+    )
+
+
+def check_quote(source: Source, quoted: str, found: str, line: int) -> None:
+    """Offsets that have slipped show as a difference from the mention's own copy of its text."""
+    if quoted and quoted != found and "".join(quoted.split()) != "".join(found.split()):
+        cause = f"this mention reads {quoted[:60]!r}, but the text at its offsets is {found[:60]!r}"
+        source.fault(cause, "use the text file that was annotated, with its spacing and line ends", line)
+
+
+def offsets(cells: list[str]) -> list[int] | None:
+    """The cells as numbers, if they all are."""
+    return list(map(int, cells)) if all(cell.isdecimal() and len(cell) < 10 for cell in cells) else None

@@ -1,0 +1,82 @@
+"""Writing CoNLL-2012's twelve columns."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from corefio.contents import Content
+from corefio.document import Document
+from corefio.formats.brackets import Marked, brackets_by_node, cell
+
+HOLDS = frozenset(
+    {
+        Content.IDS,
+        Content.SENTENCES,
+        Content.ACROSS_SENTENCES,
+        Content.SPEAKERS,
+        Content.LEMMAS,
+        Content.TAGS,
+        Content.TREES,
+        Content.NAMED_ENTITIES,
+    }
+)
+
+_HEADER = re.compile(r"\((.*)\); part (\d+)")
+_DOC_KEY = re.compile(r"(.+)_(0|[1-9]\d{0,2})")
+_DOC_KEY_FORMATS = ("e2e", "spanbert")
+_LEAF = re.compile(r"\([^()\s]+\s+[^()\s]+\)")
+_BIT = re.compile(r"[^*]*\*\)*")
+
+
+def render(documents: Iterable[Document]) -> Iterator[str]:
+    for document in documents:
+        name, part = _name_and_part(document)
+        yield f"#begin document ({name}); part {part}\n"
+        yield from _sentences(
+            document, f"{'_'.join(name.lstrip('#').split()) or '-'}\t{part.lstrip('0') or 0}"
+        )
+        yield "#end document\n"
+
+
+def _name_and_part(document: Document) -> tuple[str, str]:
+    """scorer.pl pairs documents by the whole header, so one that came from a header must go back to it."""
+    if found := _HEADER.fullmatch(document.id):
+        return found[1], found[2]
+    if document.origin.format in _DOC_KEY_FORMATS and (found := _DOC_KEY.fullmatch(document.id)):
+        return found[1], found[2].zfill(3)
+    return document.id, "000"
+
+
+def _sentences(document: Document, prefix: str) -> Iterator[str]:
+    syntax, blank = document.syntax, ["-"] * len(document.words)
+    words, tags, lemmas = (
+        [cell(text, "-") for text in column or blank]
+        for column in (document.words, syntax.xpos, syntax.lemmas)
+    )
+    names = brackets_by_node(
+        Marked(start, end, f"({label}*", "*)", f"({label})") for start, end, label in syntax.named_entities
+    )
+    chains = brackets_by_node(
+        Marked(mention.start, mention.end, f"({number}", f"{number})", f"({number})")
+        for number, entity in enumerate(document.entities)
+        for mention in entity
+    )
+    for number, sentence in enumerate(filter(None, document.sentences)):
+        speaker = cell(document.speakers[number] if document.speakers else "", "-").replace(" ", "_")
+        bits = _parse_bits(syntax.trees[number] if syntax.trees else "") or ["*"] * len(sentence)
+        for place, word in enumerate(sentence):
+            yield (
+                f"{prefix}\t{place}\t{words[word]}\t{tags[word]}\t{bits[place]}\t{lemmas[word]}\t-\t-\t{speaker}"
+                f"\t{_name_bit(names[word]) if word in names else '*'}\t{'|'.join(chains.get(word, '-'))}\n"
+            )
+        yield "\n"
+
+
+def _parse_bits(tree: str) -> list[str]:
+    return _BIT.findall("".join(_LEAF.sub("*", tree).split()))
+
+
+def _name_bit(brackets: list[str]) -> str:
+    """One star, between all that opens and all that closes."""
+    if len(brackets) == 1:
+        return brackets[0]
+    return "".join(text.rstrip("*)") for text in brackets) + "*" + ")" * "".join(brackets).count(")")

@@ -1,0 +1,33 @@
+"""Writing the text of CRAC 2025's LLM track."""
+
+from collections.abc import Iterable, Iterator
+
+from corefio.contents import Content
+from corefio.document import Document
+from corefio.formats.brackets import Marked, brackets_by_node, cell
+from corefio.formats.crac import EMPTY_NODE, reads_as_markup
+
+HOLDS = frozenset({Content.EMPTY_NODES, Content.TOUCHING, Content.ACROSS_SENTENCES})
+
+
+def render(documents: Iterable[Document]) -> Iterator[str]:
+    for document in documents:
+        yield " ".join(_forms(document)) + "\n"
+
+
+def _forms(document: Document) -> Iterator[str]:
+    if clash := next(filter(reads_as_markup, document.words), None):
+        raise document.error(f"the word {clash[:40]!r} would be read as CRAC markup", "write another format")
+    forms: dict[float, str] = dict(enumerate(document.words))
+    forms |= {
+        node.position: EMPTY_NODE + ("" if node.word == "_" else node.word) for node in document.empty_nodes
+    }
+    nodes = {position: node for node, position in enumerate(sorted(forms))}
+    brackets = brackets_by_node(
+        Marked(nodes[mention.positions[0]], nodes[mention.positions[-1]], f"[e{n}", f"e{n}]", f"[e{n}]")
+        for n, entity in enumerate(document.entities, 1)
+        for mention in entity
+    )
+    for position, node in nodes.items():
+        form = cell(forms[position]).replace(" ", "_")
+        yield f"{form}|{','.join(sorted(brackets[node]))}" if node in brackets else form

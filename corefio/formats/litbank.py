@@ -1,0 +1,81 @@
+"""LitBank's tsv: MENTION and COREF lines in an .ann, which count the sentences and tokens of a .txt."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, chain
+
+from corefio.document import Document, Level, Mention, Origin
+from corefio.formats.companions import check_quote, companion, offsets
+from corefio.source import Source
+
+LEVELS: dict[str, Level] = {"PROP": "NAM", "NOM": "NOM", "PRON": "PRO"}
+_NOT_COREFERENCE = ("COP", "APPOS")
+_MENTION_FIX = "write MENTION, id, start sentence and token, end sentence and token, text, type and kind"
+
+
+def recognises(source: Source) -> bool:
+    return re.match(r"\s*(?:MENTION|COREF|COP|APPOS)[\t ]+T?\w*\d+[\t ]", source.head) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    lines = companion(source, ".txt").text().replace("\t", " ").split("\n")
+    sentences = [list(filter(None, line.split(" "))) for line in lines]
+    words = tuple(chain.from_iterable(sentences))
+    bounds = [0, *accumulate(map(len, sentences))]
+    mentions, names = _annotations(source, words, bounds)
+    entities: dict[tuple[str, str], list[Mention]] = {}
+    for label, mention in mentions.items():
+        entities.setdefault((names[label], "") if label in names else ("", label), []).append(mention)
+    yield Document(
+        id=source.stem,
+        words=words,
+        sentence_starts=tuple(sorted({0, *bounds} - {len(words) or None})),
+        entities=tuple(map(tuple, entities.values())),
+        origin=Origin(source.name),
+    )
+
+
+def _annotations(
+    source: Source, words: tuple[str, ...], bounds: list[int]
+) -> tuple[dict[str, Mention], dict[str, str]]:
+    """By mention id: the mentions, and the names of their entities."""
+    mentions: dict[str, Mention] = {}
+    named: list[tuple[int, str, str]] = []
+    for line, text in enumerate(source.text().split("\n"), 1):
+        match text.split():
+            case ["MENTION", label, *cells]:
+                if label in mentions:
+                    source.fault(f"the id {label[:40]} is used twice", "give each mention its own", line)
+                mentions[label] = _mention(source, cells, words, bounds, line) or Mention(0, 0)
+            case ["COREF", label, *name] if name:
+                named.append((line, label, " ".join(name)))
+            case [kind, *_] if kind not in _NOT_COREFERENCE:
+                fix = "write a whole MENTION, COREF, COP or APPOS line"
+                source.fault(f"{text[:40]!r} is not an annotation", fix, line)
+    names: dict[str, str] = {}
+    for line, label, entity in named:
+        if label not in mentions:
+            source.fault(f"no mention has the id {label[:40]}", "add its MENTION line", line)
+        elif names.setdefault(label, entity) != entity:
+            source.fault(f"mention {label[:40]} is already in another entity", "keep one COREF line", line)
+    return mentions, names
+
+
+def _mention(
+    source: Source, cells: list[str], words: tuple[str, ...], bounds: list[int], line: int
+) -> Mention | None:
+    if len(cells) < 7 or (numbers := offsets(cells[:4])) is None:
+        source.fault("this MENTION line is incomplete", _MENTION_FIX, line)
+        return None
+    start, end = _word(bounds, *numbers[:2]), _word(bounds, *numbers[2:])
+    if start is None or end is None or end < start:
+        cause = "this mention lies outside the text's sentences, or ends before it starts"
+        source.fault(cause, "count the .txt's lines, and the tokens of each, from 0", line)
+        return None
+    check_quote(source, " ".join(cells[4:-2]), " ".join(words[start : end + 1]), line)
+    return Mention(start, end, cells[-2], level=LEVELS.get(cells[-1]))
+
+
+def _word(bounds: list[int], sentence: int, token: int) -> int | None:
+    exists = sentence + 1 < len(bounds) and bounds[sentence] + token < bounds[sentence + 1]
+    return bounds[sentence] + token if exists else None
