@@ -20,8 +20,60 @@ class Entry(NamedTuple):
 
 SYSTEMS: dict[str, Entry] = {
     # Pronoun resolvers
+    "candel": Entry(
+        "systems.candel.resolver:Candel",
+        "Pronouns: CANDEL's learned parse-path patterns, with the paper's score.",
+        family="candel",
+    ),
+    "candel-ratio": Entry(
+        "systems.candel.resolver:Candel",
+        "Pronouns: CANDEL scored by its patterns' mean ratio, an extension.",
+        presets={"score": "ratio", "pairs": "all"},
+        family="candel",
+    ),
+    "hobbs": Entry("systems.hobbs:Hobbs", "Pronouns: Hobbs's naive search of the parse tree."),
+    "nearest": Entry("systems.anaphors:Nearest", "Floor for pronouns: the closest agreeing mention."),
     # Floors
     "singletons": Entry("systems.floors:Singletons", "Floor: links nothing.", needs_syntax=False),
     "head-match": Entry("systems.floors:HeadMatch", "Floor: links mentions with the same head word."),
     # Pairwise classifiers and decoders
+    "link-first": Entry(
+        "systems.pairwise.system:LinkFirst",
+        "Zelenko et al.: logistic regression, closest antecedent.",
+        family="sequential",
+    ),
+    "link-best": Entry(
+        "systems.pairwise.system:LinkBest",
+        "Zelenko et al.: logistic regression, most confident antecedent.",
+        family="exhaustive",
+    ),
+    "greedy": Entry(
+        "systems.pairwise.system:Greedy",
+        "Zelenko et al.: logistic regression, greedy clustering.",
+        family="exhaustive",
+    ),
+    "link-first-vp": Entry(
+        "systems.pairwise.system:LinkFirst",
+        "Zelenko et al.: voted perceptron, closest antecedent.",
+        {"learner": "perceptron"},
+        family="sequential",
+    ),
+    "link-best-vp": Entry(
+        "systems.pairwise.system:LinkBest",
+        "Zelenko et al.: voted perceptron, most confident antecedent.",
+        {"learner": "perceptron"},
+        family="exhaustive",
+    ),
+    "greedy-vp": Entry(
+        "systems.pairwise.system:Greedy",
+        "Zelenko et al.: voted perceptron, greedy clustering.",
+        {"learner": "perceptron"},
+        family="exhaustive",
+    ),
+    "exact": Entry(
+        "systems.pairwise.system:Exact",
+        "The optimum that greedy approximates, by integer programming.",
+        family="exhaustive",
+        quick=False,
+    ),
 }

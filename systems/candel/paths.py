@@ -1,0 +1,167 @@
+"""Extended parse paths, in the paper's notation, and matching.
+
+A path leads from the pronoun to the candidate: `#PRP$ +NP +PP|VP _? _* -^(S|SBAR)`.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import dropwhile
+from typing import NamedTuple
+
+START, UP, DOWN, ANY_SIGN = "#", "+", "-", "_"
+
+_TAG = r"[A-Za-z0-9$]+"
+_TAGS = rf"{_TAG}(?:\s*\|\s*{_TAG})*"
+_NODE = re.compile(rf"\s*([#+_-])\s*(?:(\*)|\?|(\^?)\s*(?:({_TAGS})|\(\s*({_TAGS})\s*\)))\s*")
+_SIGNLESS_STAR = re.compile(r"([#+_-]\s*)?\*")
+
+
+class Node(NamedTuple):
+    """A sign and a set of tags. `?` is the negation of no tag."""
+
+    sign: str
+    tags: frozenset[str] = frozenset()
+    negated: bool = True
+
+    def covers(self, other: "Node") -> bool:
+        if self.sign != other.sign and self.sign != ANY_SIGN:
+            return False
+        if self.negated:
+            return self.tags <= other.tags if other.negated else self.tags.isdisjoint(other.tags)
+        return not other.negated and other.tags <= self.tags
+
+    def union(self, other: "Node") -> "Node":
+        """This node with the other's tags as well."""
+        if self.negated:
+            return self._replace(tags=self.tags & other.tags if other.negated else self.tags - other.tags)
+        if other.negated:
+            return Node(self.sign, other.tags - self.tags)
+        return self._replace(tags=self.tags | other.tags)
+
+    def without(self, other: "Node") -> "Node":
+        """This node less the other's tags, which may leave none."""
+        return self._complement().union(other)._complement()
+
+    def _complement(self) -> "Node":
+        return self._replace(negated=not self.negated)
+
+    def __str__(self) -> str:
+        tags = "|".join(sorted(self.tags))
+        if not self.negated:
+            return self.sign + tags
+        return self.sign + ("?" if not tags else f"^{tags}" if len(self.tags) == 1 else f"^({tags})")
+
+
+@cache
+def step(sign: str, tag: str) -> Node:
+    """A node of a path through a real tree."""
+    return Node(sign, frozenset([tag]), negated=False)
+
+
+class Path(NamedTuple):
+    """Nodes, of which at most one is `*`: learning never makes a second."""
+
+    prefix: tuple[Node, ...]
+    star: str | None = None
+    """The sign of the `*` between prefix and suffix. A path without one is all prefix."""
+    suffix: tuple[Node, ...] = ()
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """All but the star."""
+        return self.prefix + self.suffix
+
+    @property
+    def shape(self) -> str:
+        """The paper's tree structure."""
+        return "".join([node.sign for node in self.nodes])
+
+    def with_nodes(self, nodes: Iterable[Node]) -> "Path":
+        """The same layout around the star, with other nodes."""
+        new = tuple(nodes)
+        return Path(new[: len(self.prefix)], self.star, new[len(self.prefix) :])
+
+    def with_node(self, index: int, node: Node) -> "Path":
+        nodes = self.nodes
+        return self.with_nodes((*nodes[:index], node, *nodes[index + 1 :]))
+
+    def padded(self, length: int) -> tuple[Node, ...]:
+        """The nodes, with the star expanded into as many `?` as it takes to reach the length."""
+        missing = length - len(self.nodes)
+        return self.prefix + ((Node(self.star),) * missing if self.star else ()) + self.suffix
+
+    def __str__(self) -> str:
+        star = [f"{self.star}*"] if self.star else []
+        return " ".join([*map(str, self.prefix), *star, *map(str, self.suffix)])
+
+
+ANYTHING = Path((Node(START),), ANY_SIGN)
+"""The paper's `*` hypothesis."""
+
+
+def parse(text: str) -> Path:
+    """Read the notation. Spaces, brackets round an OR set and the sign of a star are optional."""
+    signed = _SIGNLESS_STAR.sub(lambda star: f"{star[1] or ANY_SIGN}*", text.strip())
+    rest = re.sub(r"^[#_]\s*\*", str(ANYTHING), signed)
+    stretches: list[list[Node]] = [[]]
+    star, offset = None, 0
+    while offset < len(rest):
+        if not (found := _NODE.match(rest, offset)):
+            raise ValueError(f"{text!r}: expected a sign and then tags, '?' or '*' at {rest[offset:]!r}")
+        sign, is_star, negation, bare, bracketed = found.groups()
+        if is_star and star:
+            raise ValueError(f"{text!r}: a path has at most one '*'")
+        if is_star:
+            star = sign
+            stretches.append([])
+        else:
+            tags = frozenset(re.findall(_TAG, bare or bracketed or ""))
+            stretches[-1].append(Node(sign, tags, negated=bool(negation) or not tags))
+        offset = found.end()
+    path = Path(tuple(stretches[0]), star, tuple(stretches[1]) if star else ())
+    if not path.prefix or path.shape.rfind(START) != 0 or star == START:
+        raise ValueError(f"{text!r}: the first node, and no other, has the sign '#'")
+    if not has_one_inflection(path):
+        raise ValueError(f"{text!r}: a path never climbs after it has descended")
+    return path
+
+
+def has_one_inflection(path: Path) -> bool:
+    signs = [node.sign for node in path.padded(len(path.nodes) + 1)]
+    return UP not in dropwhile(DOWN.__ne__, signs)
+
+
+def matches(general: Path, specific: Path) -> bool:
+    """Whether `general` matches every path that `specific` does.
+
+    For a path from a tree this is the paper's matching; for two hypotheses, "at least as general as".
+    """
+    shortest = len(specific.nodes)
+    if not admits_length(len(general.nodes), bool(general.star), shortest):
+        return False
+    if specific.star and not general.star:
+        return False
+    # Once the stars of both overlap, a longer expansion only repeats a comparison already made.
+    overlap = max(len(general.prefix), len(specific.prefix)) + max(len(general.suffix), len(specific.suffix))
+    return all(
+        all(map(Node.covers, general.padded(length), _with_implied_signs(specific.padded(length))))
+        for length in range(shortest, (overlap + 1 if specific.star else shortest) + 1)
+    )
+
+
+def admits_length(size: int, starred: bool, length: int) -> bool:
+    """Whether a hypothesis with `size` nodes besides its star can match a path of that length."""
+    return length >= size if starred else length == size
+
+
+def _with_implied_signs(nodes: Sequence[Node]) -> list[Node]:
+    """With one inflection, `_` climbs if a later node does, and descends if an earlier one does."""
+    shape = "".join([node.sign for node in nodes])
+    last_up, first_down = shape.rfind(UP), (shape + DOWN).find(DOWN)
+    return [
+        node._replace(sign=UP if index < last_up else DOWN if index > first_down else ANY_SIGN)
+        if node.sign == ANY_SIGN
+        else node
+        for index, node in enumerate(nodes)
+    ]
