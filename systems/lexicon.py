@@ -26,3 +26,31 @@ DEMONSTRATIVES: dict[str, Number] = {
     "those": "plural",
 }
 DETERMINERS = frozenset(_DETERMINERS.split())
+
+_ALIASES = {
+    "united states": "us, usa, america, united states of america",
+    "united kingdom": "uk, britain, great britain",
+    "soviet union": "ussr",
+    "netherlands": "holland",
+    "new york": "nyc, new york city",
+    "andrew": "andy",
+    "anthony": "tony",
+    "benjamin": "ben",
+    "charles": "charlie",
+    "daniel": "dan, danny",
+    "david": "dave",
+    "edward": "ed, ted",
+    "elizabeth": "liz, lizzy, beth",
+    "james": "jim, jimmy",
+    "joseph": "joe",
+    "katherine": "kate, kathy",
+    "margaret": "maggie, meg",
+    "michael": "mike",
+    "richard": "dick, rick",
+    "robert": "bob, rob",
+    "susan": "sue",
+    "thomas": "tom",
+    "william": "bill, will",
+}
+ALIASES = {alias: name for name, aliases in _ALIASES.items() for alias in aliases.split(", ")}
+"""From a common alias of a place or a first name to its full form."""

@@ -1,0 +1,1 @@
+"""Zelenko, Aone and Tibbetts (2004), "Coreference Resolution for Information Extraction"."""

@@ -1,0 +1,68 @@
+"""The relation isCandidateAntecedent (section 3.1), within a window of candidates."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from systems.pairwise.mentions import ATTRIBUTES, MentionTable, encode
+from systems.pairwise.pairs import Flags, Ints, Pairs
+
+
+def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = False) -> Pairs:
+    """Each mention with up to `window` candidates on either side, in search order.
+
+    `distant_heads` is an extension: a noun also takes the closest earlier candidate that has its head word.
+    """
+    found = [np.empty((2, 0), dtype=np.int64)]
+    for anaphors, earlier, later in _candidate_groups(table):
+        before, after = np.searchsorted(earlier, anaphors), np.searchsorted(later, anaphors, side="right")
+        found.append(_runs(anaphors, earlier, np.maximum(before - window, 0), before))
+        found.append(_runs(anaphors, later, after, np.minimum(after + window, len(later))))
+        if distant_heads:
+            found.append(_distant_heads(table, anaphors, earlier, window))
+    pairs = Pairs(*np.concatenate(found, axis=1))
+    return pairs[pairs.search_order()]
+
+
+def _candidate_groups(table: MentionTable) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Anaphors of one level and type, the mentions that they may follow, and those that they may precede."""
+    nouns, nothing = ~table.is_pronoun, np.zeros(len(table), dtype=bool)
+    relation = [
+        (table.is_pronoun, ~nothing, nouns),
+        (table.is_nominal, nouns, table.is_name),
+        (table.is_name, table.is_name, nothing),
+    ]
+    for members, same_type in _type_groups(table):
+        for level, earlier, later in relation:
+            yield (
+                np.flatnonzero(members & level),
+                np.flatnonzero(same_type & earlier),
+                np.flatnonzero(same_type & later),
+            )
+
+
+def _type_groups(table: MentionTable) -> Iterator[tuple[Flags, Flags]]:
+    """The mentions that allow one set of entity types, and the mentions that allow any type in that set."""
+    # Two pronouns can agree on a type that no noun of the document has.
+    types = {row.entity_type for row in table.attributes if row.entity_type} | {"person", "object"}
+    groups, allowed = encode(frozenset(filter(row.allows, types)) for row in table.attributes)
+    for group, own in enumerate(allowed):
+        yield groups == group, np.array([not own.isdisjoint(other) for other in allowed])[groups]
+
+
+def _runs(anaphors: Ints, candidates: Ints, starts: Ints, stops: Ints) -> Ints:
+    """Each anaphor paired with candidates[start:stop], as two rows."""
+    counts = stops - starts
+    places = np.arange(counts.sum()) + np.repeat(stops - np.cumsum(counts), counts)
+    return np.stack([np.repeat(anaphors, counts), candidates[places]])
+
+
+def _distant_heads(table: MentionTable, anaphors: Ints, earlier: Ints, window: int) -> Ints:
+    anaphors = anaphors[~table.is_pronoun[anaphors]]
+    words = table.codes[:, ATTRIBUTES.index("head")]
+    by_word = words * len(table) + np.arange(len(table))
+    keys = np.sort(by_word[earlier])
+    places = np.searchsorted(keys, by_word[anaphors])
+    found = _runs(anaphors, keys % len(table), np.maximum(places - 1, 0), places)
+    anaphor_rank, antecedent_rank = np.searchsorted(earlier, found)
+    return found[:, Pairs(*found).agree(words) & (anaphor_rank - antecedent_rank > window)]

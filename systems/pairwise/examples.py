@@ -1,0 +1,149 @@
+"""Sequential and exhaustive example generation (section 3.2), and the matrices that the learners get."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from systems.base import TrainingDocument
+from systems.pairwise.candidates import candidate_pairs
+from systems.pairwise.description import ClassifierSize
+from systems.pairwise.discretization import cut_points
+from systems.pairwise.features import distances
+from systems.pairwise.mentions import MentionTable
+from systems.pairwise.pairs import Flags, Ints, Pairs
+from systems.pairwise.projection import Projection
+from systems.pairwise.space import Encoder, FeatureSpace, is_conjunction
+
+SEED = 0
+MINIMUM = 2
+
+Strategy = Literal["sequential", "exhaustive"]
+
+
+class Generation(NamedTuple):
+    """All that decides which examples there are, and their features."""
+
+    strategy: Strategy
+    window: int
+    distant_heads: bool
+    extended_features: bool
+
+
+class LabelledPairs(NamedTuple):
+    table: MentionTable
+    pairs: Pairs
+    labels: Flags
+
+
+class Sample(NamedTuple):
+    """The examples of one projected classifier, shuffled, over its own block of columns."""
+
+    matrix: csr_array
+    labels: Flags
+    documents: Ints
+
+    def without(self, documents: Sequence[int]) -> "Sample":
+        rows = np.flatnonzero(~np.isin(self.documents, documents))
+        return Sample(self.matrix[rows], self.labels[rows], self.documents[rows])
+
+
+@dataclass(frozen=True)
+class Examples:
+    space: FeatureSpace
+    samples: list[Sample]
+
+    def sizes(self) -> dict[str, ClassifierSize]:
+        return {
+            name: ClassifierSize(
+                examples=len(labels), positives=int(labels.sum()), features=int(matrix.shape[1])
+            )
+            for name, (matrix, labels, _) in zip(
+                self.space.encoder.projection.names, self.samples, strict=True
+            )
+        }
+
+
+def gold_entities(document: TrainingDocument) -> Ints:
+    """An entity number for each mention of the view. A mention that the key lacks is alone in its entity."""
+    owners = {
+        (mention.span, mention.nodes): number
+        for number, entity in enumerate(document.entities)
+        for mention in entity
+        if not mention.zero
+    }
+    mentions = enumerate(document.view.mentions, len(document.entities))
+    return np.array(
+        [owners.get((mention.span, mention.nodes), own) for own, mention in mentions], dtype=np.int64
+    )
+
+
+def exhaustive(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPairs:
+    """An example for every candidate in the window."""
+    return LabelledPairs(table, pairs, pairs.agree(entities))
+
+
+def sequential(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPairs:
+    """Each anaphor's candidates, which come in search order, up to the first that is coreferent."""
+    labels = pairs.agree(entities)
+    positives_before: Ints = np.cumsum(labels) - labels
+    kept = positives_before == positives_before[np.searchsorted(pairs.anaphors, pairs.anaphors)]
+    return LabelledPairs(table, pairs[kept], labels[kept])
+
+
+def generate(documents: Sequence[TrainingDocument], how: Generation) -> Examples:
+    tables = [MentionTable(document.view) for document in documents]
+    label = sequential if how.strategy == "sequential" else exhaustive
+    labelled = [
+        label(
+            table,
+            candidate_pairs(table, how.window, distant_heads=how.distant_heads),
+            gold_entities(document),
+        )
+        for document, table in zip(documents, tables, strict=True)
+    ]
+    projection = Projection.learn((table, pairs.anaphors, labels) for table, pairs, labels in labelled)
+    classifiers = np.concatenate([projection.route(table)[pairs.anaphors] for table, pairs, _ in labelled])
+    labels = np.concatenate([item.labels for item in labelled])
+    origins = np.repeat(np.arange(len(labelled)), [len(item.pairs) for item in labelled])
+    shuffled = np.random.default_rng(SEED).permutation(len(labels))
+    members = [shuffled[classifiers[shuffled] == index] for index in range(len(projection.names))]
+
+    cuts = _learn_cuts(labelled, labels, dict(zip(projection.names, members, strict=True)))
+    values = list(dict.fromkeys(value for table in tables for value in table.values))
+    space = _learn_space(labelled, Encoder(projection, values, cuts, how.extended_features))
+    batches = (batch for table, pairs, _ in labelled for batch in space.matrices(table, pairs))
+    matrix = vstack([csr_array((0, len(space.keys)), dtype=np.float32), *batches], format="csr")
+    blocks = zip(members, space.blocks(), strict=True)
+    return Examples(
+        space, [Sample(matrix[rows][:, block], labels[rows], origins[rows]) for rows, block in blocks]
+    )
+
+
+def _learn_cuts(
+    labelled: Sequence[LabelledPairs], labels: Flags, members: dict[str, Ints]
+) -> list[dict[str, list[float]]]:
+    """Names get no distance features."""
+    found = [distances(table, pairs) for table, pairs, _ in labelled]
+    joined = {unit: np.concatenate([item[unit] for item in found]) for unit in found[0]}
+    return [
+        {}
+        if name.startswith("name ")
+        else {unit: cut_points(all_[rows], labels[rows]) for unit, all_ in joined.items()}
+        for name, rows in members.items()
+    ]
+
+
+def _learn_space(labelled: Sequence[LabelledPairs], encoder: Encoder) -> FeatureSpace:
+    """A conjunction that only one document has says more about that document than about coreference."""
+    none = np.empty(0, dtype=np.int64)
+    by_document = [
+        np.unique(
+            np.concatenate([none, *(keys for _, keys in encoder.keys(table, pairs))]), return_counts=True
+        )[0]
+        for table, pairs, _ in labelled
+    ]
+    keys, documents = np.unique(np.concatenate(by_document), return_counts=True)
+    return FeatureSpace(encoder, keys[(documents >= min(MINIMUM, len(labelled))) | ~is_conjunction(keys)])

@@ -1,0 +1,105 @@
+"""Logistic regression and the voted perceptron (section 3.4).
+
+A cost ratio of C makes an error on a positive example cost C times an error on a negative one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+from threading import Lock
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from systems.pairwise.classifiers import Classifiers, Linear, Voted
+from systems.pairwise.examples import SEED, Examples, Sample
+from systems.pairwise.pairs import Flags, Floats
+from systems.pairwise.voting import Voters
+
+# liblinear has one random generator a process, so two threads would disturb each other's shuffles.
+_LIBLINEAR = Lock()
+
+
+@dataclass(frozen=True)
+class LogisticRegression:
+    inverse_penalty: float
+
+    def train(
+        self, examples: Examples, ratios: Sequence[float], held_out: Sequence[int] = ()
+    ) -> list[Classifiers]:
+        """One fit serves all ratios: the cheapest decision under C is that of the log-odds plus log C."""
+        blocks = [self._fit(sample.without(held_out)) for sample in examples.samples]
+        return [
+            Linear.of([np.append(block[0] + log(ratio), block[1:]) for block in blocks]) for ratio in ratios
+        ]
+
+    def pair_weights(self, scores: Floats) -> Floats:
+        """Equation 4: the logistic loss gives weighted correlation clustering."""
+        return scores
+
+    def _fit(self, sample: Sample) -> Floats:
+        from sklearn import linear_model  # a restored model never needs it
+
+        model = linear_model.LogisticRegression(
+            C=self.inverse_penalty,
+            solver="liblinear",
+            dual=True,
+            tol=0.1,
+            max_iter=1000,
+            fit_intercept=False,
+            random_state=SEED,
+        )
+        with _LIBLINEAR:
+            weights: Floats = model.fit(*_with_both_labels(sample)).coef_[0]
+        return weights
+
+
+@dataclass(frozen=True)
+class VotedPerceptron:
+    epochs: int
+    vote: bool
+    """Whether the weight vectors vote. Otherwise their average stands in for the vote."""
+
+    def train(
+        self, examples: Examples, ratios: Sequence[float], held_out: Sequence[int] = ()
+    ) -> list[Classifiers]:
+        samples = [sample.without(held_out) for sample in examples.samples]
+        if self.vote:
+            return [Voted(self._voters(samples, ratio), examples.space.blocks()) for ratio in ratios]
+        padded = [_with_both_labels(sample) for sample in samples]
+        return [Linear.of([self._average(*sample, ratio) for sample in padded]) for ratio in ratios]
+
+    def pair_weights(self, scores: Floats) -> Floats:
+        """Equation 3: the 0-1 loss gives unweighted correlation clustering."""
+        return np.sign(scores)
+
+    def _voters(self, samples: Sequence[Sample], ratio: float) -> list[Voters]:
+        return [Voters.train(sample.matrix, sample.labels, ratio, self.epochs) for sample in samples]
+
+    def _average(self, matrix: csr_array, labels: Flags, ratio: float) -> Floats:
+        from sklearn import linear_model
+
+        model = linear_model.SGDClassifier(
+            loss="perceptron",
+            penalty=None,
+            learning_rate="constant",
+            eta0=1,
+            average=True,
+            max_iter=self.epochs,
+            tol=None,
+            shuffle=False,
+            fit_intercept=False,
+        )
+        weights: Floats = model.fit(matrix, labels, sample_weight=np.where(labels, ratio, 1.0)).coef_[0]
+        return weights
+
+
+Learner = LogisticRegression | VotedPerceptron
+
+
+def _with_both_labels(sample: Sample) -> tuple[csr_array, Flags]:
+    """scikit-learn refuses a sample that lacks a label. Blank examples supply it and teach nothing."""
+    if 0 < sample.labels.sum() < len(sample.labels):
+        return sample.matrix, sample.labels
+    blanks = csr_array((2, sample.matrix.shape[1]), dtype=sample.matrix.dtype)
+    return vstack([blanks, sample.matrix], format="csr"), np.append([False, True], sample.labels)

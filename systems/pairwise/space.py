@@ -1,0 +1,128 @@
+"""The feature space: how pairs become the rows of a sparse binary matrix.
+
+A feature is an integer key of three fields: classifier, kind and value. For a conjunction, the kind is the
+anaphor's attribute value and the value is the antecedent's.
+Sorting the keys gives each classifier a block of columns.
+"""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from systems.pairwise import features
+from systems.pairwise.mentions import MISSING, MentionTable
+from systems.pairwise.pairs import Flags, Ints, Pairs
+from systems.pairwise.projection import Projection
+
+FIELD_BITS = 24
+FIRST_CONJUNCTION = 32
+"""The kinds below it are the constant, which is 0, and the features that relate the two mentions."""
+PAIRS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Encoder:
+    projection: Projection
+    values: list[str]
+    """The attribute values that take part in conjunctions."""
+    cuts: list[dict[str, list[float]]]
+    """For each classifier, the cut points of each distance."""
+    extended: bool
+
+    @cached_property
+    def _value_ids(self) -> dict[str, int]:
+        return {value: index for index, value in enumerate(self.values, FIRST_CONJUNCTION)}
+
+    def keys(self, table: MentionTable, pairs: Pairs) -> Iterator[tuple[Ints, Ints]]:
+        """For a batch of pairs at a time: how many features each pair has, and all their keys in order."""
+        routes = self.projection.route(table)
+        # The last item is the one that a MISSING code picks.
+        ids = np.array([*(self._value_ids.get(value, MISSING) for value in table.values), MISSING])[
+            table.codes
+        ]
+        for start in range(0, len(pairs), PAIRS_AT_ONCE):
+            batch = pairs[start : start + PAIRS_AT_ONCE]
+            classifiers = routes[batch.anaphors]
+            relations = self._relations(table, batch, classifiers)
+            keys = np.hstack([_key(np.arange(relations.shape[1]), relations), _conjunctions(ids, batch)])
+            keys |= classifiers[:, None] << 2 * FIELD_BITS
+            present = keys >= 0
+            yield present.sum(axis=1), keys[present]
+
+    def _relations(self, table: MentionTable, pairs: Pairs, classifiers: Ints) -> Ints:
+        columns = {
+            "constant": np.zeros(len(pairs), dtype=np.int64),
+            **features.equalities(table, pairs),
+            **self._distance_bins(table, pairs, classifiers),
+            **features.apposition(table, pairs),
+            **features.name_matches(table, pairs),
+            **(features.extensions(table, pairs) if self.extended else {}),
+        }
+        return np.column_stack(list(columns.values()))
+
+    def _distance_bins(self, table: MentionTable, pairs: Pairs, classifiers: Ints) -> dict[str, Ints]:
+        distances = features.distances(table, pairs)
+        bins = {unit: np.full(len(pairs), MISSING) for unit in distances}
+        for classifier, cuts_by_unit in enumerate(self.cuts):
+            rows = np.flatnonzero(classifiers == classifier)
+            for unit, cuts in cuts_by_unit.items() if len(rows) else ():
+                bins[unit][rows] = np.searchsorted(cuts, distances[unit][rows])
+        return bins
+
+
+def _conjunctions(ids: Ints, pairs: Pairs) -> Ints:
+    """Every attribute of the anaphor with every attribute of the antecedent."""
+    return _key(ids[pairs.anaphors, :, None], ids[pairs.antecedents, None, :]).reshape(len(pairs), -1)
+
+
+def _key(kinds: Ints, values: Ints) -> Ints:
+    """Negative if either field is MISSING."""
+    return kinds << FIELD_BITS | values
+
+
+def is_conjunction(keys: Ints) -> Flags:
+    return (keys >> FIELD_BITS) % (1 << FIELD_BITS) >= FIRST_CONJUNCTION
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    encoder: Encoder
+    keys: Ints
+    """The key of each column, in ascending order."""
+
+    def matrices(self, table: MentionTable, pairs: Pairs) -> Iterator[csr_array]:
+        """A row for each pair, a batch at a time. Features that have no column are dropped."""
+        for counts, keys in self.encoder.keys(table, pairs):
+            columns = np.searchsorted(self._closed_keys, keys)
+            known = self._closed_keys[columns] == keys
+            starts = np.append(0, np.cumsum(known))[np.append(0, np.cumsum(counts))]
+            entries = (
+                np.ones(starts[-1], np.float32),
+                columns[known].astype(np.int32),
+                starts.astype(np.int32),
+            )
+            yield csr_array(entries, shape=(len(counts), len(self.keys)))
+
+    def state(self) -> dict[str, Any]:
+        return {"encoder": asdict(self.encoder), "key_steps": np.diff(self.keys, prepend=0).tolist()}
+
+    @classmethod
+    def restored(cls, state: dict[str, Any]) -> "FeatureSpace":
+        projection = Projection(**state["encoder"]["projection"])
+        encoder = Encoder(**state["encoder"] | {"projection": projection})
+        return cls(encoder, np.cumsum(state["key_steps"], dtype=np.int64))
+
+    def blocks(self) -> list[slice]:
+        """The columns of each classifier. The first of each is its constant feature."""
+        firsts = np.arange(len(self.encoder.projection.names) + 1) << 2 * FIELD_BITS
+        edges = np.searchsorted(self.keys, firsts).tolist()
+        return list(map(slice, edges, edges[1:]))
+
+    @cached_property
+    def _closed_keys(self) -> Ints:
+        """With a last key above all others, so that every search lands on an item."""
+        return np.append(self.keys, np.iinfo(np.int64).max)

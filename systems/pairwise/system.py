@@ -1,0 +1,175 @@
+"""The configurations of Table 2: a way to generate examples, a learner and a decoder."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass, fields
+from math import isfinite
+from typing import Any, ClassVar, Literal, get_args, get_origin
+
+from corefio import InputError
+from systems.base import Resolution, TrainingSet
+from systems.pairwise import classifiers, decoders, tuning
+from systems.pairwise.candidates import candidate_pairs
+from systems.pairwise.description import Description, RatioScores
+from systems.pairwise.examples import Examples, Generation, Strategy, generate
+from systems.pairwise.learners import Learner, LogisticRegression, VotedPerceptron
+from systems.pairwise.mentions import MentionTable
+from systems.pairwise.pairs import Floats, Ints, Pairs
+from systems.pairwise.space import FeatureSpace
+from systems.view import View
+
+
+@dataclass(kw_only=True)
+class Pairwise(ABC):
+    """The fields are the settings, which docs/zelenko.md explains."""
+
+    learner: Literal["logistic", "perceptron"] = "logistic"
+    window: int = 10
+    cost_ratio: float | None = None
+    tune_for: Literal["ace", "muc_f1", "conll_f1"] = "ace"
+    inverse_penalty: float = 0.3
+    epochs: int = 5
+    vote: bool = False
+    extended_features: bool = False
+    distant_heads: bool = False
+
+    decoder: ClassVar[str]
+    strategy: ClassVar[Strategy] = "exhaustive"
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if type(value) in (int, float) and not (isfinite(value) and value > 0):
+                raise InputError(f"the setting {setting.name} is {value}", "give it a number above 0")
+            if get_origin(setting.type) is Literal and value not in (choices := get_args(setting.type)):
+                raise InputError(
+                    f"the setting {setting.name} is {value!r}", f"use one of {', '.join(choices)}"
+                )
+
+    @abstractmethod
+    def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
+        """The partition that the classifiers' scores lead to."""
+
+    def candidates(self, table: MentionTable) -> Pairs:
+        return candidate_pairs(table, self.window, distant_heads=self.distant_heads)
+
+    def fit(self, documents: TrainingSet) -> None:
+        if not documents:
+            raise InputError(
+                "there are no training documents", "give at least one, with its coreference chains"
+            )
+        examples = documents.shared(self._generation, lambda: generate(documents, self._generation))
+        if self.cost_ratio is None and len(documents) > 1:
+            trials = documents.shared(self._tuning_key(), lambda: self._cross_validate(documents, examples))
+            ratios, ratio = tuning.COST_RATIOS, max(trials, key=lambda row: row[self.tune_for])["cost_ratio"]
+        else:
+            ratio = self.cost_ratio or tuning.UNTUNED_RATIO
+            ratios, trials = (ratio,), []
+        fitted = documents.shared(
+            (self._generation, self._learner, ratios), lambda: self._learner.train(examples, ratios)
+        )
+        self._space, self._classifiers = examples.space, fitted[ratios.index(ratio)]
+        self._description = Description(
+            learner=self.learner,
+            decoder=self.decoder,
+            examples=self.strategy,
+            window=self.window,
+            cost_ratio=ratio,
+            tuned_for=self.tune_for if trials else None,
+            folds=min(tuning.FOLDS, len(documents)) if trials else 0,
+            cross_validation=trials,
+            classifiers=examples.sizes(),
+        )
+
+    def resolve(self, view: View) -> Resolution:
+        table, pairs, scores = self._scored_pairs(view)
+        return Resolution(entities=table.clusters(self.decode(len(table), pairs, scores)))
+
+    def describe(self) -> dict[str, Any]:
+        return dict(self._description)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "space": self._space.state(),
+            "classifiers": self._classifiers.state(),
+            "description": self._description,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._space = FeatureSpace.restored(state["space"])
+        self._classifiers = classifiers.restored(state["classifiers"], self._space)
+        self._description = state["description"]
+
+    @property
+    def _generation(self) -> Generation:
+        return Generation(self.strategy, self.window, self.distant_heads, self.extended_features)
+
+    @property
+    def _learner(self) -> Learner:
+        if self.learner == "logistic":
+            return LogisticRegression(self.inverse_penalty)
+        return VotedPerceptron(self.epochs, self.vote)
+
+    def _tuning_key(self) -> Hashable:
+        return self._generation, self._learner, self.decoder
+
+    def _cross_validate(self, documents: TrainingSet, examples: Examples) -> list[RatioScores]:
+        folds = documents.shared(
+            (self._generation, self._learner, "folds"),
+            lambda: tuning.fit_folds(examples, self._learner, len(documents)),
+        )
+        return tuning.cross_validate(folds, examples.space, documents, self.candidates, self.decode)
+
+    def _scored_pairs(self, view: View) -> tuple[MentionTable, Pairs, Floats]:
+        table = MentionTable(view)
+        pairs = self.candidates(table)
+        return table, pairs, classifiers.score_pairs(self._space, [self._classifiers], table, pairs)[0]
+
+
+class LinkFirst(Pairwise):
+    decoder = "link-first"
+    strategy = "sequential"
+
+    def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
+        return decoders.link_first(size, pairs, scores)
+
+
+class LinkBest(Pairwise):
+    decoder = "link-best"
+
+    def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
+        return decoders.link_best(size, pairs, scores)
+
+
+@dataclass(kw_only=True)
+class Greedy(Pairwise):
+    reach: int = 100
+
+    decoder = "greedy"
+
+    def candidates(self, table: MentionTable) -> Pairs:
+        """The paper sets no window here. A wide one keeps the cost of a book linear."""
+        return candidate_pairs(table, max(self.reach, self.window), distant_heads=self.distant_heads)
+
+    def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
+        return decoders.greedy(size, pairs, self._learner.pair_weights(scores))
+
+    def _tuning_key(self) -> Hashable:
+        return self._generation, self._learner, Greedy.decoder, self.reach
+
+
+@dataclass(kw_only=True)
+class Exact(Greedy):
+    """It is tuned by greedy decoding, so that the two solve the same problem."""
+
+    work_limit: int = 200_000
+
+    decoder = "exact"
+
+    def resolve(self, view: View) -> Resolution:
+        from systems.pairwise.exact import exact  # scipy.optimize is slow to import
+
+        table, pairs, scores = self._scored_pairs(view)
+        solution = exact(len(table), pairs, self._learner.pair_weights(scores), self.work_limit)
+        tallies = solution._asdict()
+        return Resolution(entities=table.clusters(tallies.pop("entities")), tallies=tallies)

@@ -1,0 +1,81 @@
+"""The cost ratio, chosen by cross-validation over the training documents (section 5)."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from joblib import Parallel, delayed
+
+from scorers.protocol import Protocol
+from scorers.scorer import Scorer
+from systems.base import TrainingDocument
+from systems.pairwise.classifiers import Classifiers, score_pairs
+from systems.pairwise.description import RatioScores
+from systems.pairwise.examples import Examples
+from systems.pairwise.learners import Learner
+from systems.pairwise.mentions import MentionTable
+from systems.pairwise.pairs import Floats, Ints, Pairs
+from systems.pairwise.space import FeatureSpace
+
+COST_RATIOS: tuple[float, ...] = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
+UNTUNED_RATIO = 3.0
+"""For a single training document, which leaves nothing to hold out."""
+FOLDS = 5
+PROTOCOL = Protocol(name="conll2012", singletons="drop", ace_singletons="keep")
+
+
+class Fold(NamedTuple):
+    held_out: range
+    classifiers: list[Classifiers]
+    """One for each of the cost ratios, fitted on the other documents."""
+
+
+def fit_folds(examples: Examples, learner: Learner, documents: int) -> list[Fold]:
+    """Documents are dealt out in turn, so a corpus sorted by genre gives each fold the same mix."""
+    parts = [range(first, documents, FOLDS) for first in range(min(FOLDS, documents))]
+    fitted = Parallel()(delayed(learner.train)(examples, COST_RATIOS, part) for part in parts)
+    return list(map(Fold, parts, fitted))
+
+
+def cross_validate(
+    folds: Sequence[Fold],
+    space: FeatureSpace,
+    documents: Sequence[TrainingDocument],
+    candidates: Callable[[MentionTable], Pairs],
+    decode: Callable[[int, Pairs, Floats], Ints],
+) -> list[RatioScores]:
+    """The scores at each cost ratio, from counts summed over all held-out documents."""
+    by_fold = Parallel()(
+        delayed(_score_fold)(
+            classifiers, space, {index: documents[index] for index in held_out}, candidates, decode
+        )
+        for held_out, classifiers in folds
+    )
+    return list(map(_ratio_scores, COST_RATIOS, zip(*by_fold, strict=True)))
+
+
+def _score_fold(
+    classifiers: list[Classifiers],
+    space: FeatureSpace,
+    documents: dict[int, TrainingDocument],
+    candidates: Callable[[MentionTable], Pairs],
+    decode: Callable[[int, Pairs, Floats], Ints],
+) -> list[Scorer]:
+    scorers = [Scorer(PROTOCOL, metrics=["ace", "muc", "conll"]) for _ in classifiers]
+    for index, document in documents.items():
+        table = MentionTable(document.view)
+        pairs = candidates(table)
+        for scorer, scores in zip(scorers, score_pairs(space, classifiers, table, pairs), strict=True):
+            scorer.add(document, table.clusters(decode(len(table), pairs, scores)), id=str(index))
+    return scorers
+
+
+def _ratio_scores(ratio: float, scorers: Sequence[Scorer]) -> RatioScores:
+    scores = scorers[0].merge(*scorers[1:]).result(warn=False)
+    return RatioScores(
+        cost_ratio=ratio,
+        ace=scores["ace"]["value"] or 0.0,
+        muc_precision=scores["muc"]["precision"] or 0.0,
+        muc_recall=scores["muc"]["recall"] or 0.0,
+        muc_f1=scores["muc"]["f1"] or 0.0,
+        conll_f1=scores["conll"]["f1"] or 0.0,
+    )
