@@ -43,15 +43,15 @@ class Annotations:
         for line, text in enumerate(source.text().split("\n"), 1):
             if text := text.strip():
                 self._read(text, line)
-        self._check_ends()
+        known = set(self.spans)
         if self._fold_entity_names() or any(
             _LITBANK_LABEL.fullmatch(span.label) for span in self.spans.values()
         ):
             self._declared = [link for link in self._declared if link.name.lower() not in _LITBANK_RELATIONS]
         names = self._coreference_names()
-        self.links += [
-            (link.ends[0], end) for link in self._declared if link.name in names for end in link.ends
-        ]
+        for link in self._declared:
+            if link.name in names:
+                self._add(link, known)
 
     def _read(self, text: str, line: int) -> None:
         if found := _TEXT_BOUND.fullmatch(text):
@@ -73,13 +73,11 @@ class Annotations:
                 fix = "write a span such as 'T1<tab>Person 0 5<tab>Alice', a relation or an equivalence"
                 self.source.fault(f"{text[:40]!r} is not a brat annotation", fix, line)
 
-    def _check_ends(self) -> None:
-        for link in self._declared:
-            for end in link.ends:
-                if end not in self.spans and not _SKIPPED.match(end):
-                    self.source.fault(
-                        f"no span has the id {end[:40]}", "add its line, or unlink it", link.line
-                    )
+    def _add(self, link: _Link, known: set[str]) -> None:
+        for end in link.ends:
+            if end not in known and not _SKIPPED.match(end):
+                self.source.fault(f"no span has the id {end[:40]}", "add its line, or unlink it", link.line)
+            self.links.append((link.ends[0], end))
 
     def _fold_entity_names(self) -> bool:
         """LitBank's way: a second line on a mention's span is labelled with its entity's name, as Emma-3."""

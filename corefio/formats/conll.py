@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefio.document import Document, Entity, Mention, Origin
+from corefio.formats.ontonotes import Columns
 from corefio.genres import genre_of
 from corefio.source import Source
 from corefio.table import HASH, Ints, Table
@@ -73,10 +74,15 @@ class _Block:
     def _document(self, line: int, name: str, start: int, stop: int) -> Document:
         name = name or self.source.stem
         first, last = np.searchsorted(self.sentence_starts, (start + 1, stop))
+        words = self._words(self.rows[start:stop])
+        sentence_starts = (0, *(self.sentence_starts[first:last] - start).tolist())
+        columns = Columns(self.table, self.rows[start:stop], words, sentence_starts, self._fault)
         return Document(
             id=name,
-            words=self._words(self.rows[start:stop]),
-            sentence_starts=(0, *(self.sentence_starts[first:last] - start).tolist()),
+            words=words,
+            sentence_starts=sentence_starts,
+            speakers=columns.speakers(),
+            syntax=columns.syntax(),
             genre=genre_of(name),
             entities=self._entities(start, stop),
             origin=Origin(self.source.name, self.first_line + line),
