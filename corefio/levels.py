@@ -30,9 +30,12 @@ def _by_words(words: tuple[str, ...]) -> Level:
         return "NAM"
     if len(words) == 1 and words[0].lower() in _PRONOUN_WORDS:
         return "PRO"
-    last = words[0]
-    for word in words[1:]:
-        if word in _MODIFIER_STARTS:
-            break
-        last = word
-    return "NAM" if last[:1].isupper() else "NOM"
+    return "NAM" if words[head_by_words(words)][:1].isupper() else "NOM"
+
+
+def head_by_words(words: tuple[str, ...]) -> int:
+    """The place of the last word before the first trailing modifier."""
+    for place in range(1, len(words)):
+        if words[place] in _MODIFIER_STARTS:
+            return place - 1
+    return len(words) - 1

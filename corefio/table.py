@@ -48,7 +48,7 @@ class Table:
     def holds(self, rows: Ints, column: int | Ints, *characters: str) -> NDArray[np.bool_]:
         """Whether each cell is just one of these characters."""
         starts, ends = self._bounds(rows, column)
-        return (ends - starts == 1) & np.isin(self._bytes[starts], list(map(ord, characters)))
+        return np.asarray((ends - starts == 1) & np.isin(self._bytes[starts], list(map(ord, characters))))
 
     def numbers(self, rows: Ints, column: int) -> Ints:
         """Each cell as a whole number, or -1."""
@@ -76,7 +76,7 @@ class Table:
         stops = np.cumsum(sizes)
         gathered = self._bytes[np.repeat(starts - (stops - sizes), sizes) + np.arange(stops[-1])]
         gathered[stops - 1] = NEWLINE
-        return gathered[:-1].tobytes().decode().split("\n")
+        return str(gathered[:-1].data, "utf-8").split("\n")
 
 
 def _tabbed(line: str) -> str:

@@ -1,1 +1,38 @@
 """Score, compare and gate coreference resolvers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from corefio import Document as Document
+    from corefio import InputError as InputError
+    from corefio import Mention as Mention
+    from corefio import read as read
+    from scorers.api import score as score
+    from scorers.scorer import InputWarning as InputWarning
+    from scorers.scorer import Scorer as Scorer
+    from scorers.scores import Scores as Scores
+    from scorers.version import __version__ as __version__
+
+# Each name's module. They load on first use, so that the command line starts quickly.
+_HOMES = {
+    "Document": "corefio",
+    "InputError": "corefio",
+    "InputWarning": "scorers.scorer",
+    "Mention": "corefio",
+    "Scorer": "scorers.scorer",
+    "Scores": "scorers.scores",
+    "__version__": "scorers.version",
+    "read": "corefio",
+    "score": "scorers.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

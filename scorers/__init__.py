@@ -1,0 +1,1 @@
+"""Protocols, mention matching, metrics, significance tests and error analysis."""

@@ -32,7 +32,8 @@ def view_with(text: Text, mentions: Iterable[Mention], *, pronoun_types: bool = 
             Mention(mention.start, mention.end, entity_type, nodes=mention.nodes),
         )
     # Plain copies: a lazy column would lead back to the file's bytes.
-    copied = _plain_fields(text, Text) | {"syntax": Syntax(**_plain_fields(text.syntax, Syntax))}
+    copied = _plain_fields(text, Text)
+    copied["syntax"] = Syntax(**_plain_fields(text.syntax, Syntax))
     return View(**copied, mentions=tuple(shown.values()))
 
 

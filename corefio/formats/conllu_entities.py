@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import floor
+from operator import attrgetter
 from typing import NamedTuple
 
 from corefio.document import EmptyNode, Entity, Mention
@@ -14,6 +15,7 @@ from corefio.table import Ints
 _ITEM = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _ABSENT = 2**31
+_START = attrgetter("start")
 
 
 class Layout(NamedTuple):
@@ -88,7 +90,9 @@ class EntityReader:
                         self._mention(positions, fields, self.layout, first)
                     )
         self._check_closed({label: [start[0] for start in stack] for label, stack in opened.items() if stack})
-        return tuple(map(tuple, entities.values()))
+        # The official scorer gives a mention in two entities to the last, and its last tie-break is the id.
+        order = sorted((min(map(_START, mentions)), label) for label, mentions in entities.items())
+        return tuple([tuple(entities[label]) for _, label in order])
 
     def _open_part(self, label: str, node: int) -> _Pieces | None:
         """A later part joins the oldest unfinished mention of its entity that has no part open."""

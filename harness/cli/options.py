@@ -1,0 +1,65 @@
+"""Options and output that several commands share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, get_args
+
+import click
+import msgspec
+
+from harness.tables import Table, TableFormat, printable
+from scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, Singletons
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def choice(literal: Any) -> click.Choice[Any]:
+    return click.Choice(get_args(literal), case_sensitive=False)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+# Their values are the keyword arguments of `scorers.protocol.Options`.
+protocol_options = together(
+    click.option(
+        "--protocol", type=choice(ProtocolName), help="Whose rules apply. Default: the key's official scorer."
+    ),
+    click.option("--singletons", type=choice(Singletons), help="Whether entities of one mention count."),
+    click.option("--match", type=choice(Match), help="When two mentions are the same."),
+    click.option("--ace-edition", type=choice(AceEdition), help="Default: 2007."),
+    click.option("--ace-valuation", type=choice(AceValuation), help="Default: level."),
+)
+file_format_options = together(
+    click.option("--key-format", metavar="FORMAT", help="Override the recognised format of the key."),
+    click.option("--response-format", metavar="FORMAT", help="Likewise for the response."),
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object; the same as --format json."
+)
+
+
+def format_option(*more: str) -> Callable[[F], F]:
+    """`--format`, with the table formats, JSON and any others, and `--json`."""
+    formats = click.Choice([*get_args(TableFormat), "json", *more], case_sensitive=False)
+    return together(
+        click.option("--format", "output", type=formats, default="table", show_default=True), json_option
+    )
+
+
+def print_json(content: Any) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(content), indent=2))
+
+
+def print_tables(tables: Iterable[Table], format: TableFormat = "table") -> None:
+    click.echo("\n\n".join(table.render(format) for table in tables))
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        click.echo(f"Warning: {printable(message)}", err=True)

@@ -1,0 +1,114 @@
+"""The run store: a folder for each run, holding the run, its key with the text, and each system's output."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+
+from corefio import Document, Entity, InputError
+from harness.run import Run, RunSummary, read_run, read_summary
+
+RUN_FILE, KEY_FILE = "run.json", "key.json.gz"
+
+
+def home() -> Path:
+    return Path(os.environ.get("HARNESS_HOME") or ".harness")
+
+
+def prepared_folder(name: str, root: Path | None = None) -> Path:
+    """A folder under the home, which holds corpus text and so ignores itself in git."""
+    folder = (root or home()) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (ignore := folder / ".gitignore").exists():
+        ignore.write_text("*\n")
+    return folder
+
+
+class Store:
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = root or home()
+        self._runs = self.root / "runs"
+
+    def save(
+        self,
+        run: Run,
+        key: Sequence[Document],
+        predictions: Mapping[str, Mapping[str, Sequence[Entity]]],
+        explanations: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> None:
+        """Predictions and explanations are by system, then document. The run appears whole or not at all."""
+        try:
+            with TemporaryDirectory(prefix=".writing-", dir=prepared_folder("runs", self.root)) as temporary:
+                folder = Path(temporary, run.id)
+                folder.mkdir()
+                (folder / RUN_FILE).write_text(run.to_json(), encoding="utf-8")
+                _write(folder / KEY_FILE, key)
+                for place, system in enumerate(run.systems):
+                    _write(folder / f"predictions-{place}.json.gz", predictions[system])
+                    _write(folder / f"explanations-{place}.json.gz", (explanations or {}).get(system, {}))
+                folder.rename(self._runs / run.id)
+        except OSError as error:
+            fix = "free some space, or set HARNESS_HOME to a folder that you can write to"
+            raise InputError(f"the run cannot be stored: {error.strerror}", fix, str(self.root)) from error
+
+    def summaries(self) -> tuple[list[RunSummary], list[InputError]]:
+        """The runs that open, newest first, and what is wrong with the others."""
+        runs, damaged = [], []
+        for folder in self._runs.glob("[!.]*/"):
+            try:
+                runs.append(read_summary(folder / RUN_FILE))
+            except InputError as error:
+                damaged.append(error)
+        return sorted(runs, key=lambda run: (run.created, run.id), reverse=True), damaged
+
+    def find(self, reference: str) -> Run:
+        """By a file's path, a run's id, its label (the newest that has it), or `latest`."""
+        if Path(reference).is_file():
+            return read_run(Path(reference))
+        if self.holds(reference):
+            return self.load(reference)
+        runs, _ = self.summaries()
+        for run in runs:
+            if reference in (run.label, "latest"):
+                return self.load(run.id)
+        fix = "give a file written by --out, or an id or label that `harness runs` lists"
+        raise InputError("there is no such file, and no stored run has this id or label", fix, reference)
+
+    def holds(self, run_id: str) -> bool:
+        return run_id == Path(run_id).name and run_id.strip(".") != "" and (self._runs / run_id).is_dir()
+
+    def load(self, run_id: str) -> Run:
+        return read_run(self._runs / run_id / RUN_FILE)
+
+    def key(self, run: Run) -> dict[str, Document]:
+        """By document id."""
+        return {document.id: document for document in self._read(run, KEY_FILE, list[Document])}
+
+    def predictions(self, run: Run, system: str) -> dict[str, tuple[Entity, ...]]:
+        """By document id, on the key's words. A pronoun resolver gives (antecedent, pronoun) pairs."""
+        name = f"predictions-{list(run.systems).index(system)}.json.gz"
+        return dict(self._read(run, name, dict[str, tuple[Entity, ...]]))
+
+    def explanations(self, run: Run, system: str) -> dict[str, Any]:
+        """By document id, where the system gave one."""
+        return dict(
+            self._read(run, f"explanations-{list(run.systems).index(system)}.json.gz", dict[str, Any])
+        )
+
+    def _read(self, run: Run, name: str, kind: Any) -> Any:
+        path = self._runs / run.id / name
+        try:
+            return msgspec.json.decode(gzip.decompress(path.read_bytes()), type=kind)
+        except (OSError, EOFError, zlib.error, msgspec.DecodeError, RecursionError) as error:
+            raise InputError(
+                f"this part of a run is damaged ({error})", "evaluate again", str(path)
+            ) from error
+
+
+def _write(path: Path, content: Any) -> None:
+    path.write_bytes(gzip.compress(msgspec.json.encode(content, enc_hook=list), compresslevel=3))

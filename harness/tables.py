@@ -1,0 +1,112 @@
+"""A table of results, and its renderings. In each of them, text from users' files stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Cell = str | int | float | None
+TableFormat = Literal["table", "csv", "markdown", "latex"]
+
+UNDEFINED = "n/a"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LATEX = {
+    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "[": "{[}",
+    "*": "{*}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "³": r"\textsuperscript{3}",
+}
+
+
+class Table(NamedTuple):
+    """Floats show two decimals, except in CSV. None is an undefined figure, and "" an empty cell."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+    note: str = ""
+    """Goes under the table: the signature, as a rule."""
+
+    def render(self, format: TableFormat = "table") -> str:
+        return {"table": _plain, "csv": _csv, "markdown": _markdown, "latex": _latex}[format](self)
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [any(not isinstance(row[at], str) for row in self.rows) for at in range(len(self.header))]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[_text(cell) for cell in row] for row in (self.header, *self.rows)]
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return _CONTROL.sub(" ", text)
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~$&#!@:]", r"\\\g<0>", printable(text))
+
+
+def spreadsheet_text(text: str) -> str:
+    """With a leading apostrophe where a spreadsheet would see a formula."""
+    return f"'{text}" if re.match(r"\s*[-+=@]|[\t\r]", text) else text
+
+
+def _text(cell: Cell) -> str:
+    return UNDEFINED if cell is None else f"{cell:z.2f}" if isinstance(cell, float) else printable(str(cell))
+
+
+def _plain(table: Table) -> str:
+    texts = table.texts
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    layout = "  ".join(
+        f"{{:{'<>'[right]}{width}}}" for right, width in zip(table.numeric, widths, strict=True)
+    )
+    header, *rows = (layout.format(*row).rstrip() for row in texts)
+    rule = "  ".join("-" * width for width in widths)
+    return "\n".join(filter(None, [printable(table.title), header, rule, *rows, printable(table.note)]))
+
+
+def _csv(table: Table) -> str:
+    output = io.StringIO()
+    rows = (
+        [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (table.header, *table.rows)
+    )
+    csv.writer(output, lineterminator="\n").writerows(rows)
+    return output.getvalue().removesuffix("\n")
+
+
+def _markdown(table: Table) -> str:
+    header, *rows = ([markdown_text(text) for text in row] for row in table.texts)
+    rule = ["---:" if right else "---" for right in table.numeric]
+    body = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+    title = table.title and f"**{markdown_text(table.title)}**"
+    note = table.note and f"`{printable(table.note).replace('`', chr(39))}`"
+    return "\n\n".join(filter(None, [title, body, note]))
+
+
+def _latex(table: Table) -> str:
+    escapes = str.maketrans(_LATEX)
+    header, *rows = (" & ".join(text.translate(escapes) for text in row) + r" \\" for row in table.texts)
+    columns = "".join("lr"[right] for right in table.numeric)
+    title, note = (text and f"% {printable(text)}" for text in (table.title, table.note))
+    lines = [
+        title,
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\hline",
+        header,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    return "\n".join(filter(None, [*lines, note]))

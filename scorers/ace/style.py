@@ -1,0 +1,80 @@
+"""ACE-style entities for a corpus that is not ACE: all specific, with mentions aligned one to one."""
+
+import numpy as np
+
+from corefio.levels import levels_of
+from scorers.ace.problem import MENTION_WEIGHTS, Entities, Problem
+from scorers.ace.types import entity_types
+from scorers.arrays import Floats, Ints, grouped, join
+from scorers.batch import Batch
+from scorers.matching.heads import tree_head
+from scorers.matching.sides import Side
+from scorers.matching.spans import Pairs, equal_pairs, sharing
+from scorers.matching.weights import holds_minimal
+
+
+def style_problem(key: Side, response: Side, batch: Batch) -> Problem:
+    pairs = equal_pairs(key.span, response.span)
+    pairs = pairs.plus(_closest_first(key, response, _candidates(key, response, pairs, batch)))
+
+    key_weights = _weights(key, np.arange(len(key)), batch)
+    response_weights = np.empty(len(response))
+    response_weights[pairs.response] = key_weights[pairs.key]
+    _, unaligned = pairs.left_over(key, response)
+    response_weights[unaligned] = _weights(response, unaligned, batch)
+
+    key_types, response_types, names = entity_types(key, response, pairs, batch)
+    return Problem(
+        _entities(key, key_types, key_weights),
+        _entities(response, response_types, response_weights),
+        pairs,
+        np.ones(len(pairs.key)),
+        names,
+    )
+
+
+def _entities(side: Side, types: Ints, weights: Floats) -> Entities:
+    specific, literal = np.ones(len(types), bool), np.zeros(len(side), bool)
+    return Entities(side, types, types, np.zeros_like(types), specific, weights, types[side.entity], literal)
+
+
+def _candidates(key: Side, response: Side, aligned: Pairs, batch: Batch) -> Pairs:
+    """The mentions left over that share a head word by the key's trees, or meet MUC's MIN rule."""
+    key_rows, response_rows = aligned.left_over(key, response)
+    if "min" in batch.provenance:
+        pairs, _ = sharing(key, response, key_rows, response_rows)
+        return pairs.select(holds_minimal(key, response, pairs))
+    parsed = np.array([bool(document.syntax.parents) for document in batch.keys])
+    key_rows, response_rows = (
+        key_rows[parsed[key.document[key_rows]]],
+        response_rows[parsed[response.document[response_rows]]],
+    )
+
+    def heads(side: Side, rows: Ints) -> Floats:
+        texts = (batch.keys[document] for document in side.document[rows].tolist())
+        return side.offset[rows] + list(map(tree_head, texts, side.mentions[rows]))
+
+    return Pairs(*join(heads(key, key_rows), heads(response, response_rows))).within(key_rows, response_rows)
+
+
+def _closest_first(key: Side, response: Side, candidates: Pairs) -> Pairs:
+    k, r = candidates
+    distance = abs(key.first[k] - response.first[r]) + abs(key.last[k] - response.last[r])
+    order = np.lexsort((response.last[r], response.first[r], key.last[k], key.first[k], distance))
+    taken_keys, taken_responses, chosen = set[int](), set[int](), []
+    for place, key_row, response_row in zip(
+        order.tolist(), k[order].tolist(), r[order].tolist(), strict=True
+    ):
+        if key_row not in taken_keys and response_row not in taken_responses:
+            taken_keys.add(key_row)
+            taken_responses.add(response_row)
+            chosen.append(place)
+    return candidates.select(np.array(chosen, np.int64))
+
+
+def _weights(side: Side, rows: Ints, batch: Batch) -> Floats:
+    """For rows in order. Both sides' levels are judged on the key's words and tags."""
+    levels = []
+    for group in grouped(side.document[rows]):
+        levels += levels_of(batch.keys[side.document[rows[group[0]]]], side.mentions[rows[group]])
+    return np.fromiter(map(MENTION_WEIGHTS.__getitem__, levels), np.float64, len(levels))

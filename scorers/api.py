@@ -1,0 +1,87 @@
+"""Scoring in one call."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Unpack
+
+from corefio import Document, InputError, Mention
+from corefio.pairing import pair_documents
+from corefio.reading import PathLike, stream
+from corefio.source import Role
+from scorers.clusters import Clusters, document_from
+from scorers.protocol import Options
+from scorers.scorer import Scorer
+from scorers.scores import Scores
+
+Input = PathLike | Document | Iterable[Document] | Clusters | Iterable[Clusters] | Mapping[str, Clusters]
+
+
+def score(
+    key: Input,
+    response: Input,
+    *,
+    metrics: Iterable[str] | str | None = None,
+    by_entity_type: bool = False,
+    key_format: str | None = None,
+    response_format: str | None = None,
+    warn: bool = True,
+    **options: Unpack[Options],
+) -> Scores:
+    """Score a response against a key.
+
+    Each is a path (a file or a folder), Documents, or plain clusters of (start, end) spans with both ends
+    included: one document's, a list with an item for each document, or a dict by document id.
+    """
+    if key == response == "-":
+        raise InputError("standard input cannot be both key and response", "give one of them as a file")
+    scorer = Scorer(metrics=metrics, by_entity_type=by_entity_type, **options)
+    keys, responses = _items(key, key_format, "key"), _items(response, response_format, "response")
+    for pair in _paired(keys, responses):
+        scorer.add(*pair)
+    return scorer.result(warn=warn)
+
+
+def _items(given: Any, format: str | None, role: Role) -> Iterator[Document] | dict[str, Any] | list[Any]:
+    """A stream of documents, or plain clusters by id or by place."""
+    if isinstance(given, str | os.PathLike):
+        return stream(given, format, role)
+    if isinstance(given, Document):
+        return iter([given])
+    if isinstance(given, Mapping):
+        return {str(name): clusters for name, clusters in given.items()}
+    items = list(given)
+    if items and isinstance(items[0], Document):
+        return iter(items)
+    return items if _is_corpus(items) else [items]
+
+
+def _is_corpus(items: list[Any]) -> bool:
+    """Whether these are documents' clusters rather than one document's, by how deep the first number lies."""
+    if not all(isinstance(item, Iterable) for item in items):
+        return False
+    inner = (part for item in items for part in item if not isinstance(part, Mention))
+    for part in inner:
+        for leaf in part if isinstance(part, Iterable) else [0]:
+            return isinstance(leaf, Mention) or (isinstance(leaf, Iterable) and getattr(leaf, "ndim", 1) > 0)
+    return bool(items) and not any(len(item) for item in items)
+
+
+def _paired(keys: Any, responses: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(keys, Iterator) and isinstance(responses, Iterator):
+        return pair_documents(keys, responses)
+    if isinstance(keys, list) or isinstance(responses, list):
+        wanted, given = (
+            list(side.values() if isinstance(side, dict) else side) for side in (keys, responses)
+        )
+        if len(wanted) != len(given):
+            cause = f"the key has {len(wanted)} documents and the response {len(given)}"
+            raise InputError(cause, "give a list of clusters for each, in the same order")
+        return zip(wanted, given, strict=True)
+    wanted_by_id, given_by_id = _by_id(keys), _by_id(responses)
+    if extra := given_by_id.keys() - wanted_by_id.keys():
+        raise InputError("the key has no such document", "use the key's ids", document=min(extra))
+    return ((document_from(key, name), given_by_id.get(name)) for name, key in wanted_by_id.items())
+
+
+def _by_id(side: Iterator[Document] | dict[str, Any]) -> dict[str, Any]:
+    return side if isinstance(side, dict) else {document.id: document for document in side}

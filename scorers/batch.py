@@ -1,0 +1,65 @@
+"""Documents scored together. Each step runs once for all of them, and only if a metric needs it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from corefio import Document
+from scorers.matching.alignment import Alignment, align, without_unanswered_options
+from scorers.matching.heads import with_heads
+from scorers.matching.sides import Side, sides_of
+from scorers.overlap import Overlap
+from scorers.protocol import Protocol
+
+T = TypeVar("T")
+
+
+class Batch:
+    def __init__(
+        self,
+        keys: Sequence[Document],
+        responses: Sequence[Document],
+        protocol: Protocol,
+        sides: tuple[Side, Side] | None = None,
+    ) -> None:
+        """Each response has its key's words. `sides` limits the batch to some of the documents' mentions."""
+        self.keys, self.responses, self.protocol = keys, responses, protocol
+        self.provenance: dict[str, set[str]] = {}
+        """What the input decided, for the signature: where heads and types came from."""
+        self.key, self.response = sides or self._sides()
+        """All mentions, singletons and repeats included."""
+        self._results: dict[Callable[[Batch], Any], Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def _sides(self) -> tuple[Side, Side]:
+        key, response = sides_of(self.keys, self.responses)
+        if self.protocol.match != "exact" and not self.is_apf:
+            key, response, self.provenance["heads"] = with_heads(
+                key, response, self.keys, self.responses, self.protocol
+            )
+        if self.protocol.minimal_spans and key.having("minimal").any():
+            self.provenance["min"] = {"used"}
+        return without_unanswered_options(key, response, self.protocol), response
+
+    @property
+    def is_apf(self) -> bool:
+        return any(
+            document.entities[0][0].ace for document in (*self.keys, *self.responses) if document.entities
+        )
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        return align(self.key, self.response, self.protocol)
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return Overlap(self.alignment, self.protocol, len(self))
+
+    def once(self, compute: Callable[["Batch"], T]) -> T:
+        """The result of `compute`, shared by the metrics that build on it."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: T = self._results[compute]
+        return result

@@ -1,0 +1,104 @@
+"""The protocol's steps, in the official order: repeats, singletons, zeros, equal mentions, then the rest."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from scorers.arrays import Ints, grouped, is_first, labels
+from scorers.assignment import solve
+from scorers.matching.sides import Side
+from scorers.matching.spans import NO_PAIRS, Pairs, equal_pairs
+from scorers.matching.weights import Weigher, head_overlaps, span_weights, zero_weights
+from scorers.protocol import Protocol
+
+
+class Alignment(NamedTuple):
+    """The mentions that count, and the matches among them. A repeated mention pairs its first copy."""
+
+    key: Side
+    response: Side
+    pairs: Pairs
+
+
+def align(key: Side, response: Side, protocol: Protocol) -> Alignment:
+    key, response = _counted(key, response, protocol)
+    key_rows, response_rows = (np.flatnonzero(is_first(side.identity)) for side in (key, response))
+    pairs = NO_PAIRS
+
+    def take(more: Pairs) -> None:
+        nonlocal pairs, key_rows, response_rows
+        pairs = pairs.plus(more)
+        key_rows = key_rows[~np.isin(key_rows, more.key, kind="table")]
+        response_rows = response_rows[~np.isin(response_rows, more.response, kind="table")]
+
+    if protocol.zeros == "dependent":
+        take(_best_pairs(key, response, _zeros(key, key_rows), _zeros(response, response_rows), zero_weights))
+    take(
+        equal_pairs(key.identity[key_rows], response.identity[response_rows]).within(key_rows, response_rows)
+    )
+    if protocol.match != "exact" and len(key) and key.mentions[0].ace:
+        take(_best_pairs(key, response, key_rows, response_rows, head_overlaps))
+    elif protocol.match != "exact" or (
+        protocol.minimal_spans and any(m.minimal for m in key.mentions[key_rows])
+    ):
+        take(_best_pairs(key, response, key_rows, response_rows, partial(span_weights, protocol=protocol)))
+    return Alignment(key, response, pairs)
+
+
+def without_unanswered_options(key: Side, response: Side, protocol: Protocol) -> Side:
+    """MUC scores an optional key mention only if the response has it."""
+    optional = key.having("optional")
+    if not optional.any():
+        return key
+    aligned = align(key, response, structs.replace(protocol, singletons="keep"))
+    return key.select(~optional | np.isin(key.span, aligned.key.span[aligned.pairs.key]))
+
+
+def _counted(key: Side, response: Side, protocol: Protocol) -> tuple[Side, Side]:
+    if protocol.repeats == "corefud-scorer":
+        key, response = _without_inner_repeats(key), _without_inner_repeats(response)
+    if protocol.singletons == "drop":
+        key = key.without_singletons()
+    if protocol.repeats == "scorer.pl":
+        # Of the copies of a key mention only the first stays. Copies of any other span all stay.
+        response = response.select(is_first(response.identity) | ~np.isin(response.identity, key.identity))
+    if protocol.singletons == "drop":
+        response = response.without_singletons()
+    return key, response
+
+
+def _without_inner_repeats(side: Side) -> Side:
+    """Order matters only here: a mention that two entities hold is looked up in the last."""
+    if is_first(side.identity).all():
+        return side
+    return side.select(is_first(labels(side.entity, side.identity))).in_text_order()
+
+
+def _zeros(side: Side, rows: Ints) -> Ints:
+    rows = rows[side.irregular[rows]]
+    return np.compress([mention.zero is not None for mention in side.mentions[rows]], rows)
+
+
+def _best_pairs(key: Side, response: Side, key_rows: Ints, response_rows: Ints, weigh: Weigher) -> Pairs:
+    """Ties fall as in corefud-scorer: the solver sees all of a document's rows, in that scorer's order."""
+    pairs, weights = weigh(key, response, key_rows, response_rows)
+    (rows, heights), (columns, widths) = _places(key, key_rows), _places(response, response_rows)
+    chosen = [NO_PAIRS.key]
+    for edges in grouped(key.document[pairs.key]):
+        k, r = pairs.select(edges)
+        document = key.document[k[0]]
+        chosen.append(
+            edges[solve(rows[k], columns[r], weights[edges], (heights[document], widths[document]))]
+        )
+    return pairs.select(np.concatenate(chosen))
+
+
+def _places(side: Side, rows: Ints) -> tuple[Ints, Ints]:
+    """Each row's place among these rows of its document, and each document's number of them."""
+    ordered = rows[np.lexsort((side.size[rows], side.last[rows], side.first[rows]))]
+    counts = np.bincount(side.document[rows])
+    places = np.zeros(len(side), np.int64)
+    places[ordered] = np.arange(len(ordered)) - (np.cumsum(counts) - counts)[side.document[ordered]]
+    return places, counts

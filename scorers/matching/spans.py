@@ -1,0 +1,78 @@
+"""Pairs of key and response mentions that cover the same positions, or some of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from corefio import InputError
+from scorers.arrays import Ints, Numbers, is_first, others, ranges
+from scorers.matching.sides import Side
+
+MAX_OVERLAPS = 20_000_000
+
+
+class Pairs(NamedTuple):
+    """Rows of the key side and of the response side."""
+
+    key: Ints
+    response: Ints
+
+    def select(self, chosen: Numbers) -> "Pairs":
+        return Pairs(self.key[chosen], self.response[chosen])
+
+    def plus(self, more: "Pairs") -> "Pairs":
+        return Pairs(np.append(self.key, more.key), np.append(self.response, more.response))
+
+    def within(self, key_rows: Ints, response_rows: Ints) -> "Pairs":
+        """These pairs of places in two lists of rows, as the rows themselves."""
+        return Pairs(key_rows[self.key], response_rows[self.response])
+
+    def left_over(self, key: Side, response: Side) -> tuple[Ints, Ints]:
+        return others(len(key), self.key), others(len(response), self.response)
+
+
+NO_PAIRS = Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def equal_pairs(key: Ints, response: Ints) -> Pairs:
+    """Equal values paired one to one: the first copy on each side, then the second, and so on."""
+    size = max(key.max(initial=0), response.max(initial=0)) + 1
+    copy = np.zeros(len(key), np.int64)
+    if not is_first(key).all():
+        order = np.argsort(key, kind="stable")
+        copy[order] = np.arange(len(key)) - np.searchsorted(key[order], key[order])
+    copies = np.bincount(response, minlength=size)
+    rows = np.flatnonzero(copy < copies[key])
+    places = (np.cumsum(copies) - copies)[key[rows]] + copy[rows]
+    return Pairs(rows, np.argsort(response, kind="stable")[places])
+
+
+def overlapping(key: tuple[Numbers, Numbers], response: tuple[Numbers, Numbers]) -> Pairs:
+    """All pairs of intervals that meet, given each side's first and last positions."""
+    keys, responses = _starting_inside(key, response[0], ties=True)
+    more_responses, more_keys = _starting_inside(response, key[0], ties=False)
+    return Pairs(keys, responses).plus(Pairs(more_keys, more_responses))
+
+
+def _starting_inside(intervals: tuple[Numbers, Numbers], starts: Numbers, ties: bool) -> tuple[Ints, Ints]:
+    order = np.argsort(starts, kind="stable")
+    low = np.searchsorted(starts[order], intervals[0], "left" if ties else "right")
+    high = np.searchsorted(starts[order], intervals[1], "right")
+    if (high - low).sum() > MAX_OVERLAPS:
+        cause = f"more than the limit of {MAX_OVERLAPS:,} pairs of mentions overlap"
+        raise InputError(cause, "check that mentions end where they should")
+    owners, places = ranges(low, high)
+    return owners, order[places]
+
+
+def sharing(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> tuple[Pairs, Ints]:
+    """The pairs among these rows that share positions, and how many each shares."""
+    pairs = overlapping(
+        (key.first[key_rows], key.last[key_rows]),
+        (response.first[response_rows], response.last[response_rows]),
+    ).within(key_rows, response_rows)
+    k, r = pairs
+    shared = np.minimum(key.last[k], response.last[r]) - np.maximum(key.first[k], response.first[r]) + 1
+    for pair in np.flatnonzero(key.irregular[k] | response.irregular[r]).tolist():
+        shared[pair] = len(set(key.mentions[k[pair]].positions) & set(response.mentions[r[pair]].positions))
+    return pairs.select(shared > 0), shared[shared > 0].astype(np.int64)

@@ -1,0 +1,64 @@
+"""The registry of metrics. A metric is counts that add up over documents, and a score of their sum."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from corefio import InputError
+from scorers.arrays import Floats
+from scorers.batch import Batch
+from scorers.metrics import ace, b3, blanc, ceaf, conll, lea, mentions, mor, muc, pronouns, zero
+from scorers.metrics.ratios import recall_precision_f1
+
+CLUSTERING = ("conll2012", "corefud", "ace")
+
+
+class Metric(NamedTuple):
+    title: str
+    counts: Callable[[Batch], Floats | Mapping[str, Floats]]
+    """A row for each document. A metric with parts gives a matrix for each, and its total under ""."""
+    score: Callable[[Floats], dict[str, Floats]] = recall_precision_f1
+    """Percentages from summed rows. Leading axes are kept, so one call scores many resamples."""
+    headline: str = "f1"
+    protocols: tuple[str, ...] = CLUSTERING
+    """Those that report it by default."""
+
+
+METRICS = {
+    "mentions": Metric("Mentions", mentions.count),
+    "muc": Metric("MUC", muc.count),
+    "b3": Metric("B³", b3.count),
+    "ceaf_m": Metric("CEAF-m", ceaf.count_mentions),
+    "ceaf_e": Metric("CEAF-e", ceaf.count_entities),
+    "blanc": Metric("BLANC", blanc.count, blanc.score),
+    "lea": Metric("LEA", lea.count),
+    "mor": Metric("MOR", mor.count, protocols=("corefud",)),
+    "zero": Metric("Zeros", zero.count, protocols=("corefud",)),
+    "conll": Metric("CoNLL", conll.count, conll.score),
+    "ace": Metric("ACE value", ace.count, ace.score, headline="value"),
+    "pronouns": Metric("Pronouns", pronouns.count, pronouns.score, protocols=()),
+}
+ALIASES = {"bcub": "b3", "bcubed": "b3", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}
+
+
+def metric_of(name: str) -> Metric:
+    """The metric of counts named "muc" or, for a part, "ace/person"."""
+    return METRICS[name.partition("/")[0]]
+
+
+def choose_metrics(names: Iterable[str] | str | None, protocol: str) -> list[str]:
+    """The registry's names for these, which may be one string with commas; by default the protocol's."""
+    defaults = [name for name, metric in METRICS.items() if protocol in metric.protocols]
+    if names is None:
+        return defaults
+    typed = [
+        name.strip().lower().replace("-", "_")
+        for name in (names.split(",") if isinstance(names, str) else names)
+    ]
+    chosen = [found for name in typed for found in (defaults if name == "all" else [ALIASES.get(name, name)])]
+    usable = [name for name in METRICS if name.startswith("gap") == (protocol == "gap")]
+    for name in chosen or [""]:
+        if name not in usable:
+            raise InputError(
+                f"the protocol {protocol} has no metric {name!r}", f"choose from {', '.join(usable)}"
+            )
+    return list(dict.fromkeys(chosen))

@@ -1,0 +1,49 @@
+"""BLANC (Luo et al., 2014): the mean of the scores for coreferent pairs and for all other pairs.
+
+The counts are four for links, four for non-links, and for each class the pairs that decide whether it counts.
+"""
+
+import numpy as np
+
+from scorers.arrays import Floats, Numbers, ratio, sums
+from scorers.batch import Batch
+from scorers.matching.repeats import distinct_pair_counts
+from scorers.metrics.ratios import recall_precision_f1
+from scorers.overlap import Table
+
+
+def count(batch: Batch) -> Floats:
+    table = batch.overlap.from_key
+    links = table.over_cells(_pairs(table.shared))
+    key_links, key_non_links, key_kept = _side_counts(table)
+    response_links, response_non_links, response_kept = _side_counts(table.transposed())
+    non_links = _pairs(table.over_cells(table.shared)) - key_kept - response_kept + links
+    counts = np.column_stack(
+        [links, key_links, links, response_links, non_links, key_non_links, non_links, response_non_links]
+    )
+    if batch.protocol.repeats == "scorer.pl":
+        for document, row in distinct_pair_counts(batch.alignment, len(batch)):
+            counts[document] = row
+    deciding = counts[:, [1, 5]] + counts[:, [3, 7]] * batch.protocol.blanc_keeps_response_classes
+    return np.hstack([counts, deciding])
+
+
+def _side_counts(table: Table) -> tuple[Floats, Floats, Floats]:
+    """A side's links and non-links, and its links between mentions that the other side has."""
+    sizes = table.own.entity_sizes
+    links = table.over_entities(_pairs(sizes))
+    matched = sums(table.rows, table.shared, len(sizes))
+    return links, _pairs(table.over_entities(sizes)) - links, table.over_entities(_pairs(matched))
+
+
+def _pairs(size: Numbers) -> Floats:
+    return np.asarray(size * (size - 1) / 2)
+
+
+def score(totals: Floats) -> dict[str, Floats]:
+    links, non_links = recall_precision_f1(totals[..., :4]), recall_precision_f1(totals[..., 4:8])
+    counted = totals[..., 8:] > 0
+    return {
+        name: ratio(links[name] * counted[..., 0] + non_links[name] * counted[..., 1], counted.sum(axis=-1))
+        for name in links
+    }

@@ -1,0 +1,27 @@
+"""What most metrics share: counts that are recall's numerator and denominator, then precision's."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from scorers.arrays import Floats, ratio
+from scorers.batch import Batch
+from scorers.overlap import Table
+
+
+def both_ways(batch: Batch, fraction: Callable[[Table], tuple[Floats, Floats]]) -> Floats:
+    """The counts of a metric whose precision is its recall with the sides swapped."""
+    return np.column_stack([*fraction(batch.overlap.recall), *fraction(batch.overlap.precision)])
+
+
+def harmonic_mean(recall: Floats, precision: Floats) -> Floats:
+    return ratio(2 * precision * recall, precision + recall)
+
+
+def recall_precision_f1(totals: Floats) -> dict[str, Floats]:
+    recall, precision = ratio(totals[..., 0], totals[..., 1]), ratio(totals[..., 2], totals[..., 3])
+    return {
+        "recall": 100 * recall,
+        "precision": 100 * precision,
+        "f1": 100 * harmonic_mean(recall, precision),
+    }

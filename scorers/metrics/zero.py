@@ -1,0 +1,42 @@
+"""CorefUD's score for zeros: whether each anaphoric zero is linked to an earlier mention of its entity."""
+
+import numpy as np
+
+from scorers.arrays import Bools, Floats, Ints, is_first, labels, sums
+from scorers.batch import Batch
+from scorers.matching.sides import Side
+
+
+def count(batch: Batch) -> Floats:
+    key, response, pairs = batch.alignment
+    if not (key.irregular.any() or response.irregular.any()):
+        return np.zeros((len(batch), 4))
+    identities = 1 + max(side.identity.max(initial=0) for side in (key, response))
+    # A response mention of equal identity comes before the aligned one. -1 indexes a last slot, for none.
+    counterpart = np.full(identities, -1)
+    counterpart[key.identity[pairs.key]] = response.identity[pairs.response]
+    counterpart[response.identity] = response.identity
+    holder = np.full(identities + 1, -1)
+    np.maximum.at(holder, response.identity, response.entity)
+
+    key, response = key.select(_in_order(key)), response.select(_in_order(response))
+    opens_entity = _flags(response.identity[is_first(response.entity)], identities)
+    found = counterpart[key.identity]
+    anaphors = key.having("zero") & ~is_first(key.entity)
+    linked = anaphors & (found >= 0) & ~opens_entity[found]
+    correct = linked & ~is_first(labels(key.entity, holder[found]))
+    accounted_for = opens_entity | _flags(found[anaphors], identities)
+    spurious = response.having("zero") & ~accounted_for[response.identity]
+
+    right, wanted, answered = (sums(key.document, flags, len(batch)) for flags in (correct, anaphors, linked))
+    return np.column_stack([right, wanted, right, answered + sums(response.document, spurious, len(batch))])
+
+
+def _in_order(side: Side) -> Ints:
+    return np.lexsort((side.size, side.last, side.first, side.entity))
+
+
+def _flags(chosen: Ints, identities: int) -> Bools:
+    flags = np.zeros(identities + 1, bool)
+    flags[chosen] = True
+    return flags

@@ -1,0 +1,79 @@
+"""The policy of scoring, including every point on which the official scorers disagree."""
+
+from typing import Literal, TypedDict, Unpack
+
+import msgspec
+from msgspec import Struct, structs
+
+from corefio import InputError
+
+ProtocolName = Literal["conll2012", "corefud", "ace", "gap"]
+Singletons = Literal["keep", "drop"]
+Match = Literal["exact", "partial", "head"]
+AceEdition = Literal[2005, 2007, 2008]
+AceValuation = Literal["level", "mention"]
+
+
+class Protocol(Struct, frozen=True, kw_only=True):
+    name: ProtocolName
+    singletons: Singletons = "keep"
+    match: Match = "exact"
+    minimal_spans: bool = True
+    """Whether a key mention's MIN string, where it has one, lets a shorter response mention match."""
+    tree_heads: bool = True
+    """Whether a file that names no heads gets them from the dependency trees, rather than first words."""
+    zeros: Literal["dependent", "linear"] = "linear"
+    """Whether zeros are aligned by their dependencies, or by position like any mention."""
+    ace_edition: AceEdition = 2007
+    ace_valuation: AceValuation = "level"
+    ace_singletons: Singletons = "keep"
+
+    @property
+    def repeats(self) -> Literal["scorer.pl", "corefud-scorer"]:
+        """Whose treatment of a repeated mention applies."""
+        return "corefud-scorer" if self.name in ("corefud", "ace") else "scorer.pl"
+
+    @property
+    def blanc_keeps_response_classes(self) -> bool:
+        """Whether BLANC counts a class of pairs that the response has and the key lacks."""
+        return self.name == "corefud"
+
+
+class Options(TypedDict, total=False):
+    """What a user may choose. None leaves the choice to the protocol."""
+
+    protocol: ProtocolName | None
+    singletons: Singletons | None
+    match: Match | None
+    ace_edition: AceEdition | None
+    ace_valuation: AceValuation | None
+
+
+PROTOCOLS: dict[str, Protocol] = {
+    "conll2012": Protocol(name="conll2012"),
+    "corefud": Protocol(name="corefud", singletons="drop", match="head", zeros="dependent"),
+    "ace": Protocol(name="ace", match="head"),
+    "gap": Protocol(name="gap"),
+}
+
+
+def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> Protocol:
+    """The protocol that the options ask for; `default` is that of the key's format or corpus."""
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unknown option {min(unknown)!r}; choose from {', '.join(Options.__annotations__)}")
+    try:
+        chosen = {
+            name: value for name, value in msgspec.convert(options, Options).items() if value is not None
+        }
+    except msgspec.ValidationError as error:
+        raise InputError(f"a scoring option is wrong: {error}", "see `harness score --help`") from error
+    name = str(chosen.pop("protocol", default))
+    if name == "ace" != default:  # only APF marks the heads that ACE matches on
+        chosen.setdefault("match", "exact")
+    return structs.replace(
+        PROTOCOLS[name],
+        **chosen,
+        minimal_spans=options.get("match") != "exact",
+        tree_heads=options.get("protocol") != "corefud",
+        ace_singletons=options.get("singletons") or "keep",
+    )

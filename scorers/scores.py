@@ -1,0 +1,143 @@
+"""The result of scoring: each document's counts, from which every figure is a sum away."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isnan
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from corefio import InputError
+from scorers.arrays import Floats
+from scorers.metrics import METRICS, metric_of
+from scorers.metrics.pronouns import GROUPS
+from scorers.protocol import Protocol
+
+if TYPE_CHECKING:
+    import pandas
+
+Figures = dict[str, float | None]
+"""Percentages by field, such as "f1". None is undefined."""
+Breakdown = Literal["document", "genre", "entity-type", "pronoun-type"]
+
+NO_GENRE = "unknown"
+_SAME_SENTENCE = ("precision", "recall", "f1", "strict_precision", "strict_f1", "instances")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Scores:
+    signature: str
+    protocol: Protocol
+    fingerprint: str
+    """Of the key's words and entities, whatever their order."""
+    documents: tuple[str, ...]
+    """Sorted."""
+    genres: tuple[str, ...]
+    counts: dict[str, Floats]
+    """A row for each document. Names are a metric's ("muc") or a part's ("ace/person")."""
+    warnings: tuple[str, ...] = ()
+
+    def figures(self, name: str) -> Figures:
+        scored = metric_of(name).score(self.counts[name].sum(axis=0))
+        return {field: None if isnan(value) else float(value) for field, value in scored.items()}
+
+    __getitem__ = figures
+
+    def headline(self, name: str) -> float | None:
+        """The one figure that stands for a metric: its F1, or the ACE value."""
+        return self.figures(name)[metric_of(name).headline]
+
+    @cached_property
+    def metrics(self) -> dict[str, Figures]:
+        return {name: self.figures(name) for name in self.counts if name in METRICS and name != "pronouns"}
+
+    @property
+    def pronouns(self) -> dict[str, dict[str, dict[str, Any]]]:
+        """By scope, then group of pronouns. Empty unless the metric "pronouns" was asked for."""
+        if "pronouns" not in self.counts:
+            return {}
+        groups: dict[str, dict[str, Any]] = {group: self.figures(f"pronouns/{group}") for group in GROUPS}
+        groups["all"] = self.figures("pronouns")
+        return {
+            "same_sentence": {
+                group: {field: figures[field] for field in _SAME_SENTENCE}
+                | {"instances": int(figures["instances"])}
+                for group, figures in groups.items()
+            },
+            "anaphoric": {
+                group: {"accuracy": figures["accuracy"], "instances": int(figures["anaphoric_instances"])}
+                for group, figures in groups.items()
+            },
+        }
+
+    def select(self, rows: Sequence[int]) -> "Scores":
+        """The scores of some documents, given by their places."""
+        return replace(
+            self,
+            documents=tuple(self.documents[row] for row in rows),
+            genres=tuple(self.genres[row] for row in rows),
+            counts={name: counts[np.asarray(rows, np.int64)] for name, counts in self.counts.items()},
+        )
+
+    def by(self, breakdown: Breakdown) -> dict[str, dict[str, Figures]]:
+        """For each slice, each metric's figures."""
+        if breakdown in ("document", "genre"):
+            return self._by_rows(self.documents if breakdown == "document" else self.genres)
+        if breakdown not in ("entity-type", "pronoun-type"):
+            raise InputError(
+                f"no breakdown is called {breakdown!r}", "use document, genre, entity-type or pronoun-type"
+            )
+        slices: dict[str, dict[str, Figures]] = {}
+        for name in self.counts:
+            metric, _, part = name.partition("/")
+            if part and (metric == "pronouns") == (breakdown == "pronoun-type"):
+                slices.setdefault(part, {})[metric] = self.figures(name)
+        if breakdown == "entity-type":
+            return dict(sorted(slices.items()))
+        if not slices:
+            raise InputError("pronouns were not scored", "add 'pronouns' to the metrics")
+        return slices | {"all": {"pronouns": self.figures("pronouns")}}
+
+    def _by_rows(self, labels: Iterable[str]) -> dict[str, dict[str, Figures]]:
+        names, groups = np.unique(np.array(labels, object), return_inverse=True)
+        slices: dict[str, dict[str, Figures]] = {name: {} for name in names}
+        for metric in (name for name in self.counts if name in METRICS):
+            totals = np.zeros((len(names), self.counts[metric].shape[1]))
+            np.add.at(totals, groups, self.counts[metric])
+            for field, values in METRICS[metric].score(totals).items():
+                for figures, value in zip(slices.values(), values.tolist(), strict=True):
+                    figures.setdefault(metric, {})[field] = None if isnan(value) else value
+        return slices
+
+    def to_dict(self, by: Breakdown | None = None) -> dict[str, Any]:
+        """What `harness score --json` prints."""
+        ace_types = {name[4:]: self.figures(name) for name in sorted(self.counts) if name.startswith("ace/")}
+        optional = {"pronouns": self.pronouns, "ace_by_type": ace_types, "by": by and {by: self.by(by)}}
+        return {
+            "signature": self.signature,
+            "documents": len(self.documents),
+            "metrics": self.metrics,
+            **{name: value for name, value in optional.items() if value},
+            "warnings": list(self.warnings),
+        }
+
+    def to_frame(self, by: Breakdown | None = None) -> "pandas.DataFrame":
+        """A row for each metric, or for each slice and metric; a column for each field."""
+        import pandas
+
+        if by is None:
+            rows = {name: self.figures(name) for name in self.counts if name in METRICS}
+            return pandas.DataFrame.from_dict(rows, orient="index", dtype=float).rename_axis("metric")
+        sliced = {
+            (part, name): figures
+            for part, metrics in self.by(by).items()
+            for name, figures in metrics.items()
+        }
+        index = pandas.MultiIndex.from_tuples(sliced, names=[by, "metric"])
+        return pandas.DataFrame(list(sliced.values()), index, dtype=float)
+
+    def __repr__(self) -> str:
+        headlines = ((name, self.headline(name)) for name in self.counts if name in METRICS)
+        figures = ", ".join(f"{name}={value:.2f}" for name, value in headlines if value is not None)
+        return f"Scores({figures}; {self.signature})"
