@@ -10,7 +10,7 @@ MAX_DIGITS = 9
 
 
 class Table:
-    """Lines count from 0. A line with fewer than two tabs is split at white space, unless it starts with #."""
+    """Lines count from 0. A line with under two tabs is split at white space, unless it starts with #."""
 
     def __init__(self, text: str) -> None:
         self._index(text)

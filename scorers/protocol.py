@@ -10,6 +10,7 @@ from corefio import InputError
 ProtocolName = Literal["conll2012", "corefud", "ace", "gap"]
 Singletons = Literal["keep", "drop"]
 Match = Literal["exact", "partial", "head"]
+Zeros = Literal["dependent", "linear"]
 AceEdition = Literal[2005, 2007, 2008]
 AceValuation = Literal["level", "mention"]
 
@@ -22,7 +23,7 @@ class Protocol(Struct, frozen=True, kw_only=True):
     """Whether a key mention's MIN string, where it has one, lets a shorter response mention match."""
     tree_heads: bool = True
     """Whether a file that names no heads gets them from the dependency trees, rather than first words."""
-    zeros: Literal["dependent", "linear"] = "linear"
+    zeros: Zeros = "linear"
     """Whether zeros are aligned by their dependencies, or by position like any mention."""
     ace_edition: AceEdition = 2007
     ace_valuation: AceValuation = "level"
@@ -45,6 +46,7 @@ class Options(TypedDict, total=False):
     protocol: ProtocolName | None
     singletons: Singletons | None
     match: Match | None
+    zeros: Zeros | None
     ace_edition: AceEdition | None
     ace_valuation: AceValuation | None
 

@@ -40,8 +40,8 @@ def _pairs(size: Numbers) -> Floats:
     return np.asarray(size * (size - 1) / 2)
 
 
-def score(totals: Floats) -> dict[str, Floats]:
-    links, non_links = recall_precision_f1(totals[..., :4]), recall_precision_f1(totals[..., 4:8])
+def score(totals: Floats, scale: int = 100) -> dict[str, Floats]:
+    links, non_links = (recall_precision_f1(totals[..., at : at + 4], scale) for at in (0, 4))
     counted = totals[..., 8:] > 0
     return {
         name: ratio(links[name] * counted[..., 0] + non_links[name] * counted[..., 1], counted.sum(axis=-1))

@@ -18,10 +18,10 @@ def harmonic_mean(recall: Floats, precision: Floats) -> Floats:
     return ratio(2 * precision * recall, precision + recall)
 
 
-def recall_precision_f1(totals: Floats) -> dict[str, Floats]:
+def recall_precision_f1(totals: Floats, scale: int = 100) -> dict[str, Floats]:
     recall, precision = ratio(totals[..., 0], totals[..., 1]), ratio(totals[..., 2], totals[..., 3])
     return {
-        "recall": 100 * recall,
-        "precision": 100 * precision,
-        "f1": 100 * harmonic_mean(recall, precision),
+        "recall": scale * recall,
+        "precision": scale * precision,
+        "f1": scale * harmonic_mean(recall, precision),
     }

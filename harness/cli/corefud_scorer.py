@@ -1,0 +1,58 @@
+"""`harness corefud-scorer`: the arguments and standard output of ufal/corefud-scorer."""
+
+import argparse
+
+import click
+
+from harness.cli.options import warn
+from scorers.api import score
+from scorers.metrics import ALIASES
+
+METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
+IN_CONLL = ("muc", "bcub", "ceafe")
+
+
+def _parser() -> argparse.ArgumentParser:
+    """argparse, as there: `-m` takes any number of values, and options may be abbreviated."""
+    parser = argparse.ArgumentParser("harness corefud-scorer", description="Stand in for the CorefUD scorer.")
+    parser.add_argument("key_file")
+    parser.add_argument("sys_file")
+    parser.add_argument("-m", "--metrics", choices=["all", *METRICS], nargs="*", default=["all"])
+    parser.add_argument("-s", "--keep-singletons", action="store_true")
+    parser.add_argument("-a", "--match", choices=["exact", "partial", "head"], default="head")
+    parser.add_argument("-x", "--exact-match", action="store_true", help="overrides --match")
+    parser.add_argument("-z", "--zero-match-method", choices=["linear", "dependent"], default="dependent")
+    return parser
+
+
+@click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def command(arguments: tuple[str, ...]) -> None:
+    given = _parser().parse_args(arguments)
+    names = list(METRICS) if "all" in given.metrics else given.metrics
+    scores = score(
+        given.key_file,
+        given.sys_file,
+        metrics=[*names, "conll"],
+        protocol="corefud",
+        match="exact" if given.exact_match else given.match,
+        singletons="keep" if given.keep_singletons else "drop",
+        zeros=given.zero_match_method,
+        warn=False,
+    )
+    warn(scores.warnings)
+    singletons = ", singletons" if given.keep_singletons else ""
+    subject = f"coreferential mentions{singletons}, zeros (using {given.zero_match_method} match method)"
+    subject = subject if set(names) - {"mor"} else ""
+    match = scores.protocol.match.replace("partial", "partial-corefud")
+    lines = [
+        f"The scorer is evaluating {subject} using {match} match evaluation setting.",
+        f"The following metrics will be evaluated: {', '.join(names)}",
+        "",
+    ]
+    for name in names:
+        figures = scores[ALIASES.get(name, name)]
+        lines += [name, "Recall: {recall:.2f}  Precision: {precision:.2f}  F1: {f1:.2f}".format(**figures)]
+    if set(IN_CONLL) <= set(names):
+        lines.append(f"CoNLL score: {scores.headline('conll'):.2f}")
+    click.echo("\n".join(lines))

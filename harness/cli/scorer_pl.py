@@ -1,0 +1,39 @@
+"""`harness scorer.pl`: the arguments of the CoNLL-2012 reference scorer."""
+
+import click
+
+from corefio import InputError
+from corefio.pairing import pair_documents
+from corefio.reading import stream
+from harness.cli.options import warn
+from harness.scorer_pl_output import METRICS, Pair, report
+from scorers.scorer import Scorer
+
+TOTALS_ONLY = "none"
+
+
+@click.command()
+@click.argument("metric", type=click.Choice([*METRICS, "all"], case_sensitive=False), metavar="METRIC")
+@click.argument("key")
+@click.argument("response")
+@click.argument("name", required=False)
+def command(metric: str, key: str, response: str, name: str | None) -> None:
+    """Print what scorer.pl 8.01 prints.
+
+    METRIC is muc, bcub, ceafm, ceafe, blanc or all.
+    NAME is one document to score, or `none` for the totals alone.
+    """
+    metrics = METRICS if metric == "all" else (metric,)
+    scorer = Scorer(metrics=["mentions", *metrics], protocol="conll2012")
+    pairs = []
+    for wanted, given in pair_documents(stream(key), stream(response, role="response")):
+        if name in (None, TOTALS_ONLY, wanted.id):
+            scorer.add(wanted, given)
+            pairs.append(Pair(wanted.id, wanted.entities, given.entities if given else ()))
+    if not pairs:
+        fix = "give all that follows '#begin document ', or none"
+        raise InputError("the key has no document of this name", fix, key, document=name)
+    scores = scorer.result(warn=False)
+    warn(scores.warnings)
+    detail = "all" if name is None else "totals" if name == TOTALS_ONLY else "named"
+    click.echo("\n".join(report(scores, pairs, metrics, detail)))
