@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorers.arrays import Floats, Ints, Numbers, join, sums
+from scorers.arrays import Floats, Ints, Numbers, is_first, join, labels, sums
 from scorers.matching.alignment import Alignment
 from scorers.matching.sides import Side
 from scorers.protocol import Protocol
@@ -20,6 +20,8 @@ class Table(NamedTuple):
     columns: Ints
     shared: Ints
     documents: int
+    held: Ints
+    """`shared`, but counting a repeated key mention in each entity that holds it, as scorer.pl's B³ does."""
 
     @property
     def row_sizes(self) -> Ints:
@@ -43,7 +45,7 @@ class Table(NamedTuple):
         return sums(self.own.entity_documents, values, self.documents)
 
     def transposed(self) -> "Table":
-        return Table(self.other, self.own, self.columns, self.rows, self.shared, self.documents)
+        return Table(self.other, self.own, self.columns, self.rows, self.shared, self.documents, self.held)
 
 
 class Overlap:
@@ -65,7 +67,13 @@ class Overlap:
 
     @cached_property
     def precision(self) -> Table:
-        return self._looked_up(self._response, self._key)
+        table = self._looked_up(self._response, self._key)
+        if self._protocol.repeats != "scorer.pl" or is_first(self._key.identity).all():
+            return table
+        holders = self._credited(self._key.select(is_first(labels(self._key.entity, self._key.identity))))
+        width = len(self._response)
+        cells = np.searchsorted(holders.rows * width + holders.columns, table.columns * width + table.rows)
+        return table._replace(held=holders.shared[cells])
 
     @property
     def recall(self) -> Table:
@@ -74,8 +82,11 @@ class Overlap:
     @cached_property
     def pairing(self) -> Table:
         """CEAF's table, which credits every response entity that holds a key mention's partner."""
-        k, r = join(self._partner[self._key.identity], self._response.identity)
-        return self._table(self._key, self._response, self._key.entity[k], self._response.entity[r])
+        return self._credited(self._key)
+
+    def _credited(self, key: Side) -> Table:
+        k, r = join(self._partner[key.identity], self._response.identity)
+        return self._table(key, self._response, key.entity[k], self._response.entity[r])
 
     def _looked_up(self, own: Side, other: Side) -> Table:
         last_holder = np.full(self._identities, -1)
@@ -86,4 +97,4 @@ class Overlap:
     def _table(self, own: Side, other: Side, rows: Ints, columns: Ints) -> Table:
         width = len(other) + 1
         cells, shared = np.unique(rows * width + columns, return_counts=True)
-        return Table(own, other, cells // width, cells % width, shared, self._documents)
+        return Table(own, other, cells // width, cells % width, shared, self._documents, held=shared)

@@ -11,4 +11,6 @@ def count(batch: Batch) -> Floats:
 
 
 def _shares_kept(table: Table) -> tuple[Floats, Floats]:
-    return table.over_cells(table.shared**2 / table.row_sizes), table.over_entities(table.own.entity_sizes)
+    return table.over_cells(table.shared * table.held / table.row_sizes), table.over_entities(
+        table.own.entity_sizes
+    )
