@@ -11,7 +11,7 @@ from systems.base import Resolution, TrainingSet
 from systems.view import View
 
 MAX_CANDIDATES = 50
-"""Mentions considered in one sentence, the nearest first. It keeps a run-on sentence from costing its square."""
+"""Mentions considered in one sentence, the nearest first, so that a run-on sentence costs no square."""
 
 
 class Anaphor(NamedTuple):

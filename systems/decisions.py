@@ -70,7 +70,7 @@ class Description(TypedDict):
 
 
 def route(start: Position, end: Position) -> list[tuple[int, ...]]:
-    """The nodes from one position to another, both included: up to their lowest common ancestor, then down."""
+    """The nodes from one position to another, inclusive: up to their lowest common ancestor, then down."""
     top = common_depth(start, end)
     up = [tuple(start[:depth]) for depth in range(len(start), top - 1, -1)]
     return up + [tuple(end[:depth]) for depth in range(top + 1, len(end) + 1)]

@@ -60,6 +60,12 @@ def _is_stop(tree: SentenceTree, position: tuple[int, ...]) -> bool:
     return not position or tree.nodes[position].label in _NP_OR_S
 
 
+def _is_adjunct(tree: SentenceTree, position: tuple[int, ...]) -> bool:
+    """Treebanks have no N-bar. Hobbs's contrast is "a driver in his truck" with "a driver of his truck"."""
+    node = tree.nodes[position]
+    return node.label == "PP" and tree.text.words[node.start].lower() != "of"
+
+
 def _propose(
     anaphor: Anaphor, stops: list[int], tree: SentenceTree, candidate: Attributes
 ) -> _Proposal | None:
@@ -68,8 +74,9 @@ def _propose(
     fork = common_depth(pronoun, position)
     climbs, x = next(((climbs, x) for climbs, x in enumerate(stops) if x <= fork), (0, 0))
     if fork == len(position):
-        # Step 6 proposes X itself, unless the path came through its N-bar: here, unless X is the first.
-        return _Proposal(climbs, len(position), position, 6) if climbs else None
+        # Step 6 proposes X itself, if it is an NP and the path did not come through its N-bar.
+        proposed = tree.nodes[position].label == "NP" and _is_adjunct(tree, pronoun[: fork + 1])
+        return _Proposal(climbs, len(position), position, 6) if proposed else None
     if climbs:
         return _Proposal(climbs, len(position), position, 7)
     # Step 3 wants an NP or S between the candidate and the first X: "him" is not the subject of its own

@@ -43,7 +43,7 @@ _PHRASES = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP"
 _SUBJECTS = frozenset(["nsubj", "csubj", "expl"])
 _CLAUSAL = _SUBJECTS | {"cop", "aux"}
 _WITHIN_PHRASE = frozenset(["det", "amod", "compound", "nummod", "flat", "fixed", "goeswith"])
-_BARE = _WITHIN_PHRASE | {"aux", "cop", "case", "mark", "cc", "punct"}
+_FUNCTION_WORDS = frozenset(["aux", "cop", "case", "mark", "cc", "punct"])
 _AFTER_PHRASE = frozenset(["nmod", "acl", "appos"])
 
 
@@ -83,7 +83,11 @@ class _Projection:
     def _phrase(self, head: int) -> str:
         tree = _bracket(_escape(self.tags[head]), [_escape(self.words[head])])
         dependents = self.children[head]
-        if not dependents and (self.relations[head] in _BARE or self.tags[head] == "PRP$"):
+        if self.relations[head] in _FUNCTION_WORDS:
+            return " ".join(
+                tree if word == head else self._phrase(word) for word in sorted([head, *dependents])
+            )
+        if not dependents and self._needs_no_phrase(head):
             return tree
         layers = self._layers(head)
         needed = {Layer.CORE, *layers.values()}
@@ -97,16 +101,22 @@ class _Projection:
             tree = _bracket(label, [parts[word] for word in sorted(parts)])
         return tree
 
+    def _needs_no_phrase(self, word: int) -> bool:
+        return (
+            self.relations[word] in _WITHIN_PHRASE or self.tags[word] == "PRP$" or self.upos[word] == "PART"
+        )
+
     def _layers(self, head: int) -> dict[int, Layer]:
         """Each dependent's layer. To keep the word order, none is lower than one nearer to the head."""
-        dependents, layers = self.children[head], {}
+        dependents = self.children[head]
+        layers: dict[int, Layer] = {}
         clause = self._is_clause(head)
         wanted = {word: self._layer(word, head, clause) for word in dependents}
         top = max(filter(None, wanted.values()), default=Layer.CORE)
         if clause and not self._shares_subject(head):
             top = max(top, Layer.CLAUSE)
         for side in ([w for w in reversed(dependents) if w < head], [w for w in dependents if w > head]):
-            # Punctuation and conjunctions go with the dependent beyond them.
+            # Punctuation, conjunctions and unclassified words go with the dependent beyond them.
             outer, filled = top, []
             for word in reversed(side):
                 layer = wanted[word]
@@ -116,7 +126,7 @@ class _Projection:
 
     def _layer(self, word: int, head: int, clause: bool) -> Layer | None:
         relation, verbal = self.relations[word], self.upos[head] in ("VERB", "AUX")
-        if relation in ("punct", "cc"):
+        if relation in ("punct", "cc", "dep"):
             return None
         if relation == "conj":
             if not (clause and self._is_clause(word)):
@@ -136,16 +146,15 @@ class _Projection:
             return Layer.MODIFIED if word > head and self.upos[head] not in _PHRASES else Layer.CORE
         if relation == "parataxis":
             return Layer.CONJOINED_CLAUSES if word > head else Layer.CLAUSE
-        if word < head:
-            return (
-                Layer.CORE if relation == "advmod" and self._follows_auxiliary(word, head) else Layer.CLAUSE
-            )
+        if word < head and not self._shares_subject(head):
+            inside = relation == "advmod" and self._follows_auxiliary(word, head)
+            return Layer.CORE if inside else Layer.CLAUSE
         return Layer.CORE if verbal or relation in ("obl", "ccomp", "xcomp") else Layer.VERB
 
     def _follows_auxiliary(self, word: int, head: int) -> bool:
         before = [self.relations[other] for other in self.children[head] if other < word]
         inner = [relation for relation in before if relation in _CLAUSAL]
-        return inner[-1] not in _SUBJECTS if inner else self._shares_subject(head)
+        return bool(inner) and inner[-1] not in _SUBJECTS
 
     def _has(self, head: int, relations: frozenset[str]) -> bool:
         return any(self.relations[word] in relations for word in self.children[head])
@@ -162,7 +171,7 @@ class _Projection:
 
 
 def _projective(parents: list[int]) -> list[int]:
-    """Each word under its lowest ancestor whose descendants reach it without a gap. Crossing arcs are lifted."""
+    """Lifts crossing arcs: a word goes under its lowest ancestor whose descendants reach it with no gap."""
     lineages: dict[int, tuple[int, ...]] = {}
     for word in depths(parents).argsort(kind="stable").tolist():
         lineages[word] = (*lineages.get(parents[word], ())[:MAX_DEPTH], word)

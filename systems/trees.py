@@ -11,7 +11,7 @@ from systems.attributes import Attributes
 from systems.projection import project
 
 TreeSource = Literal["given", "projected"]
-"""`given` uses the corpus's trees where it has them; `projected` always derives them from the dependencies."""
+"""`given`: the corpus's trees, where it has them. `projected`: always derived from the dependencies."""
 
 _CATEGORY = re.compile(r"[A-Za-z0-9$]+")
 
@@ -31,7 +31,7 @@ class SentenceTree:
         given = text.syntax.trees[sentence] if source == "given" and text.syntax.trees else ""
         self.bracketed = " ".join(given.split()) or project(text, sentence)
         self.nodes: dict[tuple[int, ...], Constituent] = {}
-        self._text, self._words = text, text.sentences[sentence]
+        self.text, self._words = text, text.sentences[sentence]
         self._above_word: list[tuple[int, ...]] = []
         try:
             self._visit(Tree.fromstring(self.bracketed), ())
@@ -58,13 +58,13 @@ class SentenceTree:
             raise ValueError("it has more leaves than the sentence has words")
         if start <= end:
             category = _CATEGORY.match(tree.label())
-            head = self._text.syntax.head_of(start, end)
+            head = self.text.syntax.head_of(start, end)
             self.nodes[position] = Constituent(category[0] if category else "X", start, end, head)
 
     def position_of(self, of: Attributes) -> tuple[int, ...]:
-        """The highest node that holds the mention's head word and lies inside its span."""
+        """The highest node below the root that holds the mention's head word and lies inside its span."""
         position = self._above_word[of.head - self._words.start]
-        while position:
+        while len(position) > 1:
             parent = self.nodes[position[:-1]]
             if parent.start < of.mention.start or parent.end > of.mention.end:
                 break

@@ -1,4 +1,4 @@
-"""Training instances: distinct paths, each with how often it led to a coreferent candidate and how often not."""
+"""Training instances: distinct paths, each with how often it was positive and how often negative."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -16,7 +16,7 @@ UNBOUNDED_G_LIMIT = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
-    """What keeps learning feasible on a corpus. None lifts a bound, so `Bounds()` is the published learner."""
+    """What keeps learning feasible on a corpus. None lifts a bound, and `Bounds()` lifts them all."""
 
     max_widened: int | None = None
     """A member of S is generalized only if no more than this many of its nodes must widen."""
