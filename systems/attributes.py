@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import Literal, NamedTuple
 
 from corefio import Mention, Text
 from corefio.document import Level
-from corefio.levels import _MODIFIER_STARTS, levels_of
+from corefio.levels import head_by_words, levels_of
 from corefio.pronouns import PRONOUNS, PronounType, pronoun_form, pronoun_type
 from systems.lexicon import DEMONSTRATIVES, DETERMINERS, GENDERS, TITLES, Gender, Number
 from systems.view import View
@@ -104,10 +105,7 @@ class _Describer:
     def _head(self, mention: Mention) -> int:
         if self.syntax.parents:
             return self.syntax.head_of(mention.start, mention.end)
-        head = mention.start
-        while head < mention.end and self.text.words[head + 1] not in _MODIFIER_STARTS:
-            head += 1
-        return head
+        return mention.start + head_by_words(self.text.words[mention.start : mention.end + 1])
 
     def _dependents(self, of: Attributes, *relations: str) -> list[int]:
         """The head's children inside the mention that bear one of the relations."""
@@ -116,21 +114,22 @@ class _Describer:
 
     def _pronoun(self, basics: Attributes, rough_level: Level) -> Attributes | None:
         if basics.word in DEMONSTRATIVES and rough_level == "PRO":
-            number = DEMONSTRATIVES[basics.word]
-            return basics._replace(level="PRO", pronoun_type="demonstrative", person=3, number=number)
+            return basics._replace(
+                level="PRO", pronoun_type="demonstrative", person=3, number=DEMONSTRATIVES[basics.word]
+            )
         kind = pronoun_type(self.text, Mention(basics.head, basics.head))
         if kind is None and rough_level == "PRO" and basics.word in PRONOUNS:
             kind = "personal"  # under a tag set other than Penn's
         if kind is None or (rough_level != "PRO" and basics.tag not in ("PRP", "PRP$")):
             return None
-        person, number_, gender = pronoun_form(self.text, basics.head)
-        return basics._replace(level="PRO", pronoun_type=kind, person=person, number=number_, gender=gender)
+        person, number, gender = pronoun_form(self.text, basics.head)
+        return basics._replace(level="PRO", pronoun_type=kind, person=person, number=number, gender=gender)
 
     def _noun(self, basics: Attributes) -> Attributes:
         group = [self.text.words[word].lower().rstrip(".") for word in self._name_group(basics)]
         names = []
         if basics.level == "NAM" and basics.entity_type in ("person", None):
-            names = [word for word in group if word not in TITLES]
+            names = list(dropwhile(TITLES.__contains__, group))
         return basics._replace(
             number=self._number(basics),
             gender=self._gender(basics, group),

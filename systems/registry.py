@@ -35,45 +35,54 @@ SYSTEMS: dict[str, Entry] = {
     "nearest": Entry("systems.anaphors:Nearest", "Floor for pronouns: the closest agreeing mention."),
     # Floors
     "singletons": Entry("systems.floors:Singletons", "Floor: links nothing.", needs_syntax=False),
-    "head-match": Entry("systems.floors:HeadMatch", "Floor: links mentions with the same head word."),
+    "head-match": Entry(
+        "systems.floors:HeadMatch", "Floor: links mentions with the same head word.", needs_syntax=False
+    ),
     # Pairwise classifiers and decoders
     "link-first": Entry(
         "systems.pairwise.system:LinkFirst",
         "Zelenko et al.: logistic regression, closest antecedent.",
         family="sequential",
+        needs_syntax=False,
     ),
     "link-best": Entry(
         "systems.pairwise.system:LinkBest",
         "Zelenko et al.: logistic regression, most confident antecedent.",
         family="exhaustive",
+        needs_syntax=False,
     ),
     "greedy": Entry(
         "systems.pairwise.system:Greedy",
         "Zelenko et al.: logistic regression, greedy clustering.",
         family="exhaustive",
+        needs_syntax=False,
     ),
     "link-first-vp": Entry(
         "systems.pairwise.system:LinkFirst",
         "Zelenko et al.: voted perceptron, closest antecedent.",
         {"learner": "perceptron"},
         family="sequential",
+        needs_syntax=False,
     ),
     "link-best-vp": Entry(
         "systems.pairwise.system:LinkBest",
         "Zelenko et al.: voted perceptron, most confident antecedent.",
         {"learner": "perceptron"},
         family="exhaustive",
+        needs_syntax=False,
     ),
     "greedy-vp": Entry(
         "systems.pairwise.system:Greedy",
         "Zelenko et al.: voted perceptron, greedy clustering.",
         {"learner": "perceptron"},
         family="exhaustive",
+        needs_syntax=False,
     ),
     "exact": Entry(
         "systems.pairwise.system:Exact",
         "The optimum that greedy approximates, by integer programming.",
         family="exhaustive",
+        needs_syntax=False,
         quick=False,
     ),
 }

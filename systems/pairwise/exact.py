@@ -17,6 +17,8 @@ TOLERANCE = 1e-6
 LARGEST_COMPONENT = 600
 """In mentions. The search for violated triangles is cubic, so a larger component keeps greedy's answer."""
 NODE_LIMIT = 50
+INTEGER_ROUND_COST = 100
+"""In units of work for each triangle, against 1 in a linear round; about the ratio of their times."""
 TRIANGLES_A_PAIR = 3
 
 
@@ -67,7 +69,7 @@ def _search(pairs: Pairs, weights: Floats, best: Ints, work_left: int) -> tuple[
             break  # the solver stopped at its node limit
         integral = integral or not len(violated)
         triangles = np.concatenate([triangles, violated])
-        work_left -= len(triangles)
+        work_left -= len(triangles) * (INTEGER_ROUND_COST if integral else 1)
         if work_left < 0 or (solved := _solve(matrix, triangles, best, integral=integral)) is None:
             break
         together, bound = solved

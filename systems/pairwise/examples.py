@@ -18,7 +18,6 @@ from systems.pairwise.projection import Projection
 from systems.pairwise.space import Encoder, FeatureSpace, is_conjunction
 
 SEED = 0
-MINIMUM = 2
 
 Strategy = Literal["sequential", "exhaustive"]
 
@@ -146,4 +145,4 @@ def _learn_space(labelled: Sequence[LabelledPairs], encoder: Encoder) -> Feature
         for table, pairs, _ in labelled
     ]
     keys, documents = np.unique(np.concatenate(by_document), return_counts=True)
-    return FeatureSpace(encoder, keys[(documents >= min(MINIMUM, len(labelled))) | ~is_conjunction(keys)])
+    return FeatureSpace(encoder, keys[(documents >= min(2, len(labelled))) | ~is_conjunction(keys)])

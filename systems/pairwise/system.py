@@ -143,7 +143,7 @@ class LinkBest(Pairwise):
 
 @dataclass(kw_only=True)
 class Greedy(Pairwise):
-    reach: int = 100
+    reach: int = 50
 
     decoder = "greedy"
 
@@ -162,7 +162,7 @@ class Greedy(Pairwise):
 class Exact(Greedy):
     """It is tuned by greedy decoding, so that the two solve the same problem."""
 
-    work_limit: int = 200_000
+    work_limit: int = 400_000
 
     decoder = "exact"
 
