@@ -1,0 +1,106 @@
+"""The detector: boosted trees choose heads and then their children, and a linear model names the types."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+from math import log
+from typing import Any
+
+import numpy as np
+
+from corefio import Document, InputError, Mention, Text
+from corefio.document import Span
+from systems.boosting import Trees, Vocabulary
+from systems.detector.candidates import Forest
+from systems.detector.entity_types import TypeModel, clues
+from systems.detector.features import MINIMUM_COUNTS, Columns, Features, categorical, labels_of, matrix
+
+THRESHOLD = 0.35
+"""The probability above which a candidate is kept. A resolver can leave a false mention unlinked."""
+THRESHOLD_WITHOUT_SINGLETONS = 0.1
+"""A corpus that marks no singletons teaches which mentions corefer, and that is the resolver's to decide."""
+_BOOSTING: dict[str, Any] = {
+    "learning_rate": 0.15,
+    "num_leaves": 40,
+    "min_data_in_leaf": 10,
+    "min_data_per_group": 10,
+    "cat_smooth": 20,
+    "lambda_l2": 5,
+    "feature_fraction": 0.5,
+}
+
+
+class Detector:
+    def fit(self, documents: Sequence[Document]) -> None:
+        forests = [_forest(document) for document in documents]
+        labels = [labels_of(document) for document in documents]
+        self._vocabularies = {
+            name: Vocabulary.of(chain.from_iterable(each[name] for each in labels), minimum)
+            for name, minimum in MINIMUM_COUNTS.items()
+        }
+        heads, is_mention, children, is_inside, typed, types = [], [], [], [], [], []
+        for document, forest in zip(documents, forests, strict=True):
+            features, gold = Features(forest, self._vocabularies), forest.by_candidate(document.mentions)
+            heads.append(features.of_candidates(forest.candidates))
+            is_mention += [candidate in gold for candidate in forest.candidates]
+            children.append(features.of_children(list(gold)))
+            for (head, _), mention in gold.items():
+                is_inside += [mention.start <= child <= mention.end for child in forest.children[head]]
+                if mention.type:
+                    typed.append(clues(features, head, mention.span))
+                    types.append(mention.type)
+        if not (any(is_mention) and is_inside):
+            cause = "the training documents have too few mentions to train the mention detector"
+            raise InputError(cause, "train on more annotated text")
+        self._heads, self._children = _fit(heads, is_mention, 120), _fit(children, is_inside, 60)
+        self._types = TypeModel.fit(typed, types)
+        sizes = [len(entity) for document in documents for entity in document.entities]
+        self._threshold = THRESHOLD if sizes.count(1) > len(sizes) / 10 else THRESHOLD_WITHOUT_SINGLETONS
+
+    def detect(self, text: Text) -> list[Mention]:
+        """In text order. They have types if the training mentions did."""
+        forest = _forest(text)
+        features = Features(forest, self._vocabularies)
+        scores = self._heads.margins(matrix(features.of_candidates(forest.candidates)))
+        floor = log(self._threshold / (1 - self._threshold))
+        chosen = [forest.candidates[place] for place in np.flatnonzero(scores > floor)]
+        margins = iter(self._children.margins(matrix(features.of_children(chosen))).tolist())
+        heads: dict[Span, int] = {}
+        for head, _ in chosen:
+            heads.setdefault(forest.best_span(head, list(islice(margins, len(forest.children[head])))), head)
+        spans = sorted(heads, key=lambda span: (span[0], -span[1]))
+        types = self._types.predict([clues(features, heads[span], span) for span in spans])
+        return [Mention(*span, kind) for span, kind in zip(spans, types, strict=True)]
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "features": self._feature_names(),
+            "vocabularies": {name: vocabulary.values for name, vocabulary in self._vocabularies.items()},
+            "threshold": self._threshold,
+            "heads": self._heads.state(),
+            "children": self._children.state(),
+            "types": self._types.state(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._vocabularies = {name: Vocabulary(values) for name, values in state["vocabularies"].items()}
+        if state["features"] != self._feature_names():
+            raise ValueError("the detector was trained on other features")
+        self._threshold = float(state["threshold"])
+        self._heads, self._children = Trees.restore(state["heads"]), Trees.restore(state["children"])
+        self._types = TypeModel(**state["types"])
+
+    def _feature_names(self) -> list[str]:
+        features = Features(Forest(Text(id="")), self._vocabularies)
+        return [*features.of_candidates([]), *features.of_children([])]
+
+
+def _forest(text: Text) -> Forest:
+    if text.words and not (text.syntax.parents and text.syntax.relations):
+        cause = "the mention detector needs dependency trees, and this document has none"
+        raise InputError(cause, "parse it with --syntax spacy", document=text.id or None)
+    return Forest(text)
+
+
+def _fit(tables: list[Columns], labels: list[bool], rounds: int) -> Trees:
+    rows = np.concatenate([matrix(table) for table in tables])
+    return Trees.fit(rows, labels, rounds=rounds, categorical=categorical(tables[0]), **_BOOSTING)
