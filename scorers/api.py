@@ -1,7 +1,7 @@
 """Scoring in one call."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Unpack
 
 from corefio import Document, InputError, Mention
@@ -14,6 +14,8 @@ from scorers.scorer import Scorer
 from scorers.scores import Scores
 
 Input = PathLike | Document | Iterable[Document] | Clusters | Iterable[Clusters] | Mapping[str, Clusters]
+
+_CLUSTERS_DEPTH = 3  # a document's clusters, a cluster, a span
 
 
 def score(
@@ -32,7 +34,7 @@ def score(
     Each is a path (a file or a folder), Documents, or plain clusters of (start, end) spans with both ends
     included: one document's, a list with an item for each document, or a dict by document id.
     """
-    if key == response == "-":
+    if all(isinstance(side, str) and side == "-" for side in (key, response)):
         raise InputError("standard input cannot be both key and response", "give one of them as a file")
     scorer = Scorer(metrics=metrics, by_entity_type=by_entity_type, **options)
     keys, responses = _items(key, key_format, "key"), _items(response, response_format, "response")
@@ -49,21 +51,22 @@ def _items(given: Any, format: str | None, role: Role) -> Iterator[Document] | d
         return iter([given])
     if isinstance(given, Mapping):
         return {str(name): clusters for name, clusters in given.items()}
+    if not isinstance(given, Iterable):
+        raise InputError(f"the {role} is {given!r}", "give a path, documents or clusters")
     items = list(given)
     if items and isinstance(items[0], Document):
         return iter(items)
-    return items if _is_corpus(items) else [items]
+    depth = _depth(items)
+    return [items] if not items or (depth and depth <= _CLUSTERS_DEPTH) else items
 
 
-def _is_corpus(items: list[Any]) -> bool:
-    """Whether these are documents' clusters rather than one document's, by how deep the first number lies."""
-    if not all(isinstance(item, Iterable) for item in items):
-        return False
-    inner = (part for item in items for part in item if not isinstance(part, Mention))
-    for part in inner:
-        for leaf in part if isinstance(part, Iterable) else [0]:
-            return isinstance(leaf, Mention) or (isinstance(leaf, Iterable) and getattr(leaf, "ndim", 1) > 0)
-    return bool(items) and not any(len(item) for item in items)
+def _depth(value: Any) -> int | None:
+    """How many collections lie around the first number; None if there is no number."""
+    if isinstance(value, Mention):
+        return 1
+    if isinstance(value, str) or not isinstance(value, Collection) or getattr(value, "ndim", 1) == 0:
+        return 0
+    return next((depth + 1 for depth in map(_depth, value) if depth is not None), None)
 
 
 def _paired(keys: Any, responses: Any) -> Iterable[tuple[Any, Any]]:

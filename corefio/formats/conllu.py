@@ -155,7 +155,7 @@ class _Block:
             layout,
             positions=sorted([*range(len(rows)), *positions]) if positions else range(len(rows)),
             lines=lines + self.first_line,
-            sentence_starts=starts,
+            sentences=self._sentences(rows, lines, bounds - start, empty_nodes),
             empty_nodes=tuple(empty_nodes.values()),
         )
         first_node = int(np.searchsorted(self.node_rows, lines[0])) if len(lines) else 0
@@ -178,6 +178,15 @@ class _Block:
             sentence_ids=header.column("sent_id"),
             origin=Origin(self.source.name, self.first_line + header.line),
         )
+
+    @staticmethod
+    def _sentences(rows: Ints, lines: Ints, bounds: Ints, empty_nodes: dict[int, EmptyNode]) -> list[int]:
+        """The sentence of each node, given the lines of the words and of all nodes."""
+        sentences = np.searchsorted(rows[bounds[1:-1]], lines, "right")
+        sentences[np.searchsorted(lines, list(empty_nodes))] = [
+            node.sentence for node in empty_nodes.values()
+        ]
+        return list(sentences.tolist())
 
     def _empty_nodes(self, start: int, stop: int) -> dict[int, EmptyNode]:
         """By line. Node 0.1 belongs to the word after it, and the others to the word before."""

@@ -1,12 +1,13 @@
 """The brackets of CorefUD's `Entity=` attribute."""
 
 import re
-from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress, islice
 from math import floor
-from operator import attrgetter
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 from corefio.document import EmptyNode, Entity, Mention
 from corefio.source import Source
@@ -14,7 +15,7 @@ from corefio.table import Ints
 
 _ITEM = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
-_ABSENT = 2**31
+_ABSENT = -1  # the last of the blanks that pad an opening's fields
 _START = attrgetter("start")
 
 
@@ -42,15 +43,20 @@ class _Pieces:
     is_open: bool = True
 
 
+_Opening = tuple[int, str, str, _Pieces | None]
+"""Its node, entity type and head place, and the mention that it is a part of."""
+
+
 @dataclass
 class EntityReader:
     """Reads one document. Nodes are its words and empty nodes, counted together."""
 
     source: Source
     layout: Layout | None
-    positions: Sequence[float]
+    positions: Sequence[Any]
+    """Of each node: an int for a word, a float for an empty node."""
     lines: Ints
-    sentence_starts: tuple[int, ...]
+    sentences: list[int]
     empty_nodes: tuple[EmptyNode, ...]
 
     def __post_init__(self) -> None:
@@ -58,41 +64,53 @@ class EntityReader:
         self._unfinished: dict[str, list[_Pieces]] = {}
 
     def read(self, nodes: list[int], miscs: list[str]) -> tuple[Entity, ...]:
-        entities: dict[str, list[Mention]] = {}
-        opened: dict[str, list[tuple[int, list[str], _Pieces | None]]] = {}
-        for node, misc in zip(nodes, miscs, strict=True):
-            value = f"|{misc}".partition("|Entity=")[2].partition("|")[0]
-            if not value:
-                continue
-            if self.layout is None:
+        values = [f"|{misc}".partition("|Entity=")[2].partition("|")[0] for misc in miscs]
+        if self.layout is None:
+            for node in islice(compress(nodes, values), 1):
                 self._fault("Entity= is used but never declared", _DECLARE, node)
-                break
-            for opens, body, closes in _ITEM.findall(value):
+            return ()
+        pick, padding = itemgetter(*self.layout), [""] * (max(self.layout) + 2)
+        entities: defaultdict[str, list[Mention]] = defaultdict(list)
+        opened: defaultdict[str, list[_Opening]] = defaultdict(list)
+        for node, items in zip(nodes, map(_ITEM.findall, values), strict=True):
+            for opens, body, closes in items:
                 if opens:
-                    fields = body.split("-")
-                    label = fields[min(self.layout.id, len(fields) - 1)]
-                    start = node, fields, self._open_part(label, node) if "[" in label else None
+                    label, entity_type, head = pick(body.split("-") + padding)
+                    opening = node, entity_type, head, self._open_part(label, node) if "[" in label else None
                     if not closes:
-                        opened.setdefault(label, []).append(start)
+                        opened[label].append(opening)
                         continue
-                elif closes and opened.get(body):
-                    label, start = body, opened[body].pop()
+                elif closes and opened[body]:
+                    label, opening = body, opened[body].pop()
                 else:
                     cause = f"a mention of entity {body[:40]} closes here but never opened"
                     self._fault(cause, f"add '({body[:40]}' to Entity= on its first word", node)
                     continue
-                first, fields, pieces = start
-                positions = self.positions[first : node + 1]
-                if pieces:
-                    label, positions = self._close_part(label, pieces, positions)
-                if positions:
-                    entities.setdefault(label, []).append(
-                        self._mention(positions, fields, self.layout, first)
-                    )
-        self._check_closed({label: [start[0] for start in stack] for label, stack in opened.items() if stack})
+                if mention := self._mention(label, opening, node):
+                    entities[label.rpartition("[")[0] if opening[3] else label].append(mention)
+        self._check_closed(opened)
         # The official scorer gives a mention in two entities to the last, and its last tie-break is the id.
-        order = sorted((min(map(_START, mentions)), label) for label, mentions in entities.items())
+        order = sorted([(min(map(_START, mentions)), label) for label, mentions in entities.items()])
         return tuple([tuple(entities[label]) for _, label in order])
+
+    def _mention(self, label: str, opening: _Opening, node: int) -> Mention | None:
+        """The mention that closes here, or None if a part of it is still to come."""
+        first, entity_type, place, pieces = opening
+        if self.sentences[pieces.node if pieces else first] != self.sentences[node]:
+            self._fault("the mention that opens here crosses a sentence", "close it in this sentence", first)
+        positions = self.positions[first : node + 1]
+        if pieces and not (positions := self._close_part(label, pieces, positions)):
+            return None
+        head: Any = None
+        if place.isdecimal() and len(place) < 10 and 0 < (number := int(place)) <= len(positions):
+            head = positions[number - 1]
+        elif place:
+            cause = f"the head, {place[:40]!r}, is not among this mention's {len(positions)} words"
+            self._fault(cause, "count the head from 1 within the mention", first)
+        start, end = positions[0], positions[-1]
+        if not pieces and type(start) is int and end - start == node - first:
+            return Mention(start, end, entity_type or None, head)
+        return self._irregular(positions, entity_type or None, head)
 
     def _open_part(self, label: str, node: int) -> _Pieces | None:
         """A later part joins the oldest unfinished mention of its entity that has no part open."""
@@ -108,39 +126,19 @@ class EntityReader:
         unfinished.append(_Pieces(node))
         return unfinished[-1]
 
-    def _close_part(self, label: str, pieces: _Pieces, positions: Sequence[float]) -> tuple[str, list[float]]:
-        """The entity, and the mention's positions once its last part has closed."""
+    def _close_part(self, label: str, pieces: _Pieces, positions: Sequence[float]) -> list[float]:
+        """The mention's positions, once its last part has closed."""
         entity, _, place = label.removesuffix("]").rpartition("[")
         number, total = map(int, place.split("/"))
         pieces.positions.extend(positions)
         pieces.is_open = False
         if number != total:
-            return entity, []
+            return []
         self._unfinished[entity] = [other for other in self._unfinished[entity] if other is not pieces]
-        return entity, sorted(set(pieces.positions))
-
-    def _mention(self, positions: Sequence[float], fields: list[str], layout: Layout, node: int) -> Mention:
-        entity_type = fields[layout.type] or None if layout.type < len(fields) else None
-        place = fields[layout.head] if layout.head < len(fields) else ""
-        head = None
-        if place.isdecimal() and len(place) < 10 and 0 < int(place) <= len(positions):
-            head = positions[int(place) - 1]
-        elif place:
-            cause = f"the head, {place[:40]!r}, is not among this mention's {len(positions)} words"
-            self._fault(cause, "count the head from 1 within the mention", node)
-        if isinstance(positions, range):
-            mention = Mention(positions[0], positions[-1], entity_type, head)  # type: ignore[arg-type]
-        else:
-            mention = self._irregular(positions, entity_type, head)
-        starts = self.sentence_starts
-        if mention.start != mention.end and bisect_right(starts, mention.start) != bisect_right(
-            starts, mention.end
-        ):
-            self._fault("the mention that opens here crosses a sentence", "close it in this sentence", node)
-        return mention
+        return sorted(set(pieces.positions))
 
     def _irregular(self, positions: Sequence[float], entity_type: str | None, head: float | None) -> Mention:
-        """A mention in a document with empty nodes, or one read in parts."""
+        """A mention that holds an empty node, or was read in parts."""
         words = [int(position) for position in positions if position not in self._zeros]
         plain = len(words) == len(positions) == words[-1] - words[0] + 1 if words else False
         zero = self._zeros.get(positions[0] if head is None else head)
@@ -154,8 +152,8 @@ class EntityReader:
             zero=zero,
         )
 
-    def _check_closed(self, opened: dict[str, list[int]]) -> None:
-        for node, label in sorted((node, label) for label, nodes in opened.items() for node in nodes):
+    def _check_closed(self, opened: dict[str, list[_Opening]]) -> None:
+        for node, label in sorted((node, label) for label, stack in opened.items() for node, *_ in stack):
             cause = f"a mention of entity {label} opens here and never closes"
             self._fault(cause, f"add '{label})' to Entity= on its last word", node)
         for label, unfinished in self._unfinished.items():

@@ -1,0 +1,34 @@
+"""Time and peak memory of a whole process."""
+
+import os
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
+    quiet = subprocess.DEVNULL
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        list(map(str, command)), env={**os.environ, **(environment or {})}, stdout=quiet, stderr=quiet
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {' '.join(map(str, command))}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def best_cost(
+    command: Sequence[object], environment: Mapping[str, str] | None = None, seconds: float = 8
+) -> Cost:
+    """The quickest of up to 9 runs, stopping after `seconds`."""
+    costs = [cost(command, environment)]
+    while len(costs) < 9 and sum(one.seconds for one in costs) < seconds:
+        costs.append(cost(command, environment))
+    return min(costs)
