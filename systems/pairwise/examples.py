@@ -14,7 +14,7 @@ from systems.pairwise.discretization import cut_points
 from systems.pairwise.features import distances
 from systems.pairwise.mentions import MentionTable
 from systems.pairwise.pairs import Flags, Ints, Pairs
-from systems.pairwise.projection import Projection
+from systems.pairwise.projection import Projection, level_of
 from systems.pairwise.space import Encoder, FeatureSpace, is_conjunction
 
 SEED = 0
@@ -93,16 +93,7 @@ def sequential(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPai
 
 
 def generate(documents: Sequence[TrainingDocument], how: Generation) -> Examples:
-    tables = [MentionTable(document.view) for document in documents]
-    label = sequential if how.strategy == "sequential" else exhaustive
-    labelled = [
-        label(
-            table,
-            candidate_pairs(table, how.window, distant_heads=how.distant_heads),
-            gold_entities(document),
-        )
-        for document, table in zip(documents, tables, strict=True)
-    ]
+    labelled = [_labelled_pairs(document, how) for document in documents]
     projection = Projection.learn((table, pairs.anaphors, labels) for table, pairs, labels in labelled)
     classifiers = np.concatenate([projection.route(table)[pairs.anaphors] for table, pairs, _ in labelled])
     labels = np.concatenate([item.labels for item in labelled])
@@ -111,7 +102,7 @@ def generate(documents: Sequence[TrainingDocument], how: Generation) -> Examples
     members = [shuffled[classifiers[shuffled] == index] for index in range(len(projection.names))]
 
     cuts = _learn_cuts(labelled, labels, dict(zip(projection.names, members, strict=True)))
-    values = list(dict.fromkeys(value for table in tables for value in table.values))
+    values = list(dict.fromkeys(value for item in labelled for value in item.table.values))
     space = _learn_space(labelled, Encoder(projection, values, cuts, how.extended_features))
     batches = (batch for table, pairs, _ in labelled for batch in space.matrices(table, pairs))
     matrix = vstack([csr_array((0, len(space.keys)), dtype=np.float32), *batches], format="csr")
@@ -121,6 +112,12 @@ def generate(documents: Sequence[TrainingDocument], how: Generation) -> Examples
     )
 
 
+def _labelled_pairs(document: TrainingDocument, how: Generation) -> LabelledPairs:
+    table = MentionTable(document.view)
+    pairs = candidate_pairs(table, how.window, distant_heads=how.distant_heads)
+    return (sequential if how.strategy == "sequential" else exhaustive)(table, pairs, gold_entities(document))
+
+
 def _learn_cuts(
     labelled: Sequence[LabelledPairs], labels: Flags, members: dict[str, Ints]
 ) -> list[dict[str, list[float]]]:
@@ -128,21 +125,18 @@ def _learn_cuts(
     found = [distances(table, pairs) for table, pairs, _ in labelled]
     joined = {unit: np.concatenate([item[unit] for item in found]) for unit in found[0]}
     return [
-        {}
-        if name.startswith("name ")
-        else {unit: cut_points(all_[rows], labels[rows]) for unit, all_ in joined.items()}
+        {unit: cut_points(joined[unit][rows], labels[rows]) for unit in joined if level_of(name) != "name"}
         for name, rows in members.items()
     ]
 
 
 def _learn_space(labelled: Sequence[LabelledPairs], encoder: Encoder) -> FeatureSpace:
     """A conjunction that only one document has says more about that document than about coreference."""
-    none = np.empty(0, dtype=np.int64)
-    by_document = [
-        np.unique(
-            np.concatenate([none, *(keys for _, keys in encoder.keys(table, pairs))]), return_counts=True
-        )[0]
-        for table, pairs, _ in labelled
-    ]
+    by_document = [_distinct_keys(encoder, table, pairs) for table, pairs, _ in labelled]
     keys, documents = np.unique(np.concatenate(by_document), return_counts=True)
     return FeatureSpace(encoder, keys[(documents >= min(2, len(labelled))) | ~is_conjunction(keys)])
+
+
+def _distinct_keys(encoder: Encoder, table: MentionTable, pairs: Pairs) -> Ints:
+    batches = [keys for _, keys in encoder.keys(table, pairs)]
+    return np.unique(np.concatenate([np.empty(0, dtype=np.int64), *batches]))

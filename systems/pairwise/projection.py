@@ -42,17 +42,19 @@ class Projection:
             [
                 name
                 for name, total in totals.most_common()
-                if largest.setdefault(_level(name), name) == name or 0 < positives[name] < total
+                if largest.setdefault(level_of(name), name) == name or 0 < positives[name] < total
             ]
         )
 
     def route(self, table: MentionTable) -> Ints:
         """Each mention's classifier, as an index into `names`; MISSING if its whole level was never seen."""
         own = {name: index for index, name in enumerate(self.names)}
-        largest = {_level(name): index for name, index in reversed(own.items())}
+        largest = {level_of(name): index for name, index in reversed(own.items())}
         names = map(classifier_name, table.attributes)
-        return np.array([own.get(name, largest.get(_level(name), MISSING)) for name in names], dtype=np.int64)
+        return np.array(
+            [own.get(name, largest.get(level_of(name), MISSING)) for name in names], dtype=np.int64
+        )
 
 
-def _level(name: str) -> str:
-    return name.partition(" ")[0]
+def level_of(classifier: str) -> str:
+    return classifier.partition(" ")[0]
