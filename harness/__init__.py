@@ -8,11 +8,16 @@ if TYPE_CHECKING:
     from corefio import InputError as InputError
     from corefio import Mention as Mention
     from corefio import read as read
+    from harness.evaluation.api import evaluate as evaluate
+    from harness.run import Run as Run
     from scorers.api import score as score
     from scorers.scorer import InputWarning as InputWarning
     from scorers.scorer import Scorer as Scorer
     from scorers.scores import Scores as Scores
     from scorers.version import __version__ as __version__
+    from systems.base import Resolution as Resolution
+    from systems.base import TrainingSet as TrainingSet
+    from systems.view import View as View
 
 # Each name's module. They load on first use, so that the command line starts quickly.
 _HOMES = {
@@ -20,9 +25,14 @@ _HOMES = {
     "InputError": "corefio",
     "InputWarning": "scorers.scorer",
     "Mention": "corefio",
+    "Resolution": "systems.base",
+    "Run": "harness.run",
     "Scorer": "scorers.scorer",
     "Scores": "scorers.scores",
+    "TrainingSet": "systems.base",
+    "View": "systems.view",
     "__version__": "scorers.version",
+    "evaluate": "harness.evaluation.api",
     "read": "corefio",
     "score": "scorers.api",
 }

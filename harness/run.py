@@ -20,6 +20,10 @@ T = TypeVar("T")
 
 FORMAT = 1
 _NUMBER_ARRAY = re.compile(r"\[\n[-+.\de,\s\[\]]+\]")
+_PLACES = re.compile(r" \((\d+): .*", re.DOTALL)
+"""The end of a warning, which names files and quotes words."""
+# As Python's json module writes such a figure. It reads as undefined, which fails the gate.
+_NOT_A_NUMBER = re.compile(r'":(?<=\w":)\s*(?:NaN|-?Infinity|"NaN")')
 
 
 class CorpusInfo(Struct, frozen=True, kw_only=True):
@@ -34,6 +38,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     mentions: Literal["gold", "predicted"] | None = None
     """None, like the next, for a response that was made elsewhere."""
     pronoun_types: Literal["hidden", "gold"] | None = None
+    syntax: Literal["corpus", "spacy"] = "corpus"
     training: CorpusInfo | None = None
 
 
@@ -59,9 +64,8 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
             name: [[int(value) if value.is_integer() else value for value in row] for row in rows.tolist()]
             for name, rows in scores.counts.items()
         }
-        return cls(
-            metrics=scores.metrics, pronouns=scores.pronouns, warnings=scores.warnings, counts=counts, **more
-        )
+        warnings = tuple(_PLACES.sub(r" (\1)", warning) for warning in scores.warnings)
+        return cls(metrics=scores.metrics, pronouns=scores.pronouns, warnings=warnings, counts=counts, **more)
 
 
 class _Header(Struct, frozen=True, kw_only=True):
@@ -129,6 +133,12 @@ def read_run(path: Path) -> Run:
             for rows in system.counts.values()
         ):
             raise _damaged(path, f"the counts of {name} do not fit its documents")
+        try:
+            scores = run.scores(name)
+            for metric in scores.counts:
+                scores.figures(metric)
+        except (IndexError, ValueError, OverflowError) as error:
+            raise _damaged(path, f"the counts of {name} do not fit their metrics") from error
     return run
 
 
@@ -137,7 +147,7 @@ def read_summary(path: Path) -> RunSummary:
 
 
 def _decode(path: Path, kind: type[T]) -> T:
-    text = Source(path, str(path)).text()
+    text = _NOT_A_NUMBER.sub('": null', Source(path, str(path)).text())
     try:
         if (found := msgspec.json.decode(text, type=_Versioned).format) != FORMAT:
             cause = f"this run has format {found}, and this version reads format {FORMAT}"
