@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
@@ -41,6 +41,7 @@ class Content(Enum):
     OPTIONAL = "the mark on optional mentions, so scores can change"
     EMPTY_NODES = "empty nodes; zero mentions are left out, so scores can change"
     DISCONTINUOUS = "discontinuous mentions; each becomes one span, so scores can change"
+    INTERLEAVED = "which parts of an entity's interleaved mentions belong together, so scores can change"
     ACROSS_SENTENCES = "mentions that cross a sentence break; those sentences are joined"
     CUT_WORDS = "mentions that start or end inside a word; they are left out, so scores can change"
     CROSSING = "crossing mentions of one entity; the later is left out, so scores can change"
@@ -74,6 +75,8 @@ def fit(document: Document, holds: frozenset[Content]) -> tuple[Document, set[Co
             entity = tuple(_without_empty_nodes(mention) for mention in entity if not mention.zero)
         if Content.DISCONTINUOUS in lost:
             entity = tuple(_one_span(mention) if _has_gap(mention) else mention for mention in entity)
+        if Content.INTERLEAVED not in holds and _interleaved(entity):
+            lost.add(Content.INTERLEAVED)
         if Content.CROSSING not in holds:
             crossing = dict(_crossing(entity, may_touch=Content.TOUCHING in holds))
             entity = tuple(mention for place, mention in enumerate(entity) if place not in crossing)
@@ -126,6 +129,11 @@ def _one_span(mention: Mention) -> Mention:
         while end + 1 in words:
             end += 1
     return structs.replace(mention, start=start, end=end, nodes=None)
+
+
+def _interleaved(entity: Entity) -> bool:
+    extents = sorted(mention.span for mention in entity if _has_gap(mention))
+    return any(start <= end for (_, end), (start, _) in pairwise(extents))
 
 
 def _crossing(entity: Entity, *, may_touch: bool) -> Iterator[tuple[int, Content]]:

@@ -13,6 +13,7 @@ from corefio.errors import InputError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+_READ_TOGETHER = ({".ann", ".txt"}, {".entities", ".tokens"})
 
 
 @contextmanager
@@ -56,12 +57,22 @@ def check_apart(output: PathLike, *inputs: PathLike) -> None:
     target = Path(os.path.realpath(output))
     written = {_identity(place) for place in (target, *target.parents)} - {None}
     for path in inputs:
-        places = [0] if os.fspath(path) == STANDARD_STREAM else [path, *Path(path).rglob("*")]
+        places = [0] if os.fspath(path) == STANDARD_STREAM else _read_with(Path(path))
         if not written.isdisjoint(map(_identity, places)):
             cause = f"writing here would change the input, {os.fspath(path)}"
             raise InputError(
                 cause, "choose another output, outside the input's folder if it is one", os.fspath(output)
             )
+
+
+def _read_with(path: Path) -> list[Path]:
+    """The path, and what is read along with it: a folder's files, or a stand-off file's companion."""
+    if os.path.isdir(path):
+        return [path, *path.rglob("*")]
+    plain = Path(path.name.removesuffix(".gz"))
+    suffixes = [suffix for pair in _READ_TOGETHER if plain.suffix.lower() in pair for suffix in pair]
+    endings = [ending for suffix in suffixes for ending in (suffix, suffix.upper(), f"{suffix}.gz")]
+    return [path, *(path.with_name(plain.stem + ending) for ending in endings)]
 
 
 def _identity(place: PathLike | int) -> tuple[int, int] | None:

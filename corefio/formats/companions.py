@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from corefio.source import Source
 
@@ -19,7 +20,7 @@ def companion(source: Source, suffix: str) -> Source:
 
 def check_quote(source: Source, quoted: str, found: str, line: int) -> None:
     """Offsets that have slipped show as a difference from the mention's own copy of its text."""
-    if quoted and quoted != found and "".join(quoted.split()) != "".join(found.split()):
+    if quoted and quoted != found and _letters(quoted) != _letters(found):
         cause = f"this mention reads {quoted[:60]!r}, but the text at its offsets is {found[:60]!r}"
         source.fault(cause, "use the text file that was annotated, with its spacing and line ends", line)
 
@@ -27,3 +28,7 @@ def check_quote(source: Source, quoted: str, found: str, line: int) -> None:
 def offsets(cells: list[str]) -> list[int] | None:
     """The cells as numbers, if they all are."""
     return list(map(int, cells)) if all(cell.isdecimal() and len(cell) < 10 for cell in cells) else None
+
+
+def _letters(text: str) -> str:
+    return normalize("NFC", "".join(text.split()))

@@ -17,6 +17,7 @@ HOLDS = frozenset(Content) - {
     Content.OPTIONAL,
     Content.CROSSING,
     Content.CUT_WORDS,
+    Content.INTERLEAVED,
     Content.ACROSS_SENTENCES,
 }
 
@@ -74,7 +75,7 @@ class _Rows:
                 row = f"{major}.{minor}\t{cell(zero.word)}\t_\t_\t_\t_\t_\t_\t{zero.dependencies}"
             else:
                 word, major, minor = words.start + major, major + 1, 0
-                head = max(self.parents[word] - words.start + 1, 0) if self.parents else "_"
+                head = max(self.parents[word] - words.start + 1, 0) if self.parents else 0
                 row = "\t".join([str(major), *self.cells[word], str(head), self.relations[word], "_"])
                 misc += [] if self.spaces[word] else ["SpaceAfter=No"]
             yield f"{row}\t{'|'.join(misc) or '_'}\n"

@@ -1,0 +1,40 @@
+"""`harness validate`"""
+
+import sys
+
+import click
+
+from corefio.errors import summarize
+from corefio.validation import Findings, validate
+from harness.cli import BAD_INPUT
+from harness.cli.convert import ROLES, input_options
+from harness.cli.options import print_json, warn
+from harness.tables import printable
+
+
+@click.command()
+@click.argument("file")
+@input_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(file: str, source_format: str | None, chains: str | None, as_json: bool) -> None:
+    """List all the faults of FILE, which may be a folder or - for standard input. Exit 2 if there are any."""
+    findings = validate(file, source_format, ROLES[chains])
+    warnings = summarize(findings.notices)
+    warn(warnings)
+    for fault in findings.faults:
+        click.echo("\n".join(map(printable, f"Error: {fault}".split("\n"))), err=True)
+    if as_json:
+        faults = [vars(fault) for fault in findings.faults]
+        about = {"formats": findings.formats, **findings.counts}
+        print_json({"valid": not faults, **about, "faults": faults, "warnings": warnings})
+    else:
+        click.echo(printable(f"{file}: {_verdict(findings)}"))
+    if findings.faults:
+        sys.exit(BAD_INPUT)
+
+
+def _verdict(findings: Findings) -> str:
+    if count := len(findings.faults):
+        return f"{count} {'fault' if count == 1 else 'faults'}"
+    counts = ", ".join(f"{name}: {count:,}" for name, count in findings.counts.items())
+    return f"valid {' and '.join(findings.formats)} ({counts})"
