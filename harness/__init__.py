@@ -8,9 +8,15 @@ if TYPE_CHECKING:
     from corefio import InputError as InputError
     from corefio import Mention as Mention
     from corefio import read as read
+    from harness.comparison import compare as compare
+    from harness.comparison import compare_systems as compare_systems
     from harness.evaluation.api import evaluate as evaluate
+    from harness.gate import assert_no_regression as assert_no_regression
+    from harness.gate import check as check
+    from harness.response_runs import run_from_files as run_from_files
     from harness.run import Run as Run
     from scorers.api import score as score
+    from scorers.resampling import Resampling as Resampling
     from scorers.scorer import InputWarning as InputWarning
     from scorers.scorer import Scorer as Scorer
     from scorers.scores import Scores as Scores
@@ -27,13 +33,19 @@ _HOMES = {
     "Mention": "corefio",
     "Resolution": "systems.base",
     "Run": "harness.run",
+    "Resampling": "scorers.resampling",
     "Scorer": "scorers.scorer",
     "Scores": "scorers.scores",
     "TrainingSet": "systems.base",
     "View": "systems.view",
     "__version__": "scorers.version",
     "evaluate": "harness.evaluation.api",
+    "assert_no_regression": "harness.gate",
+    "check": "harness.gate",
+    "compare": "harness.comparison",
+    "compare_systems": "harness.comparison",
     "read": "corefio",
+    "run_from_files": "harness.response_runs",
     "score": "scorers.api",
 }
 

@@ -72,9 +72,14 @@ class Store:
             return read_run(Path(reference))
         if self.holds(reference):
             return self.load(reference)
-        runs, _ = self.summaries()
+        runs, damaged = self.summaries()
         for run in runs:
             if reference in (run.label, "latest"):
+                # Ids start with the time. A damaged run that is no older may be the one that was meant.
+                for error in damaged:
+                    if Path(error.file or "").parent.name.rpartition("-")[0] >= run.id.rpartition("-")[0]:
+                        cause = f"{reference!r} may mean this run, which is damaged: {error.cause}"
+                        raise InputError(cause, "remove its folder, or name a run by its id", error.file)
                 return self.load(run.id)
         fix = "give a file written by --out, or an id or label that `harness runs` lists"
         raise InputError("there is no such file, and no stored run has this id or label", fix, reference)

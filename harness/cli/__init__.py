@@ -1,11 +1,12 @@
 """The `harness` command. Each subcommand is a module with a `command`, imported only when it is run."""
 
+import os
 import sys
 from importlib import import_module
 
 import click
 
-REGRESSION, BAD_INPUT, SYSTEM_CRASHED, INTERRUPTED = 1, 2, 3, 130
+REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
 
 # Name: (module, summary).
 COMMANDS = {
@@ -38,6 +39,16 @@ class LazyGroup(click.Group):
         command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        from harness.config import CONFIGURABLE, defaults_for
+
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and name in CONFIGURABLE:
+            ctx.default_map = {name: defaults_for(name, command)}
+        return name, command, rest
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
@@ -51,8 +62,30 @@ class LazyGroup(click.Group):
             sys.stdout.flush()
         except InputError as error:
             _fail(str(error), BAD_INPUT)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             _fail("interrupted", INTERRUPTED)
+        except click.ClickException as error:
+            error.show()
+            sys.exit(BAD_INPUT)
+        except click.exceptions.Exit:
+            raise
+        except BrokenPipeError:
+            _discard_output()
+            sys.exit(PIPE_CLOSED)
+        except (OSError, MemoryError) as error:
+            _discard_output()
+            _fail(str(error) or "there is not enough memory", BAD_INPUT)
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+            sys.exit(BUG)
+
+
+def _discard_output() -> None:
+    """If stdout cannot be written, Python would fail on it again while exiting, with a code of its own."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, code: int) -> None:

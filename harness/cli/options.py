@@ -5,6 +5,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 import msgspec
+from click.core import ParameterSource
 
 from harness.tables import Table, TableFormat, printable
 from scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, Singletons
@@ -50,6 +51,16 @@ def format_option(*more: str) -> Callable[[F], F]:
     return together(
         click.option("--format", "output", type=formats, default="table", show_default=True), json_option
     )
+
+
+def is_typed(parameter: str) -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and context.get_parameter_source(parameter) is ParameterSource.COMMANDLINE)
+
+
+def refuse_with_run(*parameters: str) -> None:
+    if any(map(is_typed, parameters)):
+        raise click.UsageError("A run is already scored, so --run takes no files and no scoring options.")
 
 
 def print_json(content: Any) -> None:

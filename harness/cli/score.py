@@ -1,9 +1,11 @@
 """`harness score`"""
 
+from dataclasses import replace
 from typing import Any
 
 import click
 
+from harness.cli.gating import Gate, run_options
 from harness.cli.options import (
     choice,
     file_format_options,
@@ -15,7 +17,10 @@ from harness.cli.options import (
 )
 from harness.score_tables import long_table, score_tables
 from scorers.api import score
-from scorers.scores import Breakdown
+from scorers.scores import Breakdown, Scores
+
+SYSTEM = "response"
+"""The name of the one system in a run of this command."""
 
 
 @click.command()
@@ -26,6 +31,7 @@ from scorers.scores import Breakdown
 @click.option("--by", type=choice(Breakdown), help="Also break the scores down.")
 @file_format_options
 @format_option()
+@run_options
 def command(
     key: str,
     response: str,
@@ -33,14 +39,46 @@ def command(
     by: Breakdown | None,
     output: Any,
     as_json: bool,
+    label: str | None,
     **options: Any,
 ) -> None:
-    """Score RESPONSE against KEY. Each is a file, a gzipped file, a folder, or - for standard input."""
+    """Score RESPONSE against KEY. Each is a file, a gzipped file, a folder, or - for standard input.
+
+    With --out, --baseline or --label, the result is also stored as a run.
+    """
     if by == "pronoun-type":
         metrics = f"{metrics or 'all'},pronouns"
-    scores = score(key, response, metrics=metrics, by_entity_type=by == "entity-type", warn=False, **options)
+    output = "json" if as_json else output
+    gating = {name: options.pop(name) for name in ("out", "baseline", "tolerance", "markdown", "junit")}
+    options |= {"metrics": metrics, "by_entity_type": by == "entity-type"}
+    if label is None and gating["out"] is None and gating["baseline"] is None:
+        Gate.refuse_idle_options()
+        scores = score(key, response, warn=False, **options)
+        warn(scores.warnings)
+        _print(scores, by, output, {})
+        return
+
+    from harness.response_runs import run_from_files
+    from harness.store import Store
+
+    gate = Gate(**gating, inputs=[key, response])
+    scored = run_from_files(key, {SYSTEM: response}, label=label, **options)
+    scores = scored.scores[SYSTEM]
     warn(scores.warnings)
-    if as_json or output == "json":
-        print_json(scores.to_dict(by))
+    scored.save(Store())
+    verdict = gate.judge(scored.run)
+    if metrics is None:  # the run counts pronouns too, for the gate
+        counts = {name: rows for name, rows in scores.counts.items() if not name.startswith("pronouns")}
+        scores = replace(scores, counts=counts)
+    _print(scores, by, output, {"id": scored.run.id} | gate.json_fields(verdict))
+    if output != "json":
+        click.echo(f"Stored as run {scored.run.id}", err=True)
+        gate.show(verdict, output)
+    gate.exit(verdict)
+
+
+def _print(scores: Scores, by: Breakdown | None, output: Any, more_fields: dict[str, Any]) -> None:
+    if output == "json":
+        print_json(scores.to_dict(by) | more_fields)
     else:
         print_tables([long_table(scores, by)] if output == "csv" else score_tables(scores, by), output)

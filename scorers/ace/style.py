@@ -61,15 +61,7 @@ def _closest_first(key: Side, response: Side, candidates: Pairs) -> Pairs:
     k, r = candidates
     distance = abs(key.first[k] - response.first[r]) + abs(key.last[k] - response.last[r])
     order = np.lexsort((response.last[r], response.first[r], key.last[k], key.first[k], distance))
-    taken_keys, taken_responses, chosen = set[int](), set[int](), []
-    for place, key_row, response_row in zip(
-        order.tolist(), k[order].tolist(), r[order].tolist(), strict=True
-    ):
-        if key_row not in taken_keys and response_row not in taken_responses:
-            taken_keys.add(key_row)
-            taken_responses.add(response_row)
-            chosen.append(place)
-    return candidates.select(np.array(chosen, np.int64))
+    return candidates.select(order).one_to_one()
 
 
 def _weights(side: Side, rows: Ints, batch: Batch) -> Floats:

@@ -27,6 +27,16 @@ class Pairs(NamedTuple):
         """These pairs of places in two lists of rows, as the rows themselves."""
         return Pairs(key_rows[self.key], response_rows[self.response])
 
+    def one_to_one(self) -> "Pairs":
+        """The pairs whose rows no pair chosen before them has taken."""
+        taken_keys, taken_responses, chosen = set[int](), set[int](), []
+        for place, (k, r) in enumerate(zip(self.key.tolist(), self.response.tolist(), strict=True)):
+            if k not in taken_keys and r not in taken_responses:
+                taken_keys.add(k)
+                taken_responses.add(r)
+                chosen.append(place)
+        return self.select(np.array(chosen, np.int64))
+
     def left_over(self, key: Side, response: Side) -> tuple[Ints, Ints]:
         return others(len(key), self.key), others(len(response), self.response)
 

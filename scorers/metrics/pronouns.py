@@ -5,7 +5,7 @@ instances, and same-sentence answers for any pronoun; then, for those with an an
 answers and instances. Its parts are the groups of pronouns.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -24,7 +24,7 @@ GROUPS = ("personal", "possessive", "reflexive", "third_person", "third_personal
 def count(batch: Batch) -> dict[str, Floats]:
     counts = {group: np.zeros((len(batch), 6)) for group in ("", *GROUPS)}
     for place, (key, response) in enumerate(zip(batch.keys, batch.responses, strict=True)):
-        for groups, row in _outcomes(key, antecedents_in(key, response.entities)):
+        for groups, row in _outcomes(key, response.entities):
             for group in groups:
                 counts[group][place] += row
     return counts
@@ -48,15 +48,17 @@ def antecedents_in(text: Text, entities: Iterable[Entity]) -> dict[Span, Mention
     return answers
 
 
-def _outcomes(key: Document, answers: Mapping[Span, Mention]) -> Iterator[tuple[list[str], list[bool]]]:
-    """For each pronoun of the key, its groups and its row of counts."""
-    gold_antecedents = antecedents_in(key, key.entities)
+def judgements(
+    key: Document, entities: Iterable[Entity]
+) -> Iterator[tuple[Mention, Mention | None, Mention | None, bool]]:
+    """Each pronoun of the key, its antecedent there, the one in `entities`, and whether that is correct."""
+    gold_antecedents, answers = antecedents_in(key, key.entities), antecedents_in(key, entities)
     spans = {(mention.span, mention.nodes) for mention in key.mentions}
     for entity in key.entities:
         own_spans = {(mention.span, mention.nodes) for mention in entity}
         own_heads = {head_position(key, mention) for mention in entity} if key.syntax.parents else set()
         for pronoun in entity:
-            if not (kind := pronoun_type(key, pronoun)):
+            if not pronoun_type(key, pronoun):
                 continue
             gold, answer = gold_antecedents.get(pronoun.span), answers.get(pronoun.span)
             # An answer that is no mention of the key is judged by its head.
@@ -64,13 +66,20 @@ def _outcomes(key: Document, answers: Mapping[Span, Mention]) -> Iterator[tuple[
                 (answer.span, answer.nodes) in own_spans
                 or ((answer.span, answer.nodes) not in spans and head_position(key, answer) in own_heads)
             )
-            instance, answered = _same_sentence(key, pronoun, gold), _same_sentence(key, pronoun, answer)
-            anaphoric = gold is not None
-            groups = ["", kind]
-            if pronoun_form(key, pronoun.start).person == 3:
-                groups += ["third_person", "third_personal"] if kind == "personal" else ["third_person"]
-            scoped = instance and answered
-            yield groups, [scoped and correct, instance, scoped, answered, anaphoric and correct, anaphoric]
+            yield pronoun, gold, answer, correct
+
+
+def _outcomes(key: Document, entities: Iterable[Entity]) -> Iterator[tuple[list[str], list[bool]]]:
+    """For each pronoun of the key, its groups and its row of counts."""
+    for pronoun, gold, answer, correct in judgements(key, entities):
+        instance, answered = _same_sentence(key, pronoun, gold), _same_sentence(key, pronoun, answer)
+        anaphoric = gold is not None
+        kind = str(pronoun_type(key, pronoun))
+        groups = ["", kind]
+        if pronoun_form(key, pronoun.start).person == 3:
+            groups += ["third_person", "third_personal"] if kind == "personal" else ["third_person"]
+        scoped = instance and answered
+        yield groups, [scoped and correct, instance, scoped, answered, anaphoric and correct, anaphoric]
 
 
 def _same_sentence(text: Text, pronoun: Mention, antecedent: Mention | None) -> bool:

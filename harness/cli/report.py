@@ -1,0 +1,39 @@
+"""`harness report`"""
+
+from typing import Literal
+
+import click
+
+from corefio.files import check_apart, write_text
+from harness.cli.options import choice, json_option, print_json, print_tables, warn
+from harness.paper_tables import report_tables
+from harness.store import Store
+
+ReportFormat = Literal["markdown", "latex", "table", "json"]
+
+
+@click.command()
+@click.argument("reference", metavar="[RUN]", default="latest")
+@click.option("--format", "output", type=choice(ReportFormat), default="markdown", show_default=True)
+@json_option
+@click.option(
+    "--html", metavar="FILE", help="Write the charts and tables as one self-contained page instead."
+)
+def command(reference: str, output: ReportFormat, as_json: bool, html: str | None) -> None:
+    """Print a leaderboard, and the run in the layouts of the papers' tables.
+
+    RUN is a run's id, its label, `latest` (the default), or a file written by --out.
+    """
+    store = Store()
+    run = store.find(reference)
+    warn(f"{name} crashed, and is left out: {why}" for name, why in run.failures.items())
+    if html is not None:
+        from harness.html_report import render
+
+        check_apart(html, reference)
+        write_text(html, render(run, store))
+    if as_json or output == "json":
+        tables = [table._asdict() for table in report_tables(run)]
+        print_json({"id": run.id, "signature": run.signature, "tables": tables})
+    elif html is None:
+        print_tables(report_tables(run), output)

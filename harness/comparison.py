@@ -1,0 +1,137 @@
+"""Comparing responses or runs."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Unpack
+
+from msgspec import to_builtins
+
+from corefio import InputError
+from corefio.reading import PathLike
+from harness.gate.comparable import check_same_key, check_same_scoring
+from harness.response_runs import distinct, named_by_path, run_from_files
+from harness.run import Run
+from harness.significance_tables import comparison_table, interval_text
+from harness.tables import Table
+from scorers.measures import counts_of, headline_measures, measures_named, split_measure, title_of
+from scorers.protocol import Options
+from scorers.resampling import Resampling
+from scorers.scores import Scores
+from scorers.significance import DEFAULT, Comparison, Estimate, compare_scores, estimate
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    signature: str
+    documents: int
+    resampling: Resampling
+    systems: dict[str, dict[str, Estimate]]
+    """Each system alone, by metric."""
+    comparisons: list[Comparison]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `harness compare --json` prints."""
+        return {
+            "signature": self.signature,
+            "documents": self.documents,
+            **asdict(self.resampling),
+            "systems": {
+                name: {measure: own._asdict() for measure, own in estimates.items()}
+                for name, estimates in self.systems.items()
+            },
+            "comparisons": to_builtins(self.comparisons),
+            "warnings": self.warnings,
+        }
+
+    def tables(self) -> list[Table]:
+        confidence = self.resampling.confidence
+        rows = [
+            (title_of(measure), name, estimates[measure].value, interval_text(estimates[measure].interval))
+            for measure in dict.fromkeys(measure for own in self.systems.values() for measure in own)
+            for name, estimates in self.systems.items()
+            if measure in estimates
+        ]
+        tables = [Table(["Metric", "System", "Score", f"{100 * confidence:g}% interval"], rows)]
+        if self.comparisons:
+            tables.append(comparison_table(self.comparisons, confidence))
+        note = f"{self.signature}|resamples:{self.resampling.resamples}|seed:{self.resampling.seed}"
+        return [*tables[:-1], tables[-1]._replace(note=note)]
+
+    def __str__(self) -> str:
+        return "\n\n".join(table.render() for table in self.tables())
+
+
+def compare(
+    key: PathLike,
+    responses: Mapping[str, PathLike] | Iterable[PathLike] | PathLike,
+    *more: PathLike,
+    metrics: Iterable[str] | str | None = None,
+    against: str | None = None,
+    resampling: Resampling = DEFAULT,
+    key_format: str | None = None,
+    response_format: str | None = None,
+    **options: Unpack[Options],
+) -> Comparisons:
+    """Compare response files, given one by one, as a list, or by name."""
+    given = [responses] if isinstance(responses, str | os.PathLike) else responses
+    named = {**given, **named_by_path(more)} if isinstance(given, Mapping) else named_by_path([*given, *more])
+    measures = None if metrics is None else measures_named(metrics)
+    counted = [split_measure(measure)[0].partition("/") for measure in measures or ()]
+    scored = run_from_files(
+        key,
+        named,
+        metrics=[metric for metric, _, _ in counted] or None,
+        by_entity_type=any(part and metric not in ("ace", "pronouns") for metric, _, part in counted),
+        key_format=key_format,
+        response_format=response_format,
+        **options,
+    )
+    by_path = {os.fspath(path): name for name, path in reversed(named.items())}
+    against = against if against is None or against in named else by_path.get(against, against)
+    return compare_systems(scored.scores, metrics=measures, against=against, resampling=resampling)
+
+
+def compare_systems(
+    systems: Mapping[str, Scores],
+    *,
+    metrics: Iterable[str] | str | None = None,
+    against: str | None = None,
+    resampling: Resampling = DEFAULT,
+) -> Comparisons:
+    """Compare named results of `harness.score` or `Run.scores`. One alone gets its intervals."""
+    if not systems:
+        raise InputError("there is no system to compare", "give a response, or a run that has a system")
+    first = next(iter(systems.values()))
+    for scores in systems.values():
+        check_same_scoring(first.signature, scores.signature)
+    measures = measures_named(
+        metrics or [name for own in systems.values() for name in headline_measures(own)]
+    )
+    for measure in measures:
+        if all(counts_of(scores, measure) is None for scores in systems.values()):
+            raise InputError(f"no system was scored on {measure}", f"choose from {', '.join(first.counts)}")
+    comparisons = compare_scores(systems, measures, resampling, against)
+    warnings = [f"{name}: {warning}" for name, scores in systems.items() for warning in scores.warnings]
+
+    estimates = {name: estimate(scores, measures, resampling) for name, scores in systems.items()}
+    warnings += dict.fromkeys(own.note for own in comparisons if own.note)
+    return Comparisons(first.signature, len(first.documents), resampling, estimates, comparisons, warnings)
+
+
+def systems_of(runs: Sequence[Run], chosen: Sequence[str] = ()) -> dict[str, Scores]:
+    """The systems of these runs. If there are several runs, a name ends in "@" and its run's label or id."""
+    for run in runs:
+        check_same_key(runs[0], run)
+    known = list(dict.fromkeys(name for run in runs for name in run.systems))
+    if unknown := [name for name in chosen if name not in known]:
+        raise InputError(f"no system is called {unknown[0]!r}", f"choose from {', '.join(known)}")
+    labelled = len({run.label for run in runs} - {None}) == len(runs)
+    tags = distinct(str(run.label) if labelled else run.id for run in runs)
+    return {
+        name if len(runs) == 1 else f"{name}@{tag}": run.scores(name)
+        for run, tag in zip(runs, tags, strict=True)
+        for name in chosen or run.systems
+        if name in run.systems
+    }

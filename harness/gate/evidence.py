@@ -1,0 +1,61 @@
+"""What leads from a drop to its cause: the documents that lost most, and the links newly broken."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from corefio import Document
+from harness.error_report import link_record
+from harness.gate.verdict import BrokenLinks, Change, DocumentLoss
+from harness.run import Run
+from harness.store import Store
+from scorers.errors import Link, find_links
+from scorers.measures import by_document, counts_of, defined, figure
+from scorers.significance import ROUNDING
+
+DOCUMENTS_SHOWN = 5
+LINKS_SHOWN = 10
+
+
+def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentLoss]:
+    """Ranked by what they cost the run, so that a tiny document's swing does not lead."""
+    before, after = baseline.scores(drop.system), current.scores(drop.system)
+    was, now = counts_of(before, drop.metric), counts_of(after, drop.metric)
+    if was is None or now is None or was.shape != now.shape or baseline.documents != current.documents:
+        return []
+    totals = now.sum(axis=0)
+    costs = figure(drop.metric, totals - now + was) - figure(drop.metric, totals)
+    own_before, own_after = by_document(before, drop.metric), by_document(after, drop.metric)
+    return [
+        DocumentLoss(
+            system=drop.system,
+            metric=drop.metric,
+            document=current.documents[row],
+            baseline=defined(own_before[row]),
+            current=defined(own_after[row]),
+            cost=float(costs[row]),
+        )
+        for row in np.argsort(-costs, kind="stable")[:DOCUMENTS_SHOWN]
+        if costs[row] > ROUNDING
+    ]
+
+
+def broken_links(
+    drop: Change, baseline: Run, current: Run, store: Store, key: Mapping[str, Document], worst: list[str]
+) -> BrokenLinks:
+    """The missed and wrong links that the baseline did not have, those of the `worst` documents first."""
+
+    def links(run: Run) -> list[Link]:
+        pronouns_only = drop.metric.startswith("pronouns")
+        return find_links(
+            key.values(), store.predictions(run, drop.system), run.settings.protocol, pronouns_only
+        )
+
+    def identity(link: Link) -> object:
+        return link.document, link.error, link.anaphor.span, link.anaphor.nodes
+
+    known = set(map(identity, links(baseline)))
+    broken = [link for link in links(current) if identity(link) not in known]
+    broken.sort(key=lambda link: worst.index(link.document) if link.document in worst else len(worst))
+    examples = [link_record(link, key) for link in broken[:LINKS_SHOWN]]
+    return BrokenLinks(system=drop.system, count=len(broken), examples=examples)

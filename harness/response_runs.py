@@ -1,0 +1,117 @@
+"""A run made of responses that were written elsewhere."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from corefio import Document, Entity, InputError
+from corefio.formats import FORMATS
+from corefio.pairing import pair_documents
+from corefio.reading import PathLike, read, stream
+from harness.provenance import git_commit
+from harness.run import FORMAT, CorpusInfo, Run, Settings, SystemRun, new_id
+from harness.store import Store
+from scorers.protocol import Options, Protocol, choose_protocol
+from scorers.scorer import Scorer
+from scorers.scores import Scores
+from scorers.version import __version__
+
+CORPUS_NAME = "files"
+"""A run may be committed, so it holds no path."""
+
+
+class ScoredFiles(NamedTuple):
+    run: Run
+    key: dict[str, Document]
+    predictions: dict[str, dict[str, tuple[Entity, ...]]]
+    """By system, then document, on the key's words."""
+    scores: dict[str, Scores]
+    """With their whole warnings, which the run does not keep."""
+
+    def save(self, store: Store) -> None:
+        store.save(self.run, list(self.key.values()), self.predictions)
+
+
+def run_from_files(
+    key: PathLike,
+    responses: Mapping[str, PathLike],
+    *,
+    metrics: Iterable[str] | str | None = None,
+    by_entity_type: bool = False,
+    label: str | None = None,
+    key_format: str | None = None,
+    response_format: str | None = None,
+    **options: Unpack[Options],
+) -> ScoredFiles:
+    """A system for each named response. By default the protocol's metrics are counted, and the pronouns."""
+    keys, protocol = read_key(key, responses.values(), key_format, **options)
+    if metrics is None and protocol.name != "gap":
+        metrics = "all,pronouns"
+    metrics = metrics if metrics is None or isinstance(metrics, str) else list(metrics)
+    documents, predictions, scores = {}, {}, {}
+    for name, path in responses.items():
+        scorer = Scorer(protocol, metrics=metrics, by_entity_type=by_entity_type)
+        predictions[name] = answers = dict[str, tuple[Entity, ...]]()
+        for document, response in answered(keys, path, response_format):
+            scorer.add(document, response)
+            documents[document.id] = document
+            answers[document.id] = response.entities if response else ()
+        scores[name] = scorer.result(warn=False)
+    return ScoredFiles(_run(scores, label), documents, predictions, scores)
+
+
+def read_key(
+    key: PathLike, responses: Iterable[PathLike], format: str | None, **options: Unpack[Options]
+) -> tuple[list[Document], Protocol]:
+    if [os.fspath(path) for path in (key, *responses)].count("-") > 1:
+        raise InputError("standard input can be read only once", "give the others as files")
+    if not (keys := read(key, format)):
+        raise InputError("there is no document to score", "give a key that has one", os.fspath(key))
+    return keys, choose_protocol(FORMATS[str(keys[0].origin.format)].protocol, **options)
+
+
+def answered(
+    keys: Sequence[Document], response: PathLike, format: str | None
+) -> Iterator[tuple[Document, Document | None]]:
+    return pair_documents(keys, stream(response, format, "response"))
+
+
+def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
+    """By their file names, or by their paths where the names clash. A path given twice is numbered."""
+    paths = list(paths)
+    names = [Path(path).name for path in paths]
+    if len(set(names) - {""}) < len(names):
+        names = list(map(os.fspath, paths))
+    return dict(zip(distinct(names), paths, strict=True))
+
+
+def distinct(names: Iterable[str]) -> Iterator[str]:
+    seen = Counter[str]()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
+
+
+def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
+    if not scores:
+        raise InputError("there is no response to score", "give at least one")
+    first, created = next(iter(scores.values())), datetime.now(UTC)
+    return Run(
+        format=FORMAT,
+        id=new_id(created),
+        label=label,
+        created=created,
+        version=__version__,
+        commit=git_commit(),
+        signature=first.signature,
+        corpus=CorpusInfo(
+            name=CORPUS_NAME, split=None, documents=len(first.documents), fingerprint=first.fingerprint
+        ),
+        settings=Settings(protocol=first.protocol),
+        documents=first.documents,
+        genres=first.genres,
+        systems={name: SystemRun.of(own) for name, own in scores.items()},
+    )
