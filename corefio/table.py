@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 
-TAB, NEWLINE, SPACE, HASH = b"\t\n #"
+TAB, NEWLINE, HASH = b"\t\n#"
 MAX_DIGITS = 9
 
 
@@ -15,8 +15,7 @@ class Table:
     def __init__(self, text: str) -> None:
         self._index(text)
         ends = self._line_ends
-        padded = (self.first_bytes == SPACE) | (self.first_bytes == TAB)
-        padded |= np.isin(self._bytes[ends - 1], (SPACE, TAB))
+        padded = _any_of(self.first_bytes, b" \t") | _any_of(self._bytes[ends - 1], b" \t")
         spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
         if padded.any() or spaced.any():
             self._index("\n".join(map(_tabbed, text.split("\n"))))
@@ -24,19 +23,20 @@ class Table:
     def _index(self, text: str) -> None:
         self._data = f"\n{text}\n".encode()
         self._bytes = np.frombuffer(self._data, np.uint8)
-        self._separators = np.flatnonzero(self._bytes <= NEWLINE)
-        kinds = self._bytes[self._separators]
+        separators = np.flatnonzero(self._bytes <= NEWLINE)
+        kinds = self._bytes[separators]
         if kinds.min() < TAB:  # control characters are text
-            self._separators, kinds = self._separators[kinds >= TAB], kinds[kinds >= TAB]
+            separators, kinds = separators[kinds >= TAB], kinds[kinds >= TAB]
+        self._separators = separators.astype(np.int32)  # the size limits keep them small
         newlines = np.flatnonzero(kinds == NEWLINE)
         self._first_cells = newlines[:-1]
-        self._line_ends = self._separators[newlines[1:]]
+        self._line_ends = separators[newlines[1:]]
         self.widths: Ints = np.diff(newlines)
         self.first_bytes = self._bytes[self._separators[self._first_cells] + 1]
         self.blank: NDArray[np.bool_] = self.first_bytes == NEWLINE
 
     def lines(self, rows: Ints) -> list[str]:
-        return self._strings(self._separators[self._first_cells[rows]] + 1, self._line_ends[rows])
+        return self._strings(self._bounds(rows, 0)[0], self._line_ends[rows])
 
     def cells(self, rows: Ints, column: int | Ints) -> list[str]:
         return self._strings(*self._bounds(rows, column))
@@ -48,7 +48,7 @@ class Table:
     def holds(self, rows: Ints, column: int | Ints, *characters: str) -> NDArray[np.bool_]:
         """Whether each cell is just one of these characters."""
         starts, ends = self._bounds(rows, column)
-        return np.asarray((ends - starts == 1) & np.isin(self._bytes[starts], list(map(ord, characters))))
+        return np.asarray((ends - starts == 1) & _any_of(self._bytes[starts], "".join(characters).encode()))
 
     def numbers(self, rows: Ints, column: int) -> Ints:
         """Each cell as a whole number, or -1."""
@@ -66,7 +66,7 @@ class Table:
 
     def _bounds(self, rows: Ints, column: int | Ints) -> tuple[Ints, Ints]:
         cells = self._first_cells[rows] + column
-        return self._separators[cells] + 1, self._separators[cells + 1]
+        return self._separators[cells].astype(np.int64) + 1, self._separators[cells + 1].astype(np.int64)
 
     def _strings(self, starts: Ints, ends: Ints) -> list[str]:
         if not len(starts):
@@ -77,6 +77,12 @@ class Table:
         gathered = self._bytes[np.repeat(starts - (stops - sizes), sizes) + np.arange(stops[-1])]
         gathered[stops - 1] = NEWLINE
         return str(gathered[:-1].data, "utf-8").split("\n")
+
+
+def _any_of(values: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
+    table = np.zeros(256, bool)
+    table[list(wanted)] = True
+    return table[values]
 
 
 def _tabbed(line: str) -> str:

@@ -1,8 +1,10 @@
 """CoNLL-2012 columns and their dialects (LitBank, GUM, OntoGUM, WinoBias)."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from corefio.source import Source
 from corefio.table import HASH, Ints, Table
 
 BEGIN = r"#[ \t]*(?i:begin document)"
-WORD_COLUMN = 3
+WORD_COLUMN, NO_COLUMN = 3, -1
 
 _MARKER = re.compile(rf"{BEGIN}(?P<name>.*)|#[ \t]*(?i:end document)")
 _ITEM = re.compile(r"(\(?)([^()|\s]+)(\)?)")
@@ -51,16 +53,21 @@ class _Block:
         is_row = ~table.blank & ((table.first_bytes != HASH) | (table.widths > 1))  # the word # has columns
         is_row[[line for line, _ in self.markers]] = False
         self.rows = np.flatnonzero(is_row)
-        self.sentence_starts = np.flatnonzero(np.diff(np.cumsum(table.blank)[self.rows], prepend=-1))
+        self.sentence_starts = np.flatnonzero(np.diff(np.cumsum(table.blank)[self.rows], prepend=-1)).tolist()
+        self.stops: list[int] = np.searchsorted(
+            self.rows, [*(line for line, _ in self.markers), len(is_row)]
+        ).tolist()
+        """How many rows come before each marker, and before the end."""
         last_columns = table.widths[self.rows] - 1
-        self.marked = np.flatnonzero(~table.holds(self.rows, last_columns, "-", "_"))
-        self.cells = table.cells(self.rows[self.marked], last_columns[self.marked])
+        marked = np.flatnonzero(~table.holds(self.rows, last_columns, "-", "_"))
+        self.marked: list[int] = marked.tolist()
+        self.cells = table.cells(self.rows[marked], last_columns[marked])
+        self.words = self._words()
 
     def documents(self) -> Iterator[Document]:
-        stops = np.searchsorted(self.rows, [line for line, _ in self.markers]).tolist()
         begun: tuple[int, str] | None = None
         start = 0
-        for (line, name), stop in zip([*self.markers, (-1, "")], [*stops, len(self.rows)], strict=True):
+        for (line, name), stop in zip([*self.markers, (-1, "")], self.stops, strict=True):
             if begun is not None:
                 if name is not None:
                     cause = "this document never ends, so the file may be cut short"
@@ -73,9 +80,9 @@ class _Block:
 
     def _document(self, line: int, name: str, start: int, stop: int) -> Document:
         name = name or self.source.stem
-        first, last = np.searchsorted(self.sentence_starts, (start + 1, stop))
-        words = self._words(self.rows[start:stop])
-        sentence_starts = (0, *(self.sentence_starts[first:last] - start).tolist())
+        words = tuple(self.words[start:stop])
+        later_starts = self.sentence_starts[_between(self.sentence_starts, start + 1, stop)]
+        sentence_starts = (0, *[word - start for word in later_starts])
         columns = Columns(self.table, self.rows[start:stop], words, sentence_starts, self._fault)
         return Document(
             id=name,
@@ -88,32 +95,34 @@ class _Block:
             origin=Origin(self.source.name, self.first_line + line),
         )
 
-    def _words(self, rows: Ints) -> tuple[str, ...]:
-        column = self._word_column(rows) if len(rows) else None
-        if column is None:
-            return ("",) * len(rows)
-        widths = self.table.widths[rows]
-        for row in rows[widths < column + 2]:
+    def _words(self) -> list[str]:
+        widths = self.table.widths[self.rows]
+        columns = np.full(len(widths), WORD_COLUMN)
+        wide = np.append(0, np.cumsum(widths > WORD_COLUMN + 1))[[0, *self.stops]].tolist()
+        for (start, stop), (before, after) in zip(pairwise([0, *self.stops]), pairwise(wide), strict=True):
+            if start < stop and before == after:
+                columns[start:stop] = self._narrow_word_column(self.rows[start:stop])
+        for row in self.rows[widths < columns + 2]:
             self._fault("this row has too few columns", "give it the columns of the other rows", row)
-        return tuple(self.table.cells(rows, np.minimum(column, widths - 1)))
+        words = self.table.cells(self.rows, np.clip(columns, 0, widths - 1))
+        for row in np.flatnonzero(columns == NO_COLUMN).tolist():
+            words[row] = ""
+        return words
 
-    def _word_column(self, rows: Ints) -> int | None:
-        """In narrow files the word follows the columns that count, and may be missing."""
+    def _narrow_word_column(self, rows: Ints) -> int:
+        """With four columns or fewer, the word follows those that count, and may be missing."""
         width = int(self.table.widths[rows].max())
-        if width > WORD_COLUMN + 1:
-            return WORD_COLUMN
         full = rows[self.table.widths[rows] == width]
         counting = [column for column in range(width - 1) if self.table.numbers(full, column).min() >= 0]
         column = counting[-1] + 1 if counting else 0
-        return column if column < width - 1 else None
+        return column if column < width - 1 else NO_COLUMN
 
     def _entities(self, start: int, stop: int) -> tuple[Entity, ...]:
-        first, last = np.searchsorted(self.marked, (start, stop))
+        own = _between(self.marked, start, stop)
         entities: dict[str, list[Mention]] = {}
         opened: dict[str, list[int]] = {}
-        for word, cell in zip(
-            (self.marked[first:last] - start).tolist(), self.cells[first:last], strict=True
-        ):
+        for row, cell in zip(self.marked[own], self.cells[own], strict=True):
+            word = row - start
             brackets = _brackets(cell)
             if brackets is None:
                 cause = f"the last column, {cell[:40]!r}, is not coreference"
@@ -141,6 +150,10 @@ class _Block:
 
     def _fault(self, cause: str, fix: str, line: int) -> None:
         self.source.fault(cause, fix, self.first_line + int(line))
+
+
+def _between(ordered: list[int], start: int, stop: int) -> slice:
+    return slice(bisect_left(ordered, start), bisect_left(ordered, stop))
 
 
 @lru_cache(maxsize=2**16)

@@ -82,6 +82,7 @@ class _Block:
         self._check_ids()
         self.parents = self._parents()
         self.forms = table.cells(self.word_rows, FORM)
+        self._columns: dict[int, list[str]] = {}
         nodes = np.sort(np.concatenate([self.word_rows, self.empty_rows]))
         self.node_rows = nodes
         self.marked = np.flatnonzero(table.lengths(nodes, MISC) > len("Entity="))
@@ -209,16 +210,19 @@ class _Block:
         return nodes
 
     def _syntax(self, start: int, stop: int) -> Syntax:
-        rows, parents = self.word_rows[start:stop], self.parents[start:stop]
+        def cells(index: int) -> list[str]:
+            if index not in self._columns:
+                self._columns[index] = self.table.cells(self.word_rows, index)
+            own = self._columns[index][start:stop]
+            return own if any(cell != "_" for cell in own) else []
 
         def column(index: int) -> Sequence[str]:
-            return Lazy(
-                lambda: () if self.table.holds(rows, index, "_").all() else self.table.cells(rows, index)
-            )
+            return Lazy(lambda: cells(index))
 
         def local_parents() -> list[int]:
-            parsed = (parents >= 0).any() or not self.table.holds(rows, DEPREL, "_").all()
-            return list(np.where(parents < 0, -1, parents - start).tolist()) if parsed else []
+            parents = self.parents[start:stop]
+            parsed = parents.max(initial=-1) >= 0 or cells(DEPREL)
+            return list(np.maximum(parents - start, -1).tolist()) if parsed else []
 
         return Syntax(
             lemmas=column(LEMMA),
