@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 Name = TypeVar("Name", bound=Hashable)
@@ -29,6 +30,7 @@ def close_links(
     return tuple(map(tuple, groups.values()))
 
 
+@lru_cache
 def is_bridging(label: str) -> bool:
     """Whether a relation's name says that its ends are related but not the same."""
     return _BRIDGING.search(label) is not None

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from corefio.document import Document, Entity, Mention, Origin
 from corefio.errors import Notice
 from corefio.formats.links import close_links, is_bridging
-from corefio.formats.webanno_rows import Layer, Row, Rows
+from corefio.formats.webanno_rows import Layer, Rows
 from corefio.genres import genre_of
 from corefio.lazy import Lazy
 from corefio.source import Source
 
-_STACKED = re.compile(r"(?:\\.|[^|\\])+")
+_STACKED = re.compile(r"(?:[^|\\]++|\\.)++")
 _NUMBERED = re.compile(r"(.*)\[(\d+)\]")
-_CHAIN_LINK = re.compile(r".*->(\d+)-(\d+)")
+_CHAIN_LINK = re.compile(r".*->(?P<link>(?P<chain>\d+)-\d+)")
 _ARC = re.compile(r"(\d+-\d+(?:\.\d+)?)(?:\[(\d+)_(\d+)\])?")
 _COREFERENCE = re.compile(r"coref|anaph|ident", re.IGNORECASE)
 _BUILT_IN = "de.tudarmstadt.ukp.dkpro.core."
@@ -31,7 +32,7 @@ def read(source: Source) -> Iterator[Document]:
     yield Document(
         id=source.stem,
         words=tuple(rows.words),
-        sentence_starts=tuple(rows.sentence_starts) or (0,),
+        sentence_starts=rows.sentence_starts(),
         space_after=Lazy(rows.space_after),
         genre=genre_of(source.stem),
         entities=entities,
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Document]:
 
 class _Reader:
     def __init__(self, source: Source, rows: Rows) -> None:
-        self.source, self.layers, self.rows = source, rows.layers, rows.annotated
+        self.source, self.layers, self.rows = source, rows.layers, rows
         self.extents: dict[str, tuple[int, int, str | None]] = {}
         self.links: list[tuple[str, str]] = []
         self.notices: list[Notice] = []
@@ -68,9 +69,7 @@ class _Reader:
         layers = [layer for layer in self.layers if layer.kind in kinds and not is_bridging(layer.name)]
         named = [layer for layer in layers if _COREFERENCE.search(layer.name)]
         layers = named or [layer for layer in layers if not layer.name.startswith(_BUILT_IN)]
-        layers = [
-            layer for layer in layers if any(row.cells[layer.column] != "_" for row in self.rows)
-        ] or layers[:1]
+        layers = [layer for layer in layers if any(self.rows.filled(layer.column))] or layers[:1]
         if len(layers) > 1:
             cause = f"several layers could hold the coreference: {', '.join(layer.name for layer in layers)}"
             raise self.source.error(cause, "export only one of them", layers[1].line)
@@ -84,56 +83,64 @@ class _Reader:
         raise self.source.error(cause, "end the line with BT_ and a span layer's name", relations.line)
 
     def _read_chains(self, layer: Layer) -> None:
-        column = layer.column + len(layer.features) - 1
-        for row in self.rows:
-            for item in _items(row.cells[column]):
+        for row, cell in self.rows.filled(layer.column + len(layer.features) - 1):
+            for item in _STACKED.findall(cell):
                 if found := _CHAIN_LINK.fullmatch(item):
-                    name = f"{found[1]}-{found[2]}"
-                    if name not in self.extents:
-                        self.links.append((name, found[1]))
-                    self._extend(name, row, None)
+                    if found["link"] not in self.extents:
+                        self.links.append((found["link"], found["chain"]))
+                    self._extend(found["link"], row, None)
                 else:
-                    self._fault(f"{item[:40]!r} is not a link of a chain", "write one such as *->1-2", row)
+                    self.rows.fault(
+                        f"{item[:40]!r} is not a link of a chain", "write one such as *->1-2", row
+                    )
 
     def _read_spans(self, layer: Layer) -> None:
         features = [feature.lower() for feature in layer.features]
         typed = next((features.index(name) for name in _TYPE_FEATURES if name in features), None)
-        for row in self.rows:
-            for item in _items(row.cells[layer.column + (typed or 0)]):
-                value, number = found.groups() if (found := _NUMBERED.fullmatch(item)) else (item, "0")
-                entity_type = None if typed is None or value == "*" else value.replace("\\", "")
-                self._extend(_span_name(row.cells[0], number), row, entity_type)
+        for row, cell in self.rows.filled(layer.column + (typed or 0)):
+            for value, number in _spans(cell):
+                self._extend(_span_name(self.rows.tokens[row], number), row, None if typed is None else value)
 
     def _read_relations(self, layer: Layer) -> None:
-        for row in self.rows:
-            arcs = _items(row.cells[layer.column + len(layer.features) - 1])
-            labels = _items(row.cells[layer.column]) if arcs else []
+        for row, *cells in self.rows.filled(layer.column + len(layer.features) - 1, layer.column):
+            arcs, labels = map(_STACKED.findall, cells)
             if len(labels) != len(arcs):
-                self._fault(
+                self.rows.fault(
                     "this row's relations and their sources differ in number", "give one of each", row
                 )
             for label, arc in zip(labels, arcs, strict=False):
                 if not (found := _ARC.fullmatch(arc)):
-                    self._fault(f"{arc[:40]!r} is not a relation's source", "write one such as 2-3[7_4]", row)
+                    self.rows.fault(
+                        f"{arc[:40]!r} is not a relation's source", "write one such as 2-3[7_4]", row
+                    )
                     continue
-                ends = _span_name(found[1], found[2]), _span_name(row.cells[0], found[3])
-                if not all(end in self.extents for end in ends):
-                    self._fault(f"the relation {arc[:40]} lacks a span at one end", "add it, or unlink", row)
+                one, other = _span_name(found[1], found[2]), _span_name(self.rows.tokens[row], found[3])
+                if one not in self.extents or other not in self.extents:
+                    self.rows.fault(
+                        f"the relation {arc[:40]} lacks a span at one end", "add it, or unlink", row
+                    )
                 elif not is_bridging(label):
-                    self.links.append(ends)
+                    self.links.append((one, other))
 
-    def _extend(self, name: str, row: Row, entity_type: str | None) -> None:
-        start, end, _ = self.extents.get(name) or (row.start, row.end, None)
-        if row.start > end + 1:
-            self._fault(f"mention {name} goes on here after a gap", "mark all its rows, or renumber", row)
-        self.extents[name] = min(start, row.start), max(end, row.end), entity_type
+    def _extend(self, name: str, row: int, entity_type: str | None) -> None:
+        start, end = self.rows.starts[row], self.rows.ends[row]
+        if known := self.extents.get(name):
+            if start > known[1] + 1:
+                self.rows.fault(
+                    f"mention {name} goes on here after a gap", "mark all its rows, or renumber", row
+                )
+            start, end = known[0], max(end, known[1])
+        self.extents[name] = start, end, entity_type
 
-    def _fault(self, cause: str, fix: str, row: Row) -> None:
-        self.source.fault(cause, fix, row.line)
 
-
-def _items(cell: str) -> list[str]:
-    return [] if cell == "_" else _STACKED.findall(cell)
+@lru_cache(maxsize=2**10)  # the rows of a span repeat its cell
+def _spans(cell: str) -> list[tuple[str | None, str | None]]:
+    """The value and number of each."""
+    items = [
+        found.groups() if (found := _NUMBERED.fullmatch(item)) else (item, None)
+        for item in _STACKED.findall(cell)
+    ]
+    return [(None if value == "*" else str(value).replace("\\", ""), number) for value, number in items]
 
 
 def _span_name(token: str, number: str | None) -> str:

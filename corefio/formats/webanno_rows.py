@@ -1,18 +1,20 @@
 """The layers, words and rows of a WebAnno TSV 3 file. A token is cut into words where sub-tokens cut it."""
 
 import re
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
-from msgspec import Struct
+import numpy as np
 
+from corefio.document import Span
 from corefio.source import Source
+from corefio.table import HASH, Ints, Table
 
-FIRST_FEATURE = 3
+TOKEN, OFFSETS, WORD, FIRST_FEATURE = range(4)
 
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")
-_ROW = re.compile(r"(\d+)-\d+(\.\d+)?\t\d{1,9}-\d{1,9}\t")
-_SUB_TOKEN = re.compile(r"\n(\d+-\d+)\.\d+\t(\d{1,9})-(\d{1,9})\t")
+_NOT_A_ROW = re.compile(r"\n(?!\d++-\d++(?:\.\d++)?\t\d{1,9}-\d{1,9}\t|[\t ]*+(?:#|\n|\Z))")
 _ESCAPE = re.compile(r"\\(->|[\\\[\]|_;*])")
 
 
@@ -25,91 +27,89 @@ class Layer(NamedTuple):
     line: int
 
 
-class Row(Struct, gc=False):
-    line: int
-    cells: list[str]
-    start: int
-    end: int
-
-
 class Rows:
+    """Rows count from 0, and include those of sub-tokens."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.layers: list[Layer] = []
-        self.words: list[str] = []
-        self.sentence_starts: list[int] = []
-        self.annotated: list[Row] = []
-        self._width = FIRST_FEATURE
-        self._offsets: list[str] = []
-        self._cuts: dict[str, set[int]] = {}
-        self._word_at: dict[tuple[str, int], int] = {}
-        text = source.text()
-        for token, start, end in _SUB_TOKEN.findall(text):
-            self._cuts.setdefault(token, set()).update((int(start), int(end)))
-        self._read(text.split("\n"))
+        text = source.text().replace("\t\n", "\n")
+        self._table = Table(text)
+        self.layers = list(self._layers())
+        self._lines = self._sound_lines(text)
+        self.tokens = self._table.cells(self._lines, TOKEN)
+        forms = self._table.cells(self._lines, WORD)
+        self._forms = [_ESCAPE.sub(r"\1", form) if "\\" in form else form for form in forms]
+        self.words = self._forms
+        self.starts: Sequence[int] = range(len(forms))
+        self.ends: Sequence[int] = self.starts
+        self._cut_offsets: list[Span] = []
+        if "." in "".join(self.tokens):
+            self._cut_tokens()
+
+    def sentence_starts(self) -> tuple[int, ...]:
+        starts = {self.starts[row] for row, name in enumerate(self.tokens) if name.endswith("-1")}
+        return (0, *sorted(starts - {0, len(self.words)}))
 
     def space_after(self) -> list[bool]:
-        ranges = [offsets.split("-") for offsets in self._offsets]
-        return [one[1] != other[0] for one, other in pairwise([*ranges, [""]])]
+        offsets = self._cut_offsets or self._offsets()
+        return [one[1] != other[0] for one, other in pairwise([*offsets, (-1, -1)])]
 
-    def _read(self, lines: list[str]) -> None:
-        sentence = None
-        for line, text in enumerate(lines, 1):
-            if not (found := _ROW.match(text)):
-                self._other_line(text.strip(), line)
-                continue
-            cells = text.rstrip("\t ").split("\t")
-            while len(cells) > self._width and cells[-1] == "_":  # as in some of GUM's files
-                cells.pop()
-            if len(cells) != self._width:
-                cause = f"this row has {len(cells)} columns"
-                self.source.fault(cause, f"give it the {self._width} that the header declares", line)
-                continue
-            start = end = len(self.words)
-            if found[1] != sentence and not found[2]:
-                sentence = found[1]
-                self.sentence_starts.append(start)
-            if found[2] or cells[0] in self._cuts:
-                start, end = self._sub_token(cells, line) if found[2] else self._cut(cells)
-            else:
-                self.words.append(_unescaped(cells[2]))
-                self._offsets.append(cells[1])
-            if cells.count("_") - (cells[2] == "_") < self._width - FIRST_FEATURE:
-                self.annotated.append(Row(line, cells, start, end))
+    def filled(self, *columns: int) -> Iterator[tuple[Any, ...]]:
+        """Each row that has something in the first of these columns, followed by its cells in them."""
+        rows = np.flatnonzero(~self._table.holds(self._lines, columns[0], "_"))
+        return zip(rows.tolist(), *(self._table.cells(self._lines[rows], at) for at in columns), strict=True)
 
-    def _other_line(self, text: str, line: int) -> None:
-        if (found := _LAYER.match(text)) and not self.words and not self.annotated:
-            name, *features = found[2].split("|")
-            self.layers.append(Layer(found[1], name, features or [""], self._width, line))
-            self._width += len(features) or 1
-        elif text.startswith("#FORMAT=") and self.words:
-            raise self.source.error(
-                "a second document starts here", "keep one a file, and give their folder", line
-            )
-        elif text and not text.startswith("#"):
+    def fault(self, cause: str, fix: str, row: int) -> None:
+        self.source.fault(cause, fix, int(self._lines[row]) + 1)
+
+    def _layers(self) -> Iterator[Layer]:
+        lines, column = np.flatnonzero(self._table.first_bytes == HASH), FIRST_FEATURE
+        for line, text in zip(lines.tolist(), self._table.lines(lines), strict=True):
+            if found := _LAYER.match(text):
+                name, *features = found[2].split("|")
+                yield Layer(found[1], name, features or [""], column, line + 1)
+                column += len(features) or 1
+            elif text.startswith("#FORMAT=") and line > lines[0]:
+                fix = "keep one in each file, and give their folder"
+                raise self.source.error("a second document starts here", fix, line + 1)
+
+    def _sound_lines(self, text: str) -> Ints:
+        table, width = self._table, FIRST_FEATURE + sum(len(layer.features) for layer in self.layers)
+        sound = ~table.blank & (table.first_bytes != HASH)
+        line = done = 0
+        for found in _NOT_A_ROW.finditer(f"\n{text}"):
+            line, done = line + text.count("\n", done, found.start()), found.start()
             fix = "separate sentence-token, start-end, the word and its features by tabs"
-            self.source.fault(f"{text[:40]!r} is not a token's row", fix, line)
+            self.source.fault("this line is not a token's row", fix, line + 1)
+            sound[line] = False
+        odd = np.flatnonzero(sound & (table.widths != width))
+        for line, row in zip(odd.tolist(), table.lines(odd), strict=True):
+            if set(row.split("\t")[width:]) != {"_"}:  # some of GUM's rows have blanks to spare
+                cause = f"this row has {table.widths[line]} columns"
+                self.source.fault(cause, f"give it the {width} that the header declares", line + 1)
+                sound[line] = False
+        return np.flatnonzero(sound)
 
-    def _cut(self, cells: list[str]) -> tuple[int, int]:
-        """Add a token as several words. Offsets count UTF-16 units."""
-        token, first = cells[0], len(self.words)
-        start, end = map(int, cells[1].split("-"))
-        units = _unescaped(cells[2]).encode("utf-16-le")
-        bounds = [start, *sorted(cut for cut in self._cuts[token] if start < cut < end), end]
-        self._word_at.update({(token, bound): word for word, bound in enumerate(bounds, first)})
-        for left, right in pairwise(bounds):
-            self.words.append(units[2 * (left - start) : 2 * (right - start)].decode("utf-16-le", "replace"))
-            self._offsets.append(f"{left}-{right}")
-        return first, len(self.words) - 1
+    def _offsets(self) -> list[Span]:
+        """In UTF-16 units."""
+        cells = (cell.partition("-") for cell in self._table.cells(self._lines, OFFSETS))
+        return [(int(start), int(end)) for start, _, end in cells]
 
-    def _sub_token(self, cells: list[str], line: int) -> tuple[int, int]:
-        token = cells[0].partition(".")[0]
-        start, stop = (self._word_at.get((token, int(offset))) for offset in cells[1].split("-"))
-        if start is None or stop is None:
-            self.source.fault("this sub-token lies outside its token", "correct its offsets", line)
-            return 0, -1
-        return start, stop - 1
-
-
-def _unescaped(word: str) -> str:
-    return _ESCAPE.sub(r"\1", word) if "\\" in word else word
+    def _cut_tokens(self) -> None:
+        offsets, spans = self._offsets(), []
+        self.words = []
+        for _, group in groupby(range(len(offsets)), lambda row: self.tokens[row].partition(".")[0]):
+            rows = list(group)
+            (start, end), units = offsets[rows[0]], self._forms[rows[0]].encode("utf-16-le")
+            bounds = [start, *sorted({cut for row in rows for cut in offsets[row] if start < cut < end}), end]
+            places = {bound: word for word, bound in enumerate(bounds, len(self.words))}
+            for left, right in pairwise(bounds):
+                self.words.append(
+                    units[2 * (left - start) : 2 * (right - start)].decode("utf-16-le", "replace")
+                )
+                self._cut_offsets.append((left, right))
+            for row in rows:
+                if not all(offset in places for offset in offsets[row]):
+                    self.fault("this sub-token lies outside its token", "correct its offsets", row)
+                spans.append([places.get(offset, 0) for offset in offsets[row]])
+        self.starts, self.ends = [start for start, _ in spans], [stop - 1 for _, stop in spans]
