@@ -61,7 +61,7 @@ def _is_stop(tree: SentenceTree, position: tuple[int, ...]) -> bool:
 
 
 def _is_adjunct(tree: SentenceTree, position: tuple[int, ...]) -> bool:
-    """Treebanks have no N-bar. Hobbs's contrast is "a driver in his truck" with "a driver of his truck"."""
+    """Treebanks have no N-bar. "A driver in his truck" may own it; "a driver of his truck" does not."""
     node = tree.nodes[position]
     return node.label == "PP" and tree.text.words[node.start].lower() != "of"
 
