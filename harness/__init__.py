@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from harness.evaluation.api import evaluate as evaluate
     from harness.gate import assert_no_regression as assert_no_regression
     from harness.gate import check as check
+    from harness.resolving.resolver import Resolver as Resolver
+    from harness.resolving.resolver import resolve as resolve
     from harness.response_runs import run_from_files as run_from_files
     from harness.run import Run as Run
     from scorers.api import score as score
@@ -32,6 +34,7 @@ _HOMES = {
     "InputWarning": "scorers.scorer",
     "Mention": "corefio",
     "Resolution": "systems.base",
+    "Resolver": "harness.resolving.resolver",
     "Run": "harness.run",
     "Resampling": "scorers.resampling",
     "Scorer": "scorers.scorer",
@@ -45,6 +48,7 @@ _HOMES = {
     "compare": "harness.comparison",
     "compare_systems": "harness.comparison",
     "read": "corefio",
+    "resolve": "harness.resolving.resolver",
     "run_from_files": "harness.response_runs",
     "score": "scorers.api",
 }

@@ -29,6 +29,7 @@ def defaults_for(name: str, command: click.Command) -> dict[str, Any]:
         for option in command.params
         if isinstance(option, click.Option)
         for flag in option.opts
+        if flag != "--accept"  # as a default, it would pass every run
     }
     defaults = {}
     for key, value in settings.items():

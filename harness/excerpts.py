@@ -32,7 +32,7 @@ def excerpt(text: Text, *mentions: Mention) -> str:
     opening, closing = Counter(m.start for m in spelled), Counter(m.end for m in spelled)
     near = range(-CONTEXT_WORDS, CONTEXT_WORDS + 1)
     shown = {edge + step for mention in mentions for edge in mention.span for step in near}
-    pieces = []
+    pieces: list[str] = []
     for word in sorted(word for word in shown if 0 <= word < len(text.words)):
         if pieces and word - 1 not in shown:
             pieces.append("…")

@@ -42,7 +42,7 @@ def leaderboards(run: Run) -> Iterator[Table]:
 
 def patterns(run: Run) -> Iterator[Table]:
     """Systems that learned the same patterns share a table."""
-    learners: dict[tuple[tuple[Cell, ...], ...], list[str]] = {}
+    learners: dict[Any, list[str]] = {}
     for name, system in run.systems.items():
         rows = tuple(
             ("" if place else kind, found["pattern"], found["origin"], found["positives"], found["negatives"])

@@ -84,7 +84,7 @@ def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
     paths = list(paths)
     names = [Path(path).name for path in paths]
     if len(set(names) - {""}) < len(names):
-        names = list(map(os.fspath, paths))
+        names = [os.fspath(path) for path in paths]
     return dict(zip(distinct(names), paths, strict=True))
 
 

@@ -29,7 +29,7 @@ class Tolerances:
         """From points, a mapping by metric or "default", or texts such as "0.2" and "muc=0.5"."""
         if isinstance(given, Mapping):
             given = [f"{name}={points}" for name, points in given.items()]
-        default, by_metric = DEFAULT_POINTS, {}
+        default, by_metric = DEFAULT_POINTS, dict[str, float]()
         for text in [str(given)] if isinstance(given, str) or not isinstance(given, Iterable) else given:
             names, _, points = text.rpartition("=")
             if names in ("", "default"):

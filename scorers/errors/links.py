@@ -71,7 +71,7 @@ def entity_links(batch: Batch) -> list[Link]:
 
 def pronoun_links(keys: Sequence[Document], responses: Sequence[Document]) -> list[Link]:
     """For a system that gives only each pronoun's antecedent. A wrong answer also misses the right one."""
-    links = []
+    links: list[Link] = []
     for key, response in zip(keys, responses, strict=True):
         found: list[_Found] = []
         for pronoun, gold, answer, correct in judgements(key, response.entities):
