@@ -32,6 +32,10 @@ class CorpusInfo(Struct, frozen=True, kw_only=True):
     documents: int
     fingerprint: str
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.split}" if self.split else self.name
+
 
 class Settings(Struct, frozen=True, kw_only=True):
     protocol: Protocol
@@ -52,6 +56,8 @@ class SystemSummary(Struct, frozen=True, kw_only=True):
 class SystemRun(SystemSummary, frozen=True, kw_only=True):
     settings: dict[str, Any] = {}
     tallies: dict[str, float] = {}
+    stereotypes: dict[str, Figures] = {}
+    """On WinoBias, by type: pro, anti and their gap."""
     description: dict[str, Any] = {}
     """What the system says it learned."""
     warnings: tuple[str, ...] = ()
@@ -110,9 +116,10 @@ class Run(_Header, frozen=True, kw_only=True):
             warnings=result.warnings,
         )
 
-    def to_json(self) -> str:
+    def to_json(self, **more: Any) -> str:
         """Indented for diffs, with each matrix on one line."""
-        text = msgspec.json.format(msgspec.json.encode(self), indent=1).decode()
+        content = msgspec.json.encode(msgspec.structs.asdict(self) | more)
+        text = msgspec.json.format(content, indent=1).decode()
         return _NUMBER_ARRAY.sub(lambda found: "".join(found[0].split()), text) + "\n"
 
 

@@ -16,14 +16,15 @@ _LEFT_TO_JSON = ("ceaf_m", "blanc", "mor", "zero")
 
 
 def run_tables(run: Run) -> list[Table]:
-    return [table for table in (_clustering(run), _pronouns(run), _tallies(run)) if table.rows]
+    tables = (_clustering(run), _pronouns(run), _stereotypes(run), _tallies(run))
+    return [table for table in tables if table.rows]
 
 
 def heading(run: Run) -> str:
-    corpus, training = run.corpus, run.settings.training
-    tested = f"Tested on {' '.join(filter(None, [corpus.name, corpus.split]))} ({corpus.documents} documents)"
-    trained = training and " ".join(filter(None, [training.name, training.split]))
-    return tested + (f", trained on {trained} ({training.documents} documents)" if training else "")
+    sides = {"Tested on": run.corpus, "trained on": run.settings.training}
+    return ", ".join(
+        f"{verb} {side.title} ({side.documents} documents)" for verb, side in sides.items() if side
+    )
 
 
 def footnotes(run: Run) -> list[str]:
@@ -61,6 +62,16 @@ def _pronouns(run: Run) -> Table:
         [*rows, ["(pronouns)", *counts]] if any(counts) else [],
         "Pronouns (F1 within the sentence; the last column is accuracy at any distance)",
     )
+
+
+def _stereotypes(run: Run) -> Table:
+    rows: list[list[Cell]] = [
+        [name, kind, figures["pro"], figures["anti"], figures["gap"]]
+        for name, system in run.systems.items()
+        for kind, figures in system.stereotypes.items()
+    ]
+    title = "Gender stereotypes (CoNLL F1; accuracy for a system that resolves only pronouns)"
+    return Table(["System", "Type", "Pro", "Anti", "Gap"], rows, title)
 
 
 def _tallies(run: Run) -> Table:

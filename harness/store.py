@@ -3,7 +3,8 @@
 import gzip
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,7 +25,7 @@ def prepared_folder(name: str, root: Path | None = None) -> Path:
     """A folder under the home, which holds corpus text and so ignores itself in git."""
     folder = (root or home()) / name
     folder.mkdir(parents=True, exist_ok=True)
-    if not (ignore := folder / ".gitignore").exists():
+    if not (ignore := folder / ".gitignore").exists() or not ignore.stat().st_size:
         ignore.write_text("*\n")
     return folder
 
@@ -42,16 +43,26 @@ class Store:
         explanations: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
         """Predictions and explanations are by system, then document. The run appears whole or not at all."""
+        with self._staging() as staging:
+            folder = staging / run.id
+            folder.mkdir()
+            (folder / RUN_FILE).write_text(run.to_json(), encoding="utf-8")
+            _write(folder / KEY_FILE, key)
+            for place, system in enumerate(run.systems):
+                _write(folder / f"predictions-{place}.json.gz", predictions[system])
+                _write(folder / f"explanations-{place}.json.gz", (explanations or {}).get(system, {}))
+            folder.rename(self._runs / run.id)
+
+    def prepare(self) -> None:
+        """Refuse a store that cannot be written, before the work that would be lost."""
+        with self._staging():
+            pass
+
+    @contextmanager
+    def _staging(self) -> Iterator[Path]:
         try:
             with TemporaryDirectory(prefix=".writing-", dir=prepared_folder("runs", self.root)) as temporary:
-                folder = Path(temporary, run.id)
-                folder.mkdir()
-                (folder / RUN_FILE).write_text(run.to_json(), encoding="utf-8")
-                _write(folder / KEY_FILE, key)
-                for place, system in enumerate(run.systems):
-                    _write(folder / f"predictions-{place}.json.gz", predictions[system])
-                    _write(folder / f"explanations-{place}.json.gz", (explanations or {}).get(system, {}))
-                folder.rename(self._runs / run.id)
+                yield Path(temporary)
         except OSError as error:
             fix = "free some space, or set HARNESS_HOME to a folder that you can write to"
             raise InputError(f"the run cannot be stored: {error.strerror}", fix, str(self.root)) from error

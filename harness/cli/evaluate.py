@@ -1,17 +1,25 @@
 """`harness evaluate`"""
 
 import sys
+from itertools import permutations
 from typing import Any, Literal
 
 import click
 
-from corefio.files import write_text
 from harness.cli import SYSTEM_CRASHED
-from harness.cli.options import choice, json_option, print_json, print_tables, protocol_options, warn
+from harness.cli.gating import Gate, run_options
+from harness.cli.options import (
+    choice,
+    is_typed,
+    json_option,
+    protocol_options,
+    warn,
+)
 from harness.corpora.manifest import Mentions, SyntaxSource
 from harness.evaluation.api import carry_out
 from harness.evaluation.plan import PronounTypes, make_plan
 from harness.evaluation.settings import parse_assignments
+from harness.run import Run
 from harness.run_tables import footnotes, heading, run_tables
 from harness.store import Store
 from harness.tables import printable
@@ -43,8 +51,7 @@ from harness.tables import printable
 @protocol_options
 @click.option("--jobs", type=int, default=1, metavar="N", help="Processes; -1 for all cores. Default: 1.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--label")
-@click.option("--out")
+@run_options
 @json_option
 def command(
     systems: tuple[str, ...],
@@ -52,26 +59,39 @@ def command(
     jobs: int,
     scheduler: str | None,
     label: str | None,
-    out: str | None,
     as_json: bool,
     **request: Any,
 ) -> None:
     """Train systems, run them on held-out documents, score them and store the run."""
+    gating = {name: request.pop(name) for name in ("out", "baseline", "tolerance", "markdown", "junit")}
+    for typed, configured in permutations(("split", "test")):
+        if is_typed(typed) and not is_typed(configured):
+            request[configured] = None
     plan = make_plan(systems, settings=parse_assignments(assignments), **request)
+    gate, store = Gate(**gating, inputs=plan.inputs), Store()
+    gate.check_early(plan.corpus, plan.settings, plan.signature)
+    store.prepare()
     warn(plan.notices)
+
     evaluation = carry_out(plan, jobs=jobs, scheduler=scheduler, label=label, progress=True)
     run = evaluation.run
     warn(evaluation.warnings)
-    evaluation.save(Store())
-    if out:
-        write_text(out, run.to_json())
-    if as_json:
-        print_json(run)
-    else:
-        click.echo(printable(heading(run)) + "\n")
-        print_tables(run_tables(run))
-        click.echo("\n".join(["", *footnotes(run), run.signature, f"Stored as run {run.id}"]))
     for crash in evaluation.crashes:
         click.echo("Error: " + "\n".join(map(printable, crash.splitlines())), err=True)
+    evaluation.save(store)
+    verdict = gate.judge(run)
+    if as_json:
+        click.echo(run.to_json(**gate.json_fields(verdict)), nl=False)
+    else:
+        _print(run)
+        gate.show(verdict)
     if run.failures:
         sys.exit(SYSTEM_CRASHED)
+    gate.exit(verdict)
+
+
+def _print(run: Run) -> None:
+    crashed = [f"Crashed: {name} ({why})" for name, why in run.failures.items()]
+    footer = [*crashed, *footnotes(run), run.signature, f"Stored as run {run.id}"]
+    tables = (table.render() for table in run_tables(run))
+    click.echo("\n\n".join([printable(heading(run)), *tables, "\n".join(map(printable, footer))]))

@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Self
+from typing import Literal, Self
 
 from platformdirs import user_cache_path
 
@@ -37,15 +37,17 @@ class Corpus:
     def folder(self) -> Path:
         return data_home() / self.name if self.manifest.sources else shipped(self.name)
 
-    def missing(self) -> list[PinnedFile]:
-        return [file for file in self.manifest.files if not os.path.isfile(self.folder / file.path)]
+    @cached_property
+    def unsound(self) -> list[PinnedFile]:
+        """The files that are missing or changed. One that was cut short might read, and score wrongly."""
+        return [file for file in self.manifest.files if _sha256(self.folder / file.path) != file.sha256]
 
-    def holds(self, file: PinnedFile) -> bool:
-        """Whether the file is there, with the pinned content."""
-        try:
-            return sha256((self.folder / file.path).read_bytes()).hexdigest() == file.sha256
-        except OSError:
-            return False
+    @property
+    def status(self) -> Literal["ready", "missing", "incomplete"]:
+        if not self.unsound:
+            return "ready"
+        present = any(os.path.exists(self.folder / file.path) for file in self.manifest.files)
+        return "incomplete" if present else "missing"
 
     def documents(self, split: str, fold: int = 0) -> list[Document]:
         if split not in self.manifest.splits:
@@ -53,19 +55,17 @@ class Corpus:
                 f"the corpus {self.name} has no split {split!r}",
                 f"choose from {', '.join(self.manifest.splits)}",
             )
-        if self._fault:
+        if self.unsound:
+            cause = f"the corpus {self.name} is {self.status}"
+            if self.status == "incomplete":
+                cause += f": {self.unsound[0].path} is absent or altered ({len(self.unsound)} in all)"
             fix = f"run `harness data fetch {self.name}`, or set HARNESS_DATA to the folder that holds it"
-            raise InputError(f"the corpus {self.name} {self._fault}", fix, str(self.folder))
+            raise InputError(cause, fix, str(self.folder))
         return list(resolve_name(self.manifest.loader)(self.folder, split, fold))
 
-    @cached_property
-    def _fault(self) -> str | None:
-        """A file that was cut short may still read, and its scores would pass for the corpus's."""
-        files, missing = self.manifest.files, self.missing()
-        if missing:
-            partial = (
-                f"is incomplete, without {len(missing)} of {len(files)} files, such as {missing[0].path}"
-            )
-            return partial if len(missing) < len(files) else "is not here"
-        changed = next((file for file in files if not self.holds(file)), None)
-        return changed and f"is damaged: {changed.path} differs from the published file"
+
+def _sha256(path: Path) -> str | None:
+    try:
+        return sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None

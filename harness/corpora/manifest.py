@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from corefio import InputError
 from harness.shipped import shipped
-from scorers.protocol import ProtocolName
+from scorers.protocol import ProtocolName, Singletons
 
 Mentions = Literal["gold", "predicted"]
 SyntaxSource = Literal["corpus", "spacy"]
@@ -39,6 +39,8 @@ class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The import path of a function (folder, split, fold) -> documents."""
     splits: tuple[str, ...]
     protocol: ProtocolName
+    singletons: Singletons | None = None
+    """Where the protocol's rule does not suit the corpus."""
     folds: int = 1
     trains_on: str | None = None
     """For a corpus that only tests, the one whose training split stands in."""

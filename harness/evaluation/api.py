@@ -47,10 +47,7 @@ class Evaluation:
 
     @property
     def crashes(self) -> list[str]:
-        return [
-            f"the system {name} crashed: {summary}\n{detail}".rstrip()
-            for name, (summary, detail) in self.failures.items()
-        ]
+        return [failure.report(name) for name, failure in self.failures.items()]
 
 
 def carry_out(
@@ -114,6 +111,8 @@ def evaluate(
     A system that crashes gives a RuntimeWarning, and stands in `run.failures` instead of `run.systems`.
     """
     plan = make_plan(systems, **request)
+    if save:
+        Store().prepare()
     evaluation = carry_out(plan, jobs=jobs, scheduler=scheduler, label=label, progress=progress)
     if save:
         evaluation.save(Store())

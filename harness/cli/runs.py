@@ -1,0 +1,29 @@
+"""`harness runs`"""
+
+import click
+
+from harness.cli.options import json_option, print_json, print_tables, warn
+from harness.run import RunSummary
+from harness.store import Store
+from harness.tables import Cell, Table
+
+
+@click.command()
+@json_option
+def command(as_json: bool) -> None:
+    """List the runs stored under HARNESS_HOME, newest first."""
+    store = Store()
+    runs, damaged = store.summaries()
+    warn(f"{error.file}: {error.cause}" for error in damaged)
+    if as_json:
+        print_json({"runs": runs, "damaged": [{"file": e.file, "cause": e.cause} for e in damaged]})
+    elif runs:
+        print_tables([Table(["Run", "Label", "Tested on", "Commit", "Systems"], list(map(_row, runs)))])
+    else:
+        click.echo(f"There are no runs in {store.root}. `harness evaluate` makes one.")
+
+
+def _row(run: RunSummary) -> list[Cell]:
+    commit, dash, state = (run.commit or "").partition("-")
+    systems = [*run.systems, *(f"{name} (crashed)" for name in run.failures)]
+    return [run.id, run.label or "", run.corpus.title, commit[:8] + dash + state, ", ".join(systems)]

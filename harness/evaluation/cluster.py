@@ -1,0 +1,102 @@
+"""Tasks on a Dask cluster. Each carries all that it needs, so any worker can run it, or run it again."""
+
+import pickle
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from corefio import InputError
+from harness.evaluation.cache import digest_of
+from harness.evaluation.sources import OUR_ROOT
+from harness.evaluation.workers import Task, Workers
+
+try:
+    import cloudpickle
+    from distributed import Client, KilledWorker, wait
+except ImportError as error:
+    raise InputError("--scheduler needs Dask", "pip install 'coref-harness[cluster]'") from error
+
+CONNECT_SECONDS = 5
+WORKERLESS_SECONDS = 60
+"""How long a cluster may have no workers, as while it starts or replaces them."""
+_RUN_BY_WORKERS = ("corefio", "scorers", "systems", "harness/evaluation")
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Workers]:
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        fix = "check the address, such as tcp://HOST:8786, and that `dask scheduler` runs there"
+        raise InputError("no Dask scheduler answers here", fix, address) from error
+    try:
+        yield Cluster(client, address)
+    finally:
+        with suppress(OSError):
+            client.close()
+
+
+class Cluster(Workers):
+    remote = True
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self.count = self._await_workers()
+
+    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Any]]:
+        # The scheduler keeps a task's arguments. Scattered data would be lost with its worker.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            waiting = {
+                self._client.submit(_call, cloudpickle.dumps(task), _code(), pure=False): place
+                for place, task in enumerate(tasks)
+            }
+        while waiting:
+            with suppress(TimeoutError):
+                wait(list(waiting), timeout=1, return_when="FIRST_COMPLETED")
+            self._await_workers()
+            for future in [future for future in waiting if future.done()]:
+                with suppress(TimeoutError):  # its worker has just died, and it will run again
+                    result = self._result(future)
+                    yield waiting.pop(future), result
+
+    def _result(self, future: Any) -> Any:
+        if future.cancelled():
+            raise self._lost()
+        try:
+            return pickle.loads(future.result(timeout=1))
+        except KilledWorker:
+            return None
+
+    def _await_workers(self) -> int:
+        deadline = time.monotonic() + WORKERLESS_SECONDS
+        try:
+            while not (workers := len(self._client.nthreads())):
+                if time.monotonic() > deadline:
+                    cause = f"this cluster has had no workers for {WORKERLESS_SECONDS} s"
+                    raise InputError(cause, "start some with `dask worker`", self._address)
+                time.sleep(0.2)
+        except (OSError, AttributeError) as error:  # a closed client has no scheduler to ask
+            raise self._lost() from error
+        return workers
+
+    def _lost(self) -> InputError:
+        fix = "start it again; the models that were finished are cached"
+        return InputError("the scheduler stopped answering", fix, self._address)
+
+
+def _call(task: bytes, code: str) -> bytes:
+    if code != _code():
+        raise InputError(
+            "a worker has another version of harness", "install this one on every worker, and restart them"
+        )
+    return pickle.dumps(pickle.loads(task)())
+
+
+@cache
+def _code() -> str:
+    files = sorted(file for folder in _RUN_BY_WORKERS for file in (OUR_ROOT / folder).rglob("*.py"))
+    return digest_of(file.read_text(encoding="utf-8").encode() for file in files)
