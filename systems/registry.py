@@ -85,4 +85,8 @@ SYSTEMS: dict[str, Entry] = {
         needs_syntax=False,
         quick=False,
     ),
+    # Beyond the papers
+    "ranker": Entry(
+        "systems.ranker.system:Ranker", "A gradient-boosted mention ranker: the strongest here.", quick=False
+    ),
 }

@@ -1,0 +1,1 @@
+"""A gradient-boosted mention ranker. docs/ranker.md explains it."""

@@ -1,0 +1,49 @@
+"""The antecedents that a mention may take: its neighbours, and mentions like it at any distance."""
+
+import numpy as np
+
+from systems.pairwise.mentions import MISSING
+from systems.pairwise.pairs import Ints, Pairs
+from systems.ranker.mentions import Mentions
+
+PRONOUN_WINDOW = 30
+NOUN_WINDOW = 6
+SHARED = {
+    "string": 3,
+    "head": 6,
+    "head and type": 3,
+    "stem": 3,
+    "core": 2,
+    "content": 2,
+    "last name": 3,
+    "first name": 2,
+    "initials": 2,
+    "type": 8,
+    "type and number": 8,
+    "named type": 4,
+    "pronoun": 5,
+    "participant": 3,
+}
+"""For each key, how many of the closest earlier mentions that share it are candidates."""
+
+
+def candidate_pairs(mentions: Mentions) -> Pairs:
+    """By anaphor, and then by antecedent."""
+    size, everyone = len(mentions), np.arange(len(mentions))
+    windows = np.where(mentions.is_pronoun, PRONOUN_WINDOW, NOUN_WINDOW)
+    found = [_closest(everyone, np.zeros(size, np.int64), windows)]
+    found += [_closest(everyone, mentions.keys[name], count) for name, count in SHARED.items()]
+    found.append(_closest(*mentions.bags["names"].nonzero(), 3))
+    found.append(_closest(*mentions.bags["words"].nonzero(), 1))
+    anaphors, antecedents = np.concatenate(found, axis=1)
+    return Pairs(*np.divmod(np.unique(anaphors * size + antecedents), max(size, 1)))
+
+
+def _closest(owners: Ints, codes: Ints, counts: Ints | int) -> Ints:
+    """Each of the ascending `owners` with the last few before it that have its code, as two rows."""
+    order = np.argsort(codes, kind="stable")
+    owners, codes, counts = owners[order], codes[order], np.broadcast_to(counts, len(codes))[order]
+    places = np.arange(len(codes))
+    counts = np.minimum(counts, places - np.searchsorted(codes, codes)) * (codes != MISSING)
+    earlier = np.arange(counts.sum()) + np.repeat(places - np.cumsum(counts), counts)
+    return np.stack([np.repeat(owners, counts), owners[earlier]])
