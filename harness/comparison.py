@@ -1,6 +1,7 @@
 """Comparing responses or runs."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Unpack
@@ -116,7 +117,8 @@ def compare_systems(
     warnings = [f"{name}: {warning}" for name, scores in systems.items() for warning in scores.warnings]
 
     estimates = {name: estimate(scores, measures, resampling) for name, scores in systems.items()}
-    warnings += dict.fromkeys(own.note for own in comparisons if own.note)
+    notes = Counter(own.note for own in comparisons if own.note)
+    warnings += [f"{note} ({count} of {len(comparisons)} comparisons)" for note, count in notes.items()]
     return Comparisons(first.signature, len(first.documents), resampling, estimates, comparisons, warnings)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from harness.run import Run
 from harness.significance_tables import leaderboard_table
 from harness.tables import Cell, Table
-from scorers.measures import title_of, value_of
+from scorers.measures import headline_measures, title_of, value_of
 from scorers.significance import leaderboard
 
 PATTERNS_SHOWN = 4
@@ -33,11 +33,11 @@ def report_tables(run: Run) -> list[Table]:
 
 def leaderboards(run: Run) -> Iterator[Table]:
     systems = {name: run.scores(name) for name in run.systems}
-    counted = list(dict.fromkeys(name for system in run.systems.values() for name in system.metrics))
-    measures = [m for m in RANKED_BY if any(value_of(scores, m) is not None for scores in systems.values())]
-    for measure in measures or counted:
+    counted = list(dict.fromkeys(name for scores in systems.values() for name in headline_measures(scores)))
+    defined = [m for m in counted if any(value_of(scores, m) is not None for scores in systems.values())]
+    for measure in [name for name in RANKED_BY if name in defined] or defined:
         table = leaderboard_table(leaderboard(systems, measure), measure)
-        yield table._replace(title=f"Leaderboard: {title_of(measure)} on {_corpus(run)}")
+        yield table._replace(title=f"Leaderboard: {title_of(measure)} on {run.corpus.title}")
 
 
 def patterns(run: Run) -> Iterator[Table]:
@@ -61,7 +61,7 @@ def pronoun_results(run: Run) -> Iterator[Table]:
             [title, *_precision_recall_f(groups[group]), groups[group]["instances"]]
             for group, title in _PRONOUN_ROWS.items()
         ]
-        title = f"CANDEL Table 2: same-sentence pronouns resolved by {name} on {_corpus(run)}"
+        title = f"CANDEL Table 2: same-sentence pronouns resolved by {name} on {run.corpus.title}"
         yield Table(["Pronoun type", "P", "R", "F", "Instances"], rows, title)
 
 
@@ -70,7 +70,7 @@ def third_person(run: Run) -> Table:
         [name, *_precision_recall_f(groups["third_personal"])]
         for name, groups in _pronoun_resolvers(run).items()
     ]
-    title = f"CANDEL Table 3: third-person personal pronouns only, on {_corpus(run)}"
+    title = f"CANDEL Table 3: third-person personal pronouns only, on {run.corpus.title}"
     return Table(["Algorithm", "P", "R", "F"], rows, title)
 
 
@@ -86,7 +86,7 @@ def decoders(run: Run) -> Table:
         for learner, title in _LEARNERS.items()
         if any((learner, decoder) in values for decoder in _DECODERS)
     ]
-    title = f"Zelenko et al. Table 3: ACE values for different configurations on {_corpus(run)}"
+    title = f"Zelenko et al. Table 3: ACE values for different configurations on {run.corpus.title}"
     return Table(["Learner", *_DECODERS], rows, title)
 
 
@@ -101,7 +101,3 @@ def _pronoun_resolvers(run: Run) -> dict[str, Mapping[str, Mapping[str, Any]]]:
 
 def _precision_recall_f(figures: Mapping[str, Any]) -> list[Cell]:
     return [figures[field] if figures["instances"] else None for field in ("precision", "recall", "f1")]
-
-
-def _corpus(run: Run) -> str:
-    return " ".join(filter(None, [run.corpus.name, run.corpus.split]))

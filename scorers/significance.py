@@ -176,11 +176,23 @@ def _compared(
         found += _tested(a, b, shared, resampling)
     for measure in measures:
         family = [place for place, comparison in enumerate(found) if comparison.metric == measure]
-        for place, adjusted in zip(
-            family, holm([found[at].p for at in family]) if family else [], strict=True
+        for place, comparison in zip(
+            family, _corrected([found[at] for at in family], resampling), strict=True
         ):
-            found[place] = structs.replace(found[place], p_adjusted=adjusted)
+            found[place] = comparison
     return found
+
+
+def _corrected(family: Sequence[Comparison], resampling: Resampling) -> list[Comparison]:
+    if not family:
+        return []
+    needed, note = _documents_needed((1 - resampling.confidence) / len(family)), None
+    if family[0].wins + family[0].ties + family[0].losses < needed:
+        note = f"too few documents to test {len(family)} pairs at once: that takes at least {needed}"
+    return [
+        structs.replace(own, p_adjusted=adjusted, note=own.note or note)
+        for own, adjusted in zip(family, holm([own.p for own in family]), strict=True)
+    ]
 
 
 def _tested(
@@ -228,9 +240,13 @@ def _swapped(measure: str, a: Floats, b: Floats, moved: Floats) -> Floats:
     return figure(measure, b - moved) - figure(measure, a + moved)
 
 
+def _documents_needed(level: float) -> int:
+    """For p to fall below the level: of the 2^n ways to swap n documents, two are as extreme as any."""
+    return int(np.log2(2 / level)) + 1
+
+
 def _too_few(documents: int, differing: int, level: float) -> str | None:
-    """Of the 2^n ways to swap n documents, two are as extreme as the observed one."""
-    needed = int(np.ceil(np.log2(2 / level)))
+    needed = _documents_needed(level)
     if documents < needed:
         return (
             f"too few documents to test: p < {level:.2g} takes at least {needed}, and the key has {documents}"

@@ -113,6 +113,8 @@ def test_too_few_documents_are_said():
     assert compared(*systems(1, 0, 1)).interval is None
     assert "too few documents to test" in compared(*systems(5, 0, 1)).note
     assert compared(*systems(6, 0, 1)).note is None
+    four = dict(zip("abcd", systems(7, 0, 1, 2, 3), strict=True))
+    assert "6 pairs at once" in compare_scores(four, resampling=QUICK)[0].note
     same = [[1, 2, 1, 2]] * 20
     assert "too few documents differ" in compared(scores_of(same), scores_of([[2, 2, 2, 2], *same[1:]])).note
 
