@@ -68,6 +68,9 @@ def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances)
                 tolerance=tolerance,
             )
         return
+    for name in baseline.systems[system].metrics:
+        if name not in METRICS:  # another version wrote it, and this one cannot score it
+            yield Change(system=system, metric=name, status="missing")
     after = Figures(current, system)
     paired = (
         differences(before.scores, after.scores, measures) if baseline.documents == current.documents else {}

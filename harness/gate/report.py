@@ -53,7 +53,7 @@ def _row(change: Change) -> list[Cell]:
 
 
 def _title(change: Change) -> str:
-    return change.metric and title_of(change.metric)
+    return change.metric if change.baseline is None else title_of(change.metric)
 
 
 def _counted(changes: list[Change], noun: str) -> str:

@@ -120,6 +120,13 @@ def test_a_missing_metric_fails(check, part):
     assert failing(check("base.json", "same.json")) == {"lea": "missing"}
 
 
+def test_a_metric_that_this_version_lacks_fails(cli):
+    edit_run("base.json", lambda run: run["systems"]["response"]["metrics"].update(newer={"f1": 50}))
+    result = cli("check", "base.json", "same.json")
+    assert result.exit_code == 1
+    assert "response newer is missing" in result.stdout
+
+
 def test_fewer_metrics_fail_and_any_metric_can_gate(cli):
     assert cli("score", "key", "good", "--metrics", "muc", "--baseline", "base.json").exit_code == 1
     cli("score", "key", "good", "--metrics", "b3", "--out", "b3.json")
