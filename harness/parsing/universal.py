@@ -98,7 +98,10 @@ class _Tree:
         self.attach(head, word, old_head_as)
 
     def lower_preposition(self, word: int) -> None:
-        if not (objects := self.dependents(word, "pobj", "pcomp")):
+        objects = self.dependents(word, "pobj", "pcomp")
+        if not objects and self.relations[word] == "prep":  # "out of town"
+            objects = self.dependents(word, "prep")
+        if not objects:
             return
         role, is_clause = self.relations[word], self.upos[objects[0]] in ("VERB", "AUX")
         if is_clause and role in ("prep", "agent", "pcomp"):

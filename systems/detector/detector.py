@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import chain, islice
-from math import log
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from corefio import Document, InputError, Mention, Text
 from corefio.document import Span
@@ -61,8 +61,7 @@ class Detector:
         forest = _forest(text)
         features = Features(forest, self._vocabularies)
         scores = self._heads.margins(matrix(features.of_candidates(forest.candidates)))
-        floor = log(self._threshold / (1 - self._threshold))
-        chosen = [forest.candidates[place] for place in np.flatnonzero(scores > floor)]
+        chosen = [forest.candidates[place] for place in np.flatnonzero(expit(scores) > self._threshold)]
         margins = iter(self._children.margins(matrix(features.of_children(chosen))).tolist())
         heads: dict[Span, int] = {}
         for head, _ in chosen:

@@ -20,7 +20,7 @@ def clues(features: Features, head: int, span: Span) -> list[str]:
     governor = lemmas[parent] if parent >= 0 else ""
     case = next((lemmas[word] for word in forest.children[head] if forest.relations[word] == "case"), "")
     found = [
-        f"lemma {lemma}",
+        *[f"lemma {lemma}"] * 3,  # it outweighs the context, and one sight of it is enough
         f"word {lemma} {tag}",
         f"tag {tag} {labels['shape'][head]}",
         f"name {labels['name'][head]} {tag}",
@@ -43,7 +43,7 @@ def clues(features: Features, head: int, span: Span) -> list[str]:
 
 class TypeModel:
     def __init__(self, types: Sequence[str], clues: Sequence[str], weights: Any) -> None:
-        """`weights` has a row for all unknown clues and then one for each clue, and a column for each type."""
+        """`weights` has a row for unknown clues, then one for each clue, and a column for each type."""
         self._types, self._clues = list(types), Vocabulary(clues)
         self._weights = np.array(weights, np.float64).reshape(len(clues) + 1, len(types))
 
@@ -54,9 +54,8 @@ class TypeModel:
         types = sorted(set(labels))
         if len(types) < 2:
             return cls(types, [], [0] * len(types))
-        named = (example[0] for example in examples)  # one sight of a head is enough
-        vocabulary = Vocabulary.of(chain(named, *examples), minimum=2)
-        learner = LinearSVC(C=0.1, fit_intercept=False, dual=True, tol=0.05, random_state=0)
+        vocabulary = Vocabulary.of(chain.from_iterable(examples), minimum=2)
+        learner = LinearSVC(C=0.05, fit_intercept=False, dual=True, tol=0.05, random_state=0)
         weights = learner.fit(_counts(examples, vocabulary), labels).coef_.T
         if len(types) == 2:
             weights = np.hstack([-weights, weights])

@@ -1,0 +1,75 @@
+"""`harness resolve`"""
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from corefio import InputError
+from corefio.errors import summarize
+from corefio.files import STANDARD_STREAM, check_apart
+from corefio.writing import WRITERS, write, writer_for
+from harness.cli import SYSTEM_CRASHED
+from harness.cli.options import print_json, warn
+from harness.evaluation.guard import attempt
+from harness.resolving.display import as_data, bracketed
+from harness.resolving.resolver import MAX_CHARACTERS, Resolver, check_text
+
+
+@click.command()
+@click.argument("file", default=STANDARD_STREAM)
+@click.option("--system", metavar="NAME", help="Default: the model's first, which is ranker.")
+@click.option("--model", metavar="FILE", help="Written by `harness train`. Default: the one trained on GUM.")
+@click.option("--out", metavar="FILE", help="Write this file, in the format of its extension.")
+@click.option("--to", metavar="FORMAT", help=f"The format to write: {', '.join(WRITERS)}.")
+@click.option("--singletons", type=click.Choice(["keep", "drop"]), default="drop", show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print the chains with their character offsets.")
+def command(
+    file: str,
+    system: str | None,
+    model: str | None,
+    out: str | None,
+    to: str | None,
+    singletons: str,
+    as_json: bool,
+) -> None:
+    """Find the chains in FILE, an English text in UTF-8. Without FILE, or with -, read standard input."""
+    out = out or (STANDARD_STREAM if to else None)
+    if out:
+        if as_json and out == STANDARD_STREAM:
+            raise click.UsageError("--json takes standard output, so give a file with --out.")
+        writer_for(out, to)
+        check_apart(out, file, *filter(None, [model]))
+    text = _read(file)
+    resolver = Resolver(system, model)
+    with attempt(resolver.spec, "resolving") as tried:
+        document = resolver(text, singletons=singletons == "keep")
+    if tried.failure:
+        click.echo(f"Error: {tried.failure.report(resolver.spec.name)}", err=True)
+        sys.exit(SYSTEM_CRASHED)
+    document = replace(document, id="text" if file == STANDARD_STREAM else Path(file).stem)
+    if out:
+        lost = summarize(write([document], out, to))
+        warn(message for message in lost if "left out" in message)  # mentions matter; the parse does not
+    if as_json:
+        print_json(as_data(document))
+    elif not out:
+        click.echo(bracketed(document, coloured=not os.environ.get("NO_COLOR")).rstrip())
+
+
+def _read(file: str) -> str:
+    """In one pass, since it may be a pipe."""
+    name = "standard input" if file == STANDARD_STREAM else file
+    try:
+        with click.open_file(file, "rb") as stream:
+            text: str = stream.read(4 * MAX_CHARACTERS + 4).decode("utf-8-sig", "surrogateescape")
+    except OSError as error:
+        raise InputError(
+            f"cannot be read: {error.strerror}", "check the path and permissions", name
+        ) from error
+    check_text(text, name)
+    if not text.strip():
+        raise InputError("there is no text here", "give the text to resolve", name)
+    return text

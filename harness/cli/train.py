@@ -1,0 +1,52 @@
+"""`harness train`"""
+
+import sys
+
+import click
+
+from corefio.files import check_apart, replacing
+from harness.cli import SYSTEM_CRASHED
+from harness.corpora import Corpus
+from harness.evaluation.catalog import specs_of
+from harness.evaluation.data import corpus_side, file_side
+from harness.evaluation.settings import parse_assignments
+from harness.resolving.training import train
+from harness.tables import printable
+
+
+@click.command()
+@click.option("--corpus", metavar="NAME", help="Train on this corpus's training split.")
+@click.option("--train", "path", metavar="PATH", help="Train on this annotated file or folder.")
+@click.option(
+    "--system",
+    "systems",
+    metavar="SYSTEM",
+    multiple=True,
+    default=["ranker"],
+    help="Repeat it to save several; `harness resolve` runs the first unless told. Default: ranker.",
+)
+@click.option("--set", "assignments", metavar="SYSTEM.NAME=VALUE", multiple=True, help="A system's setting.")
+@click.option("--out", metavar="FILE", required=True, help="The model to write, such as model.json.gz.")
+def command(
+    corpus: str | None, path: str | None, systems: tuple[str, ...], assignments: tuple[str, ...], out: str
+) -> None:
+    """Train a mention detector and a system for `harness resolve --model`, and save them as plain data."""
+    if bool(corpus) == bool(path):
+        raise click.UsageError("Give either --corpus or --train.")
+    specs = specs_of(systems, parse_assignments(assignments))
+    if path:
+        check_apart(out, path)
+        side = file_side(path)
+    else:
+        source = Corpus.named(str(corpus))
+        check_apart(out, source.folder)
+        side = corpus_side(source, "train", range(1))
+    with replacing(out) as temporary:  # an unwritable place is refused before the work
+        model, failures = train(specs, side, progress=True)
+        for name, failure in failures.items():
+            click.echo(f"Error: {failure.report(name)}", err=True)
+        if failures:
+            sys.exit(SYSTEM_CRASHED)
+        temporary.write_bytes(model.to_bytes())
+    saved = f"Saved {', '.join(model.systems)}, trained on {model.training.documents} documents, to {out}"
+    click.echo(printable(saved), err=True)

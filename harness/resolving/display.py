@@ -1,0 +1,52 @@
+"""A resolved text for the terminal, and as JSON."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import click
+
+from harness.resolving.resolver import ResolvedText
+
+_COLOURS = ("blue", "red", "green", "magenta", "cyan", "yellow")
+_PALETTE = (*_COLOURS, *(f"bright_{colour}" for colour in _COLOURS))
+_CONTROL = re.compile(r"(?!\r\n)[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def bracketed(document: ResolvedText, *, coloured: bool) -> str:
+    """The text with each mention as [words]_chain, in the colour of the innermost chain."""
+    text = _CONTROL.sub(" ", document.text)  # the same length, and nothing that a terminal would obey
+    opening, closing = defaultdict(list), defaultdict(list)
+    for chain, entity in enumerate(document.entities, 1):
+        for start, end in map(document.characters, entity):
+            opening[start].append((end, chain))
+            closing[end].append((start, chain))
+
+    def painted(piece: str, chain: int) -> str:
+        return click.style(piece, fg=_PALETTE[(chain - 1) % len(_PALETTE)]) if coloured and chain else piece
+
+    pieces, inside, done = [], [0], 0
+    for place in sorted({*opening, *closing, len(text)}):
+        pieces.append(painted(text[done:place], inside[-1]))
+        for _, chain in sorted(closing[place], reverse=True):
+            pieces.append(painted(f"]_{chain}", chain))
+            inside.pop()
+        for _, chain in sorted(opening[place], reverse=True):
+            pieces.append(painted("[", chain))
+            inside.append(chain)
+        done = place
+    return "".join(pieces)
+
+
+def as_data(document: ResolvedText) -> dict[str, Any]:
+    chains = [
+        {
+            "type": entity[0].type,
+            "mentions": [
+                {"text": document.text[start:end], "start": start, "end": end}
+                for start, end in map(document.characters, entity)
+            ],
+        }
+        for entity in document.entities
+    ]
+    return {"id": document.id, "chains": chains}
