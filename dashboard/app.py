@@ -1,0 +1,95 @@
+"""The script that Streamlit runs on every visit and click."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from dashboard import runs, show
+from dashboard.views import (
+    decoders,
+    documents,
+    errors,
+    history,
+    overview,
+    patterns,
+    pronouns,
+    resolve_text,
+    score_files,
+    welcome,
+)
+from harness.panels.selection import Selection
+from harness.web.markup import stylesheet, tag
+
+# An icon given by name would be fetched from the web.
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><path d="M7 22C7 4 25 4 25 22" fill="none" '
+    'stroke="#8C8C8C" stroke-width="3"/><circle cx="7" cy="23" r="6" fill="#0072B2"/>'
+    '<circle cx="25" cy="23" r="6" fill="#E69F00"/></svg>'
+)
+LAYOUT = '[data-testid="stMainBlockContainer"] { padding: 3.8rem 2.5rem 4rem; max-width: 90rem; }'
+
+
+def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.Page:
+    def draw_page() -> None:
+        st.html(tag("h1", title, css="title") + tag("p", question, css="note"))
+        with show.input_errors():
+            draw()
+
+    path = "root" if title == "Overview" else title.lower().replace(" ", "-")
+    return st.Page(draw_page, title=title, icon=f":material/{icon}:", url_path=path)
+
+
+def of_run(
+    draw: Callable[[Selection], None], *, genres: bool = True, types: bool = True
+) -> Callable[[], None]:
+    def draw_run() -> None:
+        shelf = runs.shelf()
+        if shelf.damaged:
+            show.notice("\n".join(["These runs are left out:", *map(str, shelf.damaged)]), "warning")
+        if not shelf.titles:
+            welcome.draw()
+            return
+        selection = runs.choose_run(shelf, genres=genres, entity_types=types)
+        for system, error in selection.run.failures.items():
+            show.notice(f"{system} crashed: {error}", "warning")
+        if selection.run.systems:
+            draw(selection)
+
+    return draw_run
+
+
+PAGES = [
+    page("Overview", "leaderboard", "Which system is best, and is the lead real?", of_run(overview.draw)),
+    page(
+        "Pronouns",
+        "person_search",
+        "How does each system do on personal, possessive and reflexive pronouns?",
+        of_run(pronouns.draw, types=False),
+    ),
+    page("Decoders", "hub", "Link-first, link-best or greedy, under which learner?", of_run(decoders.draw)),
+    page("Errors", "troubleshoot", "Where do the points go?", of_run(errors.draw)),
+    page("Documents", "article", "What happened in this document?", of_run(documents.draw)),
+    page(
+        "Patterns",
+        "account_tree",
+        "What did CANDEL learn, and why did it choose this antecedent?",
+        of_run(patterns.draw, types=False),
+    ),
+    page("History", "timeline", "When did it get worse?", of_run(history.draw, genres=False, types=False)),
+    page("Score files", "upload_file", "How good are these responses?", score_files.draw),
+    page("Resolve text", "edit_note", "What refers to what in this text?", resolve_text.draw),
+]
+
+st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=290)
+st.html(stylesheet(LAYOUT))
+st.session_state["pages"] = {one.title: one for one in PAGES}  # for links between them
+# Streamlit serves the first page only at /, so /overview is a page that leads there.
+alias = st.Page(
+    lambda: st.switch_page(PAGES[0], query_params=st.query_params),
+    url_path="overview",
+    title="Overview",
+    visibility="hidden",
+)
+current = st.navigation([*PAGES, alias], expanded=True)
+st.set_page_config(page_title=f"{current.title} · harness")
+current.run()

@@ -1,0 +1,91 @@
+"""The runs on offer, and the sidebar that chooses and filters one."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import streamlit as st
+
+from corefio import InputError
+from dashboard import address, show
+from harness.panels.selection import OpenRun, Selection
+from harness.run import RunSummary
+from harness.store import RUN_FILE, Store
+from harness.web.markup import facts
+
+ALL_TYPES = ""
+
+
+class Shelf(NamedTuple):
+    """The runs that open, newest first, and what is wrong with the others."""
+
+    stored: list[RunSummary]
+    uploaded: list[RunSummary]
+    damaged: list[InputError]
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {run.id: _title(run) for run in (*self.stored, *self.uploaded)}
+
+    def open(self, run_id: str) -> OpenRun:
+        store = uploads() if any(run.id == run_id for run in self.uploaded) else Store()
+        return _opened(store.root, run_id, _stamps(store, run_id))
+
+
+def _title(run: RunSummary) -> str:
+    corpus = " ".join(filter(None, [run.corpus.name, run.corpus.split]))
+    return f"{run.label or corpus} · {run.id}"
+
+
+@st.cache_resource(show_spinner=False)
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="harness-uploads-")
+
+
+def uploads() -> Store:
+    """Scored uploads are kept apart from the user's runs, until the server stops."""
+    return Store(Path(_scratch().name))
+
+
+def shelf() -> Shelf:
+    (stored, damaged), (uploaded, _) = (
+        _summaries(store.root, _stamps(store, "[!.]*", RUN_FILE)) for store in (Store(), uploads())
+    )
+    return Shelf(stored, uploaded, damaged)
+
+
+def _stamps(store: Store, run: str, file: str = "*") -> str:
+    """Differs once any of these files has changed, come or gone."""
+    found = ((path, path.stat()) for path in (store.root / "runs").glob(f"{run}/{file}"))
+    return repr([(str(path), stat.st_mtime_ns, stat.st_size) for path, stat in found])
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _summaries(root: Path, stamps: str) -> tuple[list[RunSummary], list[InputError]]:
+    return Store(root).summaries()
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _opened(root: Path, run_id: str, stamps: str) -> OpenRun:
+    store = Store(root)
+    return OpenRun(store.load(run_id), store)
+
+
+def choose_run(runs: Shelf, *, genres: bool, entity_types: bool) -> Selection:
+    """The sidebar. The keywords say which filters the page obeys."""
+    titles = runs.titles
+    for missing in set(address.wanted("run")) - titles.keys():
+        show.notice(f"The run {missing} is not among those that open, so this is the newest one.", "warning")
+    with st.sidebar:
+        run_id = address.choose("run", "Run", list(titles), titles.__getitem__, pinned=True)
+    opened = runs.open(run_id)
+    chosen_genres, entity_type = list[str](), ALL_TYPES
+    with st.sidebar:
+        if genres and len(known := sorted(set(opened.run.genres))) > 1:
+            chosen_genres = address.choose_several("genre", "Genre", known, "All genres")
+        if entity_types and opened.entity_types:
+            options = [ALL_TYPES, *opened.entity_types]
+            entity_type = address.choose("type", "Entity type", options, lambda name: name or "All types")
+    selection = Selection(opened, chosen_genres, entity_type or None)
+    st.html(facts(selection.facts))
+    return selection

@@ -1,0 +1,75 @@
+"""Drawing. Streamlit reads most strings as Markdown, so whatever may hold users' text goes through here."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from corefio import InputError
+from harness.charts.colours import Colours
+from harness.charts.scores import Chart
+from harness.panels.panel import Panel
+from harness.tables import Table
+from harness.web import markup
+
+
+def heading(title: str, note: str = "") -> None:
+    st.html(markup.heading(title, note))
+
+
+def note(text: str) -> None:
+    st.html(markup.note(text))
+
+
+def notice(text: str, tone: markup.Tone = "info") -> None:
+    st.html(markup.notice(text, tone))
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    """Show the command line's message, and go on after the block."""
+    try:
+        yield
+    except InputError as error:
+        notice(f"Error: {error}", "error")
+
+
+def chart(drawn: Chart) -> None:
+    st.altair_chart(drawn, width="stretch")
+
+
+def download(content: Table, name: str) -> None:
+    st.download_button(
+        "Download CSV",
+        lambda: f"{content.render('csv')}\n",
+        f"{name.lower().replace(' ', '-')}.csv",
+        "text/csv",
+        key=f"download {name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def table(content: Table, name: str, colours: Colours | None = None) -> None:
+    with st.container(gap="xxsmall"):
+        st.html(markup.table_html(content, colours))
+        download(content, name)
+
+
+def tables(contents: Iterable[Table], name: str, colours: Colours | None = None) -> None:
+    for number, content in enumerate(contents, 1):
+        if content.title:
+            st.html(markup.tag("b", content.title))
+        table(content, f"{name}-{number}", colours)
+
+
+def panel(content: Panel, colours: Colours | None = None, *, folded: bool = False) -> None:
+    """With `folded`, the table opens on a click."""
+    heading(content.title, content.note)
+    if content.charts:
+        for column, drawn in zip(st.columns(len(content.charts)), content.charts, strict=True):
+            with column:
+                chart(drawn)
+    with st.expander("Table") if folded else st.container():
+        table(content.table, content.title, colours)

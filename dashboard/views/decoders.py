@@ -1,0 +1,25 @@
+"""The Decoders page."""
+
+from dashboard import show
+from harness.panels.decoders import decoder_panel, decoders_in, exact_panel, ratio_panel
+from harness.panels.selection import Selection
+
+
+def draw(selection: Selection) -> None:
+    if not decoders_in(selection.run):
+        show.notice(
+            "This run has no pairwise system. Evaluate link-first, link-best or greedy to compare them."
+        )
+        return
+    colours = selection.opened.colours
+    show.panel(decoder_panel(selection), colours)
+    if ratios := ratio_panel(selection):
+        show.panel(ratios, colours, folded=True)
+    else:
+        show.notice(
+            "No system of this run tuned its cost ratio, so there is no curve of precision and recall."
+        )
+    if gap := exact_panel(selection):
+        show.panel(gap, colours)
+    else:
+        show.notice("For the gap to the optimum, evaluate with --system exact --system greedy.")

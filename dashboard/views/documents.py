@@ -1,0 +1,47 @@
+"""The Documents page."""
+
+import streamlit as st
+
+from dashboard import address, reading, show
+from harness.panels.documents import columns, ranking
+from harness.panels.selection import Selection
+
+KEY = ""
+LEGEND = (
+    "A chain has one colour and number on both sides; point at a mention to light up its chain. "
+    "Singletons are dotted. ✕ marks an error, which its tooltip explains."
+)
+
+
+def draw(selection: Selection) -> None:
+    opened = selection.opened
+    left, middle, right = st.columns([1, 1, 2])
+    with middle:
+        system = address.choose("system", "System", opened.ranked, pinned=True)
+    with left:
+        others = [KEY, *(name for name in opened.ranked if name != system)]
+        against = address.choose("against", "Compare with", others, lambda name: name or "The key") or None
+    table = ranking(selection, system, against)
+    figures = {str(row[0]): texts[-1] for row, texts in zip(table.rows, table.texts[1:], strict=True)}
+    with right:
+        label = "Document, worst first" if against is None else "Document, furthest behind first"
+        name = address.choose(
+            "document", label, list(figures), lambda id: f"{id} · {figures[id]}", pinned=True
+        )
+    with st.expander("Scores of all documents"):
+        show.table(table, "documents")
+    show.note(LEGEND)
+    reading.draw(opened.key[name], columns(opened, name, system, against), _focus(name))
+
+
+def _focus(document: str) -> int:
+    """The word that a link from the Errors page points at, until another document is chosen."""
+    word = st.query_params.get("word", "")
+    if (
+        word.isdecimal()
+        and len(word) < 10
+        and st.session_state.setdefault(f"word {word}", document) == document
+    ):
+        return int(word)
+    address.put("word")
+    return -1

@@ -1,0 +1,82 @@
+"""The Errors page."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import cast
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard import address, show
+from harness.charts.errors import PICKED
+from harness.panels.errors import GROUPING_TITLES, Case, Cases, case_table, class_panel, link_panel
+from harness.panels.panel import Panel
+from harness.panels.selection import Selection
+from harness.web.chains import in_sentence
+from harness.web.markup import tag
+from scorers.errors import Grouping
+
+EXAMPLES_SHOWN = 20
+
+
+def draw(selection: Selection) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        system = address.choose("system", "System", selection.opened.ranked, pinned=True)
+    with right:
+        titles = cast(dict[str, str], GROUPING_TITLES)
+        by = cast(Grouping, address.choose("by", "Group links by", list(titles), titles.__getitem__))
+    cases: Cases = {}
+    panels = []
+    if selection.opened.pronouns_only(system):
+        with left:
+            show.notice(f"{system} resolves only pronouns, so it has links but no classes of error.")
+    else:
+        panels.append((left, *class_panel(selection, system)))
+    panels.append((right, *link_panel(selection, system, by)))
+    for column, panel, own in panels:
+        with column:
+            _clickable(panel)
+        cases |= own
+    _examples(selection, system, cases)
+
+
+def _clickable(panel: Panel) -> None:
+    key = f"bars {panel.title}"
+
+    def pick() -> None:
+        for bar in st.session_state[key]["selection"][PICKED]:
+            address.put("error", bar["Error"])
+
+    show.heading(panel.title, panel.note)
+    st.altair_chart(panel.charts[0], width="stretch", key=key, on_select=pick, selection_mode=PICKED)
+    with st.expander("Table"):
+        show.table(panel.table, panel.title)
+
+
+def _examples(selection: Selection, system: str, cases: Cases) -> None:
+    show.heading("Examples", "Click a bar, or choose it here.")
+    left, right, last = st.columns([2, 1, 1], gap="medium", vertical_alignment="bottom")
+    with left:
+        names = sorted(cases, key=lambda name: not cases[name])
+        name = address.choose("error", "Error", names, lambda name: f"{name} ({len(cases[name]):,})")
+    if not (found := cases[name]):
+        show.notice("There are no errors of this kind.", "good")
+        return
+    pages = ceil(len(found) / EXAMPLES_SHOWN)
+    page = right.number_input(f"Page, of {pages}", 1, pages, key=f"examples {name} {pages}")
+    with last:
+        show.download(case_table(selection, found), "examples")
+    st.html(_listing(selection, system, found[(page - 1) * EXAMPLES_SHOWN : page * EXAMPLES_SHOWN]))
+
+
+def _listing(selection: Selection, system: str, cases: Sequence[Case]) -> Markup:
+    items = []
+    for case in cases:
+        text, word = selection.opened.key[case.document], case.mentions[0].start
+        url = address.link("documents", run=selection.run.id, system=system, document=text.id, word=word)
+        place = f"{text.id}, sentence {text.sentence_of(word) + 1}" if text.words else text.id
+        in_order = sorted(case.mentions, key=lambda mention: mention.span)
+        lines = (in_sentence(text, mention) for mention in in_order if any(text.words))
+        items.append(tag("li", tag("header", tag("b", case.description), tag("a", place, href=url)), *lines))
+    return tag("ol", *items, css="examples")

@@ -1,0 +1,26 @@
+"""The Overview page."""
+
+import streamlit as st
+
+from dashboard import address, show
+from harness.panels.overview import leaderboard_panel, metrics_panel, ranking_metrics
+from harness.panels.selection import Selection
+from harness.run_tables import footnotes
+from scorers.measures import title_of
+
+
+def draw(selection: Selection) -> None:
+    metrics = ranking_metrics(selection)
+    with st.columns(3)[0]:
+        metric = address.choose("metric", "Rank by", metrics, title_of)
+    colours = selection.opened.colours
+    show.panel(leaderboard_panel(selection, metric), colours)
+    show.panel(metrics_panel(selection, metric), colours)
+    for footnote in footnotes(selection.run):
+        show.notice(footnote)
+    warnings = [
+        f"{name}: {text}" for name, system in selection.run.systems.items() for text in system.warnings
+    ]
+    if warnings:
+        with st.expander(f"Warnings ({len(warnings)})"):
+            show.notice("\n".join(warnings), "warning")

@@ -1,0 +1,23 @@
+"""The Pronouns page."""
+
+import streamlit as st
+
+from dashboard import address, show
+from harness.panels.pronouns import SCOPES, pronoun_panels
+from harness.panels.selection import Selection
+from harness.score_tables import FIELD_TITLES
+
+
+def draw(selection: Selection) -> None:
+    if not (systems := selection.opened.having("pronouns")):
+        show.notice("This run has no pronoun scores.")
+        return
+    left, middle, right = st.columns([1, 1, 2])
+    with left:
+        scope = address.choose("scope", "Scope", list(SCOPES))
+    with middle:
+        field = address.choose("figure", "Figure", SCOPES[scope].fields, FIELD_TITLES.__getitem__)
+    with right:
+        systems = address.choose_several("systems", "Systems", systems, "All systems") or systems
+    for panel in pronoun_panels(selection, systems, scope, field):
+        show.panel(panel, selection.opened.colours, folded=True)

@@ -1,0 +1,39 @@
+"""Colours from the colour-blind-safe sets of Okabe and Ito and of Paul Tol, visible on white and on black.
+
+No set that large is distinct to every eye, so charts also name each system on an axis, or give it a shape.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+
+Colours = Mapping[str, str]
+
+BLUE, SKY, GREEN, ORANGE = "#0072B2", "#56B4E9", "#009E73", "#E69F00"
+VERMILION, PINK, GREY = "#D55E00", "#CC79A7", "#8C8C8C"
+INK = "currentColor"
+"""The colour of the page's text, whatever its theme."""
+
+_BUILT_IN = {
+    "candel": VERMILION,
+    "candel-ratio": "#EE8866",
+    "hobbs": PINK,
+    "nearest": GREY,
+    "singletons": "#BBBBBB",
+    "head-match": "#666666",
+    "link-first": ORANGE,
+    "link-first-vp": "#DDCC77",
+    "link-best": GREEN,
+    "link-best-vp": "#44BB99",
+    "greedy": BLUE,
+    "greedy-vp": SKY,
+    "exact": "#999933",
+    "ranker": "#AA4499",
+}
+_SPARE = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#66CCEE", "#AA3377", "#EE7733", "#009988")
+CHAINS = (BLUE, ORANGE, GREEN, PINK, "#999933", "#7766CC", "#EE8866", SKY, "#AA4499", "#DDCC77")
+
+
+def system_colours(systems: Iterable[str]) -> dict[str, str]:
+    """A built-in system always has its own colour. Others take the spare ones in turn."""
+    spare = cycle(_SPARE)
+    return {name: _BUILT_IN.get(name) or next(spare) for name in dict.fromkeys(systems)}

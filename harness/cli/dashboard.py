@@ -1,0 +1,69 @@
+"""`harness dashboard`"""
+
+import os
+import socket
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from corefio import InputError
+
+ADDRESS = "127.0.0.1"
+SCRIPT = Path(__file__).resolve().parents[2] / "dashboard" / "app.py"
+SETTINGS = {
+    "server.address": ADDRESS,
+    "server.headless": "true",
+    "server.fileWatcherType": "none",
+    "browser.gatherUsageStats": "false",
+    "client.toolbarMode": "viewer",
+    "client.showErrorLinks": "false",
+    "client.disableDataExport": "true",  # Streamlit's own CSV files leave formulas as they are
+    "runner.magicEnabled": "false",
+    "runner.postScriptGC": "false",  # it would walk the cached documents after every click
+    "logger.level": "warning",
+    "theme.baseFontSize": "15",
+    "theme.light.primaryColor": "#0072B2",
+    "theme.dark.primaryColor": "#3D9BD6",
+}
+LOCAL_NAMES = (ADDRESS, "localhost")
+"""A web page that points its own host name at this machine is refused."""
+SLOW_TO_IMPORT = ("harness.panels.patterns", "scipy.sparse.csgraph", "pyarrow")
+"""These load before the server starts, so that the first visit does not wait for them."""
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
+def command(port: int) -> None:
+    """Browse the stored runs, score uploaded files and resolve pasted text. Only this machine can connect."""
+    check_free(port)
+    isolate_streamlit()
+    from streamlit.web import cli
+
+    for module in SLOW_TO_IMPORT:
+        import_module(module)
+    flags = [f"--{name}={value}" for name, value in (SETTINGS | {"server.port": str(port)}).items()]
+    flags += [f"--server.allowedHosts={name}" for name in LOCAL_NAMES]
+    cli.main(["run", str(SCRIPT), *flags], prog_name="streamlit", standalone_mode=False)
+
+
+def check_free(port: int) -> None:
+    try:
+        socket.create_server((ADDRESS, port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise InputError(f"port {port} cannot be used: {reason}", "choose another with --port") from error
+
+
+def isolate_streamlit() -> None:
+    """Turn off what Streamlit has no setting for.
+
+    The user's own configuration is meant for other apps, and can name remote themes and fonts. And whenever a
+    page of another origin calls, Streamlit asks a web service for this machine's public address.
+    """
+    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
+        del os.environ[name]
+    from streamlit import config, net_util
+
+    config.get_config_files = lambda file_name: []
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]

@@ -1,0 +1,52 @@
+"""When did it get worse?"""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from harness.charts.colours import system_colours
+from harness.charts.scores import history_chart
+from harness.panels.panel import Panel, frame_of
+from harness.run import Run, RunSummary, SystemSummary
+from harness.tables import Cell, Table
+from scorers.measures import title_of
+from scorers.metrics import METRICS
+
+
+def comparable(run: Run, summaries: Sequence[RunSummary]) -> list[RunSummary]:
+    """The runs that scored the same key under the same rules and view. Training data may differ."""
+
+    def conditions(of: Run | RunSummary) -> object:
+        return of.corpus.fingerprint, structs.replace(of.settings, training=None)
+
+    return [other for other in summaries if conditions(other) == conditions(run)]
+
+
+def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str) -> Panel:
+    """`summaries` are newest first."""
+    figures = [
+        {
+            name: value
+            for name, system in other.systems.items()
+            if (value := _figure(system, metric)) is not None
+        }
+        for other in summaries
+    ]
+    systems = list(dict.fromkeys(name for found in figures for name in found))
+    rows: list[list[Cell]] = []
+    points: list[list[Cell]] = []
+    for place, (other, found) in enumerate(zip(summaries, figures, strict=True)):
+        number, label, commit = len(summaries) - place, other.label or "", (other.commit or "")[:7]
+        rows.append([other.id, number, label, commit, *(found.get(name, "") for name in systems)])
+        tick = f"{number}. {commit or label or format(other.created, '%d %b %H:%M')}"
+        points += [[tick, other.id, label, commit, name, value] for name, value in found.items()]
+    frame = frame_of(Table(["Run", "Id", "Label", "Commit", "System", "Score"], points[::-1]))
+    chart = history_chart(frame, system_colours([*run.systems, *systems]), title_of(metric))
+    note = f"The stored runs that scored this key under the same settings: {len(summaries)}."
+    return Panel("Scores by run", note, Table(["Run", "No.", "Label", "Commit", *systems], rows), [chart])
+
+
+def _figure(system: SystemSummary, metric: str) -> float | None:
+    pronouns = system.pronouns.get("same_sentence", {}).get("all", {})
+    figures = pronouns if metric == "pronouns" else system.metrics.get(metric, {})
+    return figures.get(METRICS[metric].headline)

@@ -1,0 +1,57 @@
+"""Which system is best, and is the lead real?"""
+
+from collections.abc import Sequence
+
+from harness.charts.scores import interval_chart
+from harness.panels.panel import INTERVALS, Panel, interval_frame
+from harness.panels.selection import Selection
+from harness.score_tables import headline_table
+from harness.significance_tables import leaderboard_table
+from scorers.measures import title_of
+from scorers.scores import Figures
+from scorers.significance import Estimate, Standing, leaderboard
+
+SIGNIFICANT = 0.05
+
+
+def ranking_metrics(selection: Selection) -> list[str]:
+    opened = selection.opened
+    return opened.metrics + (["pronouns"] if opened.having("pronouns") and not selection.entity_type else [])
+
+
+def leaderboard_panel(selection: Selection, metric: str) -> Panel:
+    standings = leaderboard(selection.all_scores(metric), metric)
+    frame = interval_frame({row.system: Estimate(row.value, row.interval) for row in standings})
+    chart = interval_chart(frame, selection.opened.colours, title_of(metric))
+    table = leaderboard_table(standings, metric)._replace(note=selection.signature)
+    return Panel("Leaderboard", f"{verdict(standings)} {INTERVALS}".strip(), table, [chart])
+
+
+def verdict(standings: Sequence[Standing]) -> str:
+    """The leader against the runner-up, in words."""
+    if len(standings) < 2 or (lead := standings[1].lead) is None or lead.delta is None:
+        return ""
+    if lead.delta == 0:
+        return f"{lead.a} and {lead.b} are level."
+    ahead = f"{lead.a} is {abs(lead.delta):.2f} points ahead of {lead.b}"
+    if lead.note:
+        return f"{ahead} ({lead.note})."
+    real = "is unlikely to be" if lead.p_adjusted < SIGNIFICANT else "could be"
+    return f"{ahead}, which {real} chance (adjusted p = {lead.p_adjusted:.2g})."
+
+
+def metrics_panel(selection: Selection, ranked_by: str) -> Panel:
+    metrics = ranking_metrics(selection)
+    note = "F1, or the value for ACE. Pronouns is the F1 for those with an antecedent in their sentence."
+    if selection.entity_type:
+        metrics = list(dict.fromkeys([ranked_by, "ace"]))
+        note = "Entities of this type alone. Rank by another metric to have it counted by type."
+    rows: dict[str, dict[str, Figures]] = {system: {} for system in selection.opened.ranked}
+    for metric in metrics:
+        for system, scores in selection.all_scores(metric).items():
+            rows[system][metric] = scores[metric]
+    return Panel(
+        "Metrics side by side",
+        note,
+        headline_table("System", {name: row for name, row in rows.items() if row}),
+    )

@@ -1,0 +1,35 @@
+"""The unit that pages and reports are made of."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pandas import DataFrame
+
+from harness.charts.scores import Chart
+from harness.tables import Cell, Table
+from scorers.significance import Estimate
+
+INTERVALS = "Lines show 95% bootstrap intervals over documents."
+
+
+class Panel(NamedTuple):
+    title: str
+    note: str
+    table: Table
+    charts: Sequence[Chart] = ()
+    """They stand side by side."""
+
+
+def frame_of(table: Table) -> DataFrame:
+    return DataFrame(table.rows, columns=table.header)
+
+
+def estimate_cells(estimate: Estimate) -> list[Cell]:
+    """The value, and the ends of its interval."""
+    return [estimate.value, *(estimate.interval or (None, None))]
+
+
+def interval_frame(estimates: dict[str, Estimate]) -> DataFrame:
+    rows = [[system, *estimate_cells(estimate)] for system, estimate in estimates.items()]
+    frame = DataFrame(rows, columns=["System", "Score", "Low", "High"])
+    return frame.astype(dict.fromkeys(["Score", "Low", "High"], float))

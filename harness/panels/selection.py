@@ -1,0 +1,133 @@
+"""A run opened for reading, and the part of it that the filters leave."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from corefio import Document
+from corefio.document import Span
+from harness.charts.colours import system_colours
+from harness.run import Run
+from harness.store import Store
+from scorers.errors import Analysis, analyse
+from scorers.measures import value_of
+from scorers.metrics import METRICS
+from scorers.scorer import Scorer
+from scorers.scores import Scores
+
+_HEADLINES = ("conll", "ace", "gap")
+"""The metrics that rank systems, where a run has them."""
+
+
+class OpenRun:
+    """It reads each part from the store when that is first needed, and keeps what it has worked out."""
+
+    def __init__(self, run: Run, store: Store) -> None:
+        self.run, self.store = run, store
+        self.colours = system_colours(run.systems)
+        self.scores = cache(run.scores)
+        self.predictions = cache(lambda system: store.predictions(run, system))
+        self.explanations = cache(lambda system: store.explanations(run, system))
+        self.rescored = cache(self._rescored)
+        self.analysis = cache(self._analysis)
+
+    @cached_property
+    def key(self) -> dict[str, Document]:
+        return self.store.key(self.run)
+
+    @cached_property
+    def entity_types(self) -> list[str]:
+        names = {name for system in self.run.systems.values() for name in system.counts}
+        types = sorted(name.removeprefix("ace/") for name in names if name.startswith("ace/"))
+        return types if len(types) > 1 else []
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        """Those that any system has, the most telling first."""
+        names = [name for name in METRICS if self.having(name) and name != "pronouns"]
+        return sorted(names, key=lambda name: (*_HEADLINES, name).index(name))
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The systems, best first on the first metric, and then those that lack it."""
+        metric = [*self.metrics, "pronouns"][0]
+        figures = {name: value_of(self.scores(name), metric) for name in self.run.systems}
+        return sorted(figures, key=lambda name: (figures[name] is None, -(figures[name] or 0)))
+
+    @cached_property
+    def mention_types(self) -> dict[str, dict[Span, str | None]]:
+        return {name: {m.span: m.type for m in document.mentions} for name, document in self.key.items()}
+
+    def having(self, metric: str) -> list[str]:
+        return [name for name, system in self.run.systems.items() if metric in system.counts]
+
+    def pronouns_only(self, system: str) -> bool:
+        return not self.run.systems[system].metrics
+
+    def _rescored(self, system: str, metric: str) -> Scores:
+        """With counts for each entity type, as from `harness score --by entity-type`."""
+        scorer = Scorer(self.run.settings.protocol, metrics=[metric], by_entity_type=True)
+        predictions = self.predictions(system)
+        for name, document in self.key.items():
+            scorer.add(document, predictions.get(name))
+        return scorer.result(warn=False)
+
+    def _analysis(self, system: str, documents: tuple[str, ...]) -> Analysis:
+        key = [self.key[name] for name in documents]
+        protocol = self.run.settings.protocol
+        return analyse(key, self.predictions(system), protocol, pronouns_only=self.pronouns_only(system))
+
+
+@dataclass(frozen=True)
+class Selection:
+    opened: OpenRun
+    genres: Sequence[str] = ()
+    """Empty for all."""
+    entity_type: str | None = None
+
+    @property
+    def run(self) -> Run:
+        return self.opened.run
+
+    @cached_property
+    def rows(self) -> list[int]:
+        return [row for row, genre in enumerate(self.run.genres) if not self.genres or genre in self.genres]
+
+    @property
+    def documents(self) -> tuple[str, ...]:
+        return tuple(self.run.documents[row] for row in self.rows)
+
+    def scores(self, system: str, metric: str) -> Scores:
+        """Scores that hold `metric`, under the filters. Pronouns are not counted by entity type."""
+        scores = self.opened.scores(system)
+        if self.entity_type and not metric.startswith("pronouns"):
+            typed = scores if metric == "ace" else self.opened.rescored(system, metric)
+            # A type that only another system proposes has nothing to count here.
+            counts = typed.counts.get(f"{metric}/{self.entity_type}", 0 * typed.counts[metric])
+            scores = replace(scores, counts={metric: counts})
+        return scores.select(self.rows)
+
+    def all_scores(self, metric: str) -> dict[str, Scores]:
+        return {system: self.scores(system, metric) for system in self.opened.having(metric)}
+
+    @property
+    def signature(self) -> str:
+        """With the filters, so that a figure for a slice is never taken for the whole."""
+        filters = {"genre": ",".join(self.genres), "entity-type": self.entity_type}
+        chosen = " ".join(f"{name}:{value}" for name, value in filters.items() if value)
+        return f"{self.run.signature} (only {chosen})" if chosen else self.run.signature
+
+    @property
+    def facts(self) -> dict[str, object]:
+        """What was scored, in a line."""
+        run, total = self.run, len(self.run.documents)
+        return {
+            "Corpus": " ".join(filter(None, [run.corpus.name, run.corpus.split])),
+            "Documents": f"{len(self.rows):,} of {total:,}" if self.genres else f"{total:,}",
+            "Entity type": self.entity_type,
+            "Mentions": run.settings.mentions,
+            "Protocol": run.settings.protocol.name,
+            "Label": run.label,
+            "Commit": (run.commit or "")[:7],
+            "Created": f"{run.created:%Y-%m-%d %H:%M %Z}",
+        }
