@@ -1,18 +1,18 @@
 """Moving a response's mentions onto the key's words."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from math import floor
-from os.path import commonprefix
 
 from msgspec import structs
 
 from corefio.document import Document, EmptyNode, Mention
+from corefio.empty_nodes import with_empty_nodes
 from corefio.errors import Notice, describe_place
-from corefio.spelling import agree, alike, bare_words, is_masked, without_space
-from corefio.unplaced import CUT, cuts_word, is_labelled, match_labels, unmatchable
+from corefio.spelling import agree, alike, bare_words, common_length, is_masked, without_space
+from corefio.unplaced import CUT, cuts_word, each_mention, is_labelled, match_labels, unmatchable
 
 _BY_POSITION = "the response's words differ from the key's, so they were paired by position"
 _NOTHING = "a response document has no words and no mentions"
@@ -32,7 +32,7 @@ def align(key: Document, response: Document) -> Document:
         )
     if key.words != response.words:
         response = _onto_words(key, response)
-    return _with_empty_nodes(key, response) if key.empty_nodes or response.empty_nodes else response
+    return with_empty_nodes(key, response) if key.empty_nodes or response.empty_nodes else response
 
 
 def _is_apf(document: Document) -> bool:
@@ -108,7 +108,7 @@ def describe_difference(key: Document, response: Document) -> str:
         min(len(key.words), len(response.words)),
     )
     sides = [bare_words(document.words[known:]) for document in (key, response)]
-    offset = len(commonprefix(["".join(words) for words in sides]))
+    offset = common_length(*map("".join, sides))
     ours, theirs = (known + bisect_right(list(accumulate(map(len, words))), offset) for words in sides)
     context = f", after {key.quote(max(ours - 4, 0), ours - 1)[-2 * _SHOWN :]!r}" if ours else ""
     return f"at word {ours + 1}{context}, the key {_has(key, ours)} and the response {_has(response, theirs)}"
@@ -135,7 +135,7 @@ class _Retokeniser:
 
     def document(self) -> Document:
         empty_nodes = tuple(map(self._empty_node, self._response.empty_nodes))
-        moved = replace(_each_mention(self._response, self._mention), empty_nodes=empty_nodes, words=())
+        moved = replace(each_mention(self._response, self._mention), empty_nodes=empty_nodes, words=())
         return _noticed(moved, CUT, *self._cut) if self._cut else moved
 
     def _cover(self, start: int, end: int) -> tuple[int, int, bool]:
@@ -186,12 +186,3 @@ class _Retokeniser:
 
     def _empty_node(self, node: EmptyNode) -> EmptyNode:
         return structs.replace(node, position=self._between(node.position))
-
-
-def _each_mention(document: Document, change: Callable[[Mention], Mention]) -> Document:
-    return replace(document, entities=tuple(tuple(map(change, entity)) for entity in document.entities))
-
-
-def _with_empty_nodes(key: Document, response: Document) -> Document:
-    """Make up for what a format other than CoNLL-U cannot say of empty nodes."""
-    return response

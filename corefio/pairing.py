@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os.path import commonprefix
 from pathlib import Path
 
 from corefio.alignment import align, describe_difference, has_text
 from corefio.document import Document
 from corefio.errors import InputError, describe_place
 from corefio.source import Source
-from corefio.spelling import alike, bare_words, id_readings
+from corefio.spelling import alike, bare_words, common_length, id_readings
 
 BATCH_WORDS = 100_000
 """How much of each side is read before pairing. Within this much, a better match is never missed."""
@@ -203,10 +202,11 @@ class _Pairing:
         rivals = [key.document for key in self._keys.values() if self._ids_allow(key, response)]
         if has_text(document) and (rivals := list(filter(has_text, rivals))):
             text = "".join(bare_words(document.words))
-            near = max(rivals, key=lambda key: len(commonprefix([text, "".join(bare_words(key.words))])))
+            near = max(rivals, key=lambda key: common_length(text, "".join(bare_words(key.words))))
             place = describe_place(near.origin.file, near.origin.line, near.id)
+            difference = describe_difference(near, document)
             return document.error(
-                f"no key document has this text; the nearest is {place}: {describe_difference(near, document)}",
+                f"no key document has this text; the nearest is {place}: {difference}",
                 "run the system on the key's text, or remove this document",
             )
         example = next((key.id for key in self._keys.values()), next(iter(self._key_numbers), ""))

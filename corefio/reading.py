@@ -1,16 +1,32 @@
 """Reading documents from a file, a gzipped file, a folder or standard input."""
 
 import os
+import re
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from corefio.document import Document
 from corefio.errors import InputError
-from corefio.formats import FORMATS, format_named, recognise
-from corefio.source import Role, Source
+from corefio.formats import FORMATS, Format, format_named, recognise
+from corefio.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB, Role, Source
 
 PathLike = str | os.PathLike[str]
+
+_BELONGS_TO = {
+    ".txt": (".ann", ".entities", ".txt.json"),
+    ".sgm": (".apf.xml",),
+    **dict.fromkeys((".tokens", ".quotes", ".supersense", ".book", ".book.html"), (".entities",)),
+}
+"""A file with such an ending is part of the document in the file beside it with one of those."""
+_HIDDEN = re.compile(r"\..*|__MACOSX|__pycache__")
+_NOT_DATA = re.compile(
+    r"(?:readme|licen[cs]e)(?:\.(?:md|txt|rst))?|(?:annotation|visual|tools|kb_shortcuts)\.conf"
+    r"|thumbs\.db|desktop\.ini",
+    re.IGNORECASE,
+)
 
 
 def read(path: PathLike, format: str | None = None, role: Role = "key") -> list[Document]:
@@ -21,14 +37,105 @@ def read(path: PathLike, format: str | None = None, role: Role = "key") -> list[
 def stream(
     path: PathLike, format: str | None = None, role: Role = "key", faults: list[InputError] | None = None
 ) -> Iterator[Document]:
-    """The documents at `path`, one at a time."""
-    root = Path(path)
-    for file in sorted(root.rglob("*")) if root.is_dir() else [root]:
-        source = Source(file, str(file), role, faults)
-        if not source.head.strip():
-            raise source.error("the file is empty", "check the program that wrote it")
-        chosen = format_named(format) if format else recognise(source)
-        if chosen is None:
-            raise source.error("the format is not recognised", f"use one of {', '.join(FORMATS)}")
-        for document in chosen.read(source):
-            yield replace(document, origin=document.origin._replace(format=chosen.name))
+    """The documents at `path`, one at a time. If `faults` is given, it collects those of every file."""
+    named = format_named(format) if format else None
+    with _files(os.fspath(path)) as files:
+        seen: set[str] = set()
+        for file, name in files:
+            try:
+                yield from _documents(Source(file, name, role, faults, seen, alone=len(files) == 1), named)
+            except InputError as error:
+                if faults is None:
+                    raise
+                faults.append(error)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files that hold documents, at any depth, less those that are read along with another."""
+    files, visited = [], set()
+    for parent, folders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not _HIDDEN.fullmatch(name))
+        files += [
+            Path(parent, name) for name in names if not (_HIDDEN.fullmatch(name) or _NOT_DATA.fullmatch(name))
+        ]
+    return sorted(file for file in files if _owner(file) is None)
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"cannot be read: {error.strerror}", "check the permissions", error.filename)
+
+
+def _owner(file: Path) -> Path | None:
+    name = file.name.removesuffix(".gz")
+    owners = (
+        file.with_name(name[: -len(ending)] + other + compressed)
+        for ending, others in _BELONGS_TO.items()
+        if name.lower().endswith(ending)
+        for other in others
+        for compressed in ("", ".gz")
+    )
+    return next(filter(os.path.isfile, owners), None)
+
+
+@contextmanager
+def _files(path: str) -> Iterator[list[tuple[Path, str]]]:
+    """Each file to read, with what messages call it."""
+    if not path:
+        raise InputError("the path is empty", "give a file, a folder, or - for standard input")
+    if path == "-" or (os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)):
+        name = "stdin" if path == "-" else path
+        with _spooled(path, name) as copy:
+            yield [(copy, name)]
+        return
+    files = files_in(Path(path)) if os.path.isdir(path) else [_owner(Path(path)) or Path(path)]
+    if not files:
+        raise InputError("the folder is empty, or has no data file", "give the folder of the documents", path)
+    for file in files:
+        if os.path.exists(file) and not os.path.isfile(file):
+            raise InputError("this is not an ordinary file", "move it out of the folder", str(file))
+    yield [(file, str(file)) for file in files]
+
+
+@contextmanager
+def _spooled(path: str, name: str) -> Iterator[Path]:
+    """A pipe can be read only once, and recognising a format takes a first look."""
+    from tempfile import TemporaryDirectory  # slow to import, and seldom needed
+
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, Path(name).name)
+        try:
+            with (
+                nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as pipe,
+                copy.open("wb") as file,
+            ):
+                while piece := pipe.read(BLOCK_SIZE):
+                    if file.tell() + len(piece) > MAX_FILE_SIZE:
+                        cause = f"the input is larger than the limit of {MAX_FILE_SIZE // MIB} MiB"
+                        raise InputError(cause, "split it into several files, and give their folder", name)
+                    file.write(piece)
+        except OSError as error:
+            cause = f"cannot be copied to a temporary file: {error.strerror}"
+            raise InputError(cause, "save it as a file, and give that", name) from error
+        yield copy
+
+
+def _documents(source: Source, named: Format | None) -> Iterator[Document]:
+    # brat leaves an empty .ann for a text with no mentions, so recognition comes first.
+    if not source.head.strip() and recognise(source) is None:
+        raise source.error("the file is empty", "check the program that wrote it")
+    chosen = named or recognise(source)
+    if chosen is None:
+        fix = f"name its format ({', '.join(FORMATS)})"
+        raise source.error("the format is not recognised", fix if source.alone else f"move it away, or {fix}")
+    earlier_faults, found = len(source.faults or ()), False
+    for document in chosen.read(source):
+        found = True
+        if document.origin.format is None:
+            document = replace(document, origin=document.origin._replace(format=chosen.name))
+        yield document
+    if not found and len(source.faults or ()) == earlier_faults:
+        raise source.error(f"read as {chosen.name}, the file is empty of documents", "check what wrote it")

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Literal
@@ -34,6 +34,10 @@ class Source:
     """Decides which is read from a file that holds both gold chains and a prediction."""
     faults: list[InputError] | None = None
     """If given, faults are collected here and reading goes on."""
+    seen: set[str] = field(default_factory=set, compare=False)
+    """Shared by the files of a folder, for a reader that must find them all alike in some way."""
+    alone: bool = True
+    """Whether it is the whole input, rather than one file of a folder."""
 
     @property
     def stem(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 
 UNKNOWN_PIECE = "[UNK]"
@@ -26,6 +27,13 @@ def unescaped(word: str) -> str:
 def bare_words(words: Sequence[str]) -> list[str]:
     forms = {word: unescaped(word) for word in set(words)}
     return [forms[word] for word in words]
+
+
+def common_length(one: str, other: str) -> int:
+    """How many characters two texts share at their start."""
+    return bisect_left(
+        range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1]
+    )
 
 
 def agree(one: str, other: str) -> bool:
@@ -58,3 +66,9 @@ def id_readings(document_id: str) -> list[tuple[str, int]]:
         name, part = header[1], int(header[2] or 0)
     numbered = None if part else _NUMBERED.fullmatch(name)
     return [(name, part), *([(numbered[1], int(numbered[2] or numbered[3]))] if numbered else [])]
+
+
+def joined_id(document_id: str) -> str:
+    """A CoNLL header as the JSON formats spell it: `x_0` for `(x); part 000`."""
+    header = _HEADER.fullmatch(document_id)
+    return f"{header[1]}_{int(header[2])}" if header and header[2] else document_id

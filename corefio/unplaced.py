@@ -34,8 +34,11 @@ def is_labelled(document: Document) -> bool:
 def match_labels(key: Document, response: Document) -> Document:
     """The response's mentions on the key's words, where either side has only mention ids."""
     place = _by_label(key, response) if is_labelled(key) else _by_sentence(key, response)
-    entities = tuple(tuple(map(place, entity)) for entity in response.entities)
-    return replace(response, entities=entities, words=(), empty_nodes=())
+    return replace(each_mention(response, place), words=(), empty_nodes=())
+
+
+def each_mention(document: Document, change: Callable[[Mention], Mention]) -> Document:
+    return replace(document, entities=tuple(tuple(map(change, entity)) for entity in document.entities))
 
 
 def _by_label(key: Document, response: Document) -> Callable[[Mention], Mention]:

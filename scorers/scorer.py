@@ -11,13 +11,14 @@ import numpy as np
 from corefio import Document, InputError
 from corefio.errors import Notice, summarize
 from corefio.formats import FORMATS
+from corefio.formats.gap import GapAnswers
 from corefio.pairing import pair_documents
 from scorers import notices
 from scorers.ace.entities import entities_of
 from scorers.arrays import Floats
 from scorers.batch import Batch
 from scorers.clusters import Clusters, document_from
-from scorers.metrics import METRICS, choose_metrics
+from scorers.metrics import METRICS, choose_metrics, gap
 from scorers.protocol import Options, Protocol, choose_protocol
 from scorers.scores import NO_GENRE, Scores
 from scorers.signature import digest, fingerprint, signature
@@ -69,10 +70,12 @@ class Scorer:
         if not self._documents and self._options is not None:
             default = FORMATS[key.origin.format].protocol if key.origin.format else "conll2012"
             self._protocol = choose_protocol(default, **self._options)
+        gap.check_protocol(key, response, self._protocol.name)
         self._documents.append((name, key.genre or NO_GENRE, digest(key)))
         if key.id != (shown := name or f"#{len(self._documents)}"):
             key = replace(key, id=shown)
-        answer = document_from(() if response is None else response, key.id, len(key.words))
+        nothing = GapAnswers(id=key.id) if self._protocol.name == "gap" else ()
+        answer = document_from(nothing if response is None else response, key.id, len(key.words))
         if response is None or (key.entities and not answer.entities and self._protocol.name != "gap"):
             self._notices.append(
                 Notice(notices.UNANSWERED if response is None else notices.NO_MENTIONS, key.id)

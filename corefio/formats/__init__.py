@@ -18,12 +18,21 @@ class Format(NamedTuple):
     module: str
     protocol: str = "conll2012"
     """The protocol of the official scorer that reads such a key."""
+    is_dialect: bool = False
+    """If so, another entry recognises it, and the module's `read` is also given this name."""
 
     def recognises(self, source: Source) -> bool:
-        return bool(import_module(f"{__name__}.{self.module}").recognises(source))
+        return not self.is_dialect and bool(import_module(f"{__name__}.{self.module}").recognises(source))
 
     def read(self, source: Source) -> Iterator[Document]:
-        yield from import_module(f"{__name__}.{self.module}").read(source)
+        read = import_module(f"{__name__}.{self.module}").read
+        yield from read(source, self.name) if self.is_dialect else read(source)
+
+
+_JSON_DIALECTS = (
+    "e2e spanbert wl-coref fastcoref fastcoref-tokens fastcoref-eval maverick allennlp preco crac-json "
+    "scorch corenlp"
+)
 
 
 # Tried in this order.
@@ -33,6 +42,10 @@ FORMATS = {
         Format("conll2012", "conll"),
         Format("webanno", "webanno"),  # with ten columns, its rows look like CoNLL-U's
         Format("conllu", "conllu", protocol="corefud"),
+        Format("json", "json_family"),
+        *(Format(name, "json_family", is_dialect=True) for name in _JSON_DIALECTS.split()),
+        Format("gap", "gap", protocol="gap"),
+        Format("gap-answers", "gap_answers", protocol="gap"),
         Format("apf", "apf", protocol="ace"),
         Format("litbank", "litbank"),
         Format("brat", "brat"),
@@ -41,12 +54,22 @@ FORMATS = {
         Format("crac", "crac"),
     )
 }
+_ALIASES = {
+    "conll": "conll2012",
+    "conll-2012": "conll2012",
+    "conll-u": "conllu",
+    "corefud": "conllu",
+    "jsonl": "json",
+    "jsonlines": "json",
+    "e2e-coref": "e2e",
+}
 
 
 def format_named(name: str) -> Format:
-    if name.lower() not in FORMATS:
+    chosen = FORMATS.get(_ALIASES.get(name.lower(), name.lower()))
+    if chosen is None:
         raise InputError(f"unknown format {name!r}", f"choose from {', '.join(FORMATS)}")
-    return FORMATS[name.lower()]
+    return chosen
 
 
 def recognise(source: Source) -> Format | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from corefio import InputError
 from scorers.arrays import Floats
 from scorers.batch import Batch
-from scorers.metrics import ace, b3, blanc, ceaf, conll, lea, mentions, mor, muc, pronouns, zero
+from scorers.metrics import ace, b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
 from scorers.metrics.ratios import recall_precision_f1
 
 CLUSTERING = ("conll2012", "corefud", "ace")
@@ -36,6 +36,10 @@ METRICS = {
     "conll": Metric("CoNLL", conll.count, conll.score),
     "ace": Metric("ACE value", ace.count, ace.score, headline="value"),
     "pronouns": Metric("Pronouns", pronouns.count, pronouns.score, protocols=()),
+    "gap": Metric("GAP", gap.count, protocols=("gap",)),
+    "gap_masculine": Metric("GAP, masculine", gap.count_masculine, protocols=("gap",)),
+    "gap_feminine": Metric("GAP, feminine", gap.count_feminine, protocols=("gap",)),
+    "gap_bias": Metric("GAP bias", gap.count_by_gender, gap.score_bias, headline="ratio", protocols=("gap",)),
 }
 ALIASES = {"bcub": "b3", "bcubed": "b3", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}
 

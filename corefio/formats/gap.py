@@ -1,0 +1,90 @@
+"""GAP's key: a row for each text, with a pronoun and two names that it may refer to."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from corefio.characters import SplitText
+from corefio.document import Document, Mention, Origin, Span
+from corefio.errors import InputError
+from corefio.source import Source
+
+GENDERS = dict.fromkeys(("he", "him", "his"), "masculine") | dict.fromkeys(("she", "her", "hers"), "feminine")
+ANSWERS = {"true": True, "false": False}
+
+_HEADER = re.compile(r'\s*"?ID"?([\t,;])"?Text"?\1"?Pronoun\b', re.IGNORECASE)
+_COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapAnswers(Document):
+    answers: tuple[bool | None, ...] = (None, None)
+    """Whether the pronoun refers to A, and to B. None is a missing or unreadable answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapExample(GapAnswers):
+    pronoun: Span
+    names: tuple[Span, ...]
+    gender: str
+
+
+def recognises(source: Source) -> bool:
+    return _HEADER.match(source.head) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    header = _HEADER.match(source.head)
+    rows = csv.reader(io.StringIO(source.text()), delimiter=header[1] if header else "\t")
+    try:
+        filled = (row for row in rows if "".join(row).strip())
+        names = [name.strip().lower() for name in next(filled, [])]
+        if missing := [name for name in _COLUMNS if name.lower() not in names]:
+            raise source.error(
+                f"the column {missing[0]} is missing", "keep GAP's header and all its columns", 1
+            )
+        for row in filled:
+            try:
+                yield _example(dict(zip(names, row, strict=False)), Origin(source.name, rows.line_num))
+            except InputError as error:
+                source.fault(error.cause, error.fix, rows.line_num)
+    except csv.Error as error:
+        cause = f"this row cannot be read ({error})"
+        raise source.error(cause, "check its quotation marks", rows.line_num) from error
+
+
+def _example(row: dict[str, str], origin: Origin) -> GapExample:
+    if missing := [name for name in _COLUMNS if not row.get(name.lower(), "").strip()]:
+        raise InputError(f"this row has no {missing[0]}", "fill each of the header's columns")
+    answers = tuple(ANSWERS.get(row[name].strip().lower()) for name in ("a-coref", "b-coref"))
+    if None in answers:
+        raise InputError("A-coref or B-coref is neither TRUE nor FALSE", "write one of those")
+    if (gender := GENDERS.get(row["pronoun"].strip().lower())) is None:
+        raise InputError(f"GAP has no pronoun {row['pronoun'][:40]!r}", f"use one of {', '.join(GENDERS)}")
+    characters = [_characters(row, name) for name in ("pronoun", "a", "b")]
+    text = SplitText(row["text"], characters)
+    pronoun, *names = filter(None, (text.span(*span) for span in characters))
+    chain = [Mention(*name, level="NAM") for name, answer in zip(names, answers, strict=True) if answer]
+    others = [
+        (Mention(*name, level="NAM"),) for name, answer in zip(names, answers, strict=True) if not answer
+    ]
+    return GapExample(
+        id=row["id"].strip(),
+        entities=((*chain, Mention(*pronoun, level="PRO")), *others),
+        answers=answers,
+        pronoun=pronoun,
+        names=tuple(names),
+        gender=gender,
+        origin=origin,
+        **text.fields(),
+    )
+
+
+def _characters(row: dict[str, str], name: str) -> Span:
+    quoted, offset = row[name].strip(), row[f"{name}-offset"].strip()
+    if not (offset.isdecimal() and len(offset) < 10 and row["text"].startswith(quoted, int(offset))):
+        cause = f"the text does not have {quoted[:40]!r} at offset {offset[:20]}"
+        raise InputError(cause, "count characters from 0, in the text as it was published")
+    return int(offset), int(offset) + len(quoted)
