@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and never over an input."""
 
+import glob
 import gzip
 import os
 import shutil
@@ -10,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corefio.errors import InputError
+from corefio.reading import _owner
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
-_READ_TOGETHER = ({".ann", ".txt"}, {".entities", ".tokens"})
 
 
 @contextmanager
@@ -56,7 +57,7 @@ def check_apart(output: PathLike, *inputs: PathLike) -> None:
         return
     target = Path(os.path.realpath(output))
     written = {_identity(place) for place in (target, *target.parents)} - {None}
-    for path in inputs:
+    for path in filter(os.fspath, inputs):
         places = [0] if os.fspath(path) == STANDARD_STREAM else _read_with(Path(path))
         if not written.isdisjoint(map(_identity, places)):
             cause = f"writing here would change the input, {os.fspath(path)}"
@@ -69,10 +70,9 @@ def _read_with(path: Path) -> list[Path]:
     """The path, and what is read along with it: a folder's files, or a stand-off file's companion."""
     if os.path.isdir(path):
         return [path, *path.rglob("*")]
-    plain = Path(path.name.removesuffix(".gz"))
-    suffixes = [suffix for pair in _READ_TOGETHER if plain.suffix.lower() in pair for suffix in pair]
-    endings = [ending for suffix in suffixes for ending in (suffix, suffix.upper(), f"{suffix}.gz")]
-    return [path, *(path.with_name(plain.stem + ending) for ending in endings)]
+    main = _owner(path) or path
+    beside = main.parent.glob(f"{glob.escape(main.name.partition('.')[0])}.*")
+    return [path, main, *(file for file in beside if _owner(file) == main)]
 
 
 def _identity(place: PathLike | int) -> tuple[int, int] | None:

@@ -21,14 +21,18 @@ from corefio.unplaced import is_labelled
 class Writer(NamedTuple):
     module: str
     suffixes: tuple[str, ...]
+    needs_ids: bool = False
 
 
 WRITERS = {
-    "conll2012": Writer("conll_writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll")),
+    "conll2012": Writer(
+        "conll_writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), needs_ids=True
+    ),
     "conllu": Writer("conllu_writer", (".conllu",)),
     "jsonl": Writer("jsonl_writer", (".jsonl", ".jsonlines", ".json")),
     "crac": Writer("crac_writer", (".txt",)),
 }
+_RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with --key"
 _ALIASES = {"corefud": "conllu", "conll-u": "conllu", "conll-2012": "conll2012"}
 
 
@@ -37,7 +41,7 @@ def write(documents: Iterable[Document], path: PathLike, format: str | None = No
     name = writer_for(path, format)
     writer = import_module(f"corefio.formats.{WRITERS[name].module}")
     notices: list[Notice] = []
-    if Content.IDS in writer.HOLDS:
+    if WRITERS[name].needs_ids:
         documents = _named(documents, notices)
 
     def fitted() -> Iterator[Document]:
@@ -68,14 +72,14 @@ def writer_for(path: PathLike, format: str | None = None) -> str:
 
 
 def _named(documents: Iterable[Document], notices: list[Notice]) -> Iterator[Document]:
-    """Scorers keep only one of the documents that share an id."""
+    """scorer.pl keeps only one of the documents that share an id."""
     taken: set[str] = set()
     for number, document in enumerate(documents, 1):
         own = name = " ".join(document.id.split())
         while not name or name in taken:
             name = f"{name or 'document'}.{number}"
         if name != own:
-            notices.append(Notice("documents with no id of their own were given one", name))
+            notices.append(Notice(_RENAMED, name))
         taken.add(name)
         yield replace(document, id=name)
 
@@ -83,4 +87,4 @@ def _named(documents: Iterable[Document], notices: list[Notice]) -> Iterator[Doc
 def _check_words(document: Document) -> None:
     if is_labelled(document) or (document.entities and not document.words):
         cause = "the file gives no words for this document, so its mentions cannot be placed"
-        raise document.error(cause, "score it as it is, or start from a file that has the text")
+        raise document.error(cause, "score it as it is or, unless it is APF, give its text with --key")

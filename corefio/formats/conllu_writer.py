@@ -26,11 +26,13 @@ _RESERVED = re.compile(r"[-()|=\[\]\s]")
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
     numbers = count(1)  # an eid is unique in the file
-    for document in documents:
-        yield f"# newdoc id = {document.id}\n# global.Entity = eid-etype-head-other\n"
+    for place, document in enumerate(documents, 1):
+        name = cell(document.id, "")
+        yield f"# newdoc id = {name}\n" if name else "# newdoc\n"
+        yield "# global.Entity = eid-etype-head-other\n"
         if document.genre:
             yield f"# meta::genre = {cell(document.genre)}\n"
-        yield from _Rows(document, numbers).sentences()
+        yield from _Rows(document, numbers).sentences(name.replace(" ", "_") or f"d{place}")
 
 
 class _Rows:
@@ -51,12 +53,12 @@ class _Rows:
         self.parents, self.relations = tuple(syntax.parents), tuple(syntax.relations or blank)
         self.spaces = tuple(document.space_after) or (True,) * len(blank)
 
-    def sentences(self) -> Iterator[str]:
+    def sentences(self, prefix: str) -> Iterator[str]:
         document, paragraphs = self.document, set(self.document.paragraph_starts)
         for number, words in enumerate(filter(None, document.sentences)):
             if len(paragraphs) > 1 and words.start in paragraphs:
                 yield "# newpar\n"
-            name = _item(document.sentence_ids, number) or "_".join(f"{document.id}-{number + 1}".split())
+            name = _item(document.sentence_ids, number) or f"{prefix}-{number + 1}"
             yield f"# sent_id = {name}\n"
             for label, column in (("speaker", document.speakers), ("addressee", document.addressees)):
                 if value := _item(column, number):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from corefio.contents import Content
 from corefio.document import Document
 from corefio.formats.brackets import Marked, brackets_by_node, cell
-from corefio.formats.crac import EMPTY_NODE, reads_as_markup
+from corefio.formats.crac import reads_as_markup
+from corefio.formats.nodes import EMPTY_NODE
 
 HOLDS = frozenset({Content.EMPTY_NODES, Content.TOUCHING, Content.ACROSS_SENTENCES})
 

@@ -92,6 +92,13 @@ def test_convert_onto_a_key(cli, key, tmp_path):
     assert chains(document) == {frozenset({(0, 1), (6, 6)})}
 
 
+@pytest.mark.parametrize("output", ["out.conllu", "out.jsonl"])
+def test_a_document_without_an_id_still_finds_its_key(cli, key, tmp_path, output):
+    cli("convert", save(tmp_path, SAMPLES["crac"]), tmp_path / output)
+    scores = json.loads(cli("score", key, tmp_path / output, "--match", "exact", "--json").stdout)
+    assert scores["metrics"]["conll"]["f1"] == 100
+
+
 def test_validate_a_sound_file(cli, key):
     result = cli("validate", key)
     assert (result.exit_code, result.stderr) == (0, "")
