@@ -1,0 +1,68 @@
+import gzip
+import json
+import os
+
+import pytest
+
+from corefio import InputError, read, reading
+from tests.corefio.support_json import RECORDS, save
+
+E2E = RECORDS["e2e"]
+
+
+def test_a_folder_is_read_at_any_depth_without_its_companions_and_notes(tmp_path):
+    (tmp_path / "deep").mkdir()
+    (tmp_path / "deep" / "loop").symlink_to(tmp_path)
+    (tmp_path / "deep" / "d.jsonl.gz").write_bytes(gzip.compress(json.dumps(E2E).encode()))
+    for name, text in {"README.md": "Hi", ".DS_Store": "x", "a.txt": "No mention.", "a.ann": ""}.items():
+        (tmp_path / name).write_text(text)
+    save(tmp_path / "readme_corpus.json", E2E | {"doc_key": "r"})
+    assert [document.id for document in read(tmp_path)] == ["a", "d_0", "r"]
+    assert [document.id for document in read(tmp_path / "a.txt")] == ["a"]
+
+
+def test_no_other_file_is_skipped_and_all_faults_are_collected(tmp_path):
+    for name, text in {"a.txt": "Plain text.", "b.json": " \n", "c.json": "[]"}.items():
+        (tmp_path / name).write_text(text)
+    save(tmp_path / "d.json", E2E)
+    faults = []
+    assert len(list(reading.stream(tmp_path, faults=faults))) == 1
+    assert [fault.cause.split()[-1] for fault in faults] == ["recognised", "empty", "documents"]
+    with pytest.raises(InputError, match=r"a\.txt"):
+        read(tmp_path)
+
+
+def test_an_empty_folder_and_a_missing_file_are_refused(tmp_path):
+    with pytest.raises(InputError, match="folder is empty"):
+        read(tmp_path)
+    with pytest.raises(InputError, match="No such file"):
+        read(tmp_path / "absent")
+
+
+def test_standard_input_is_read_within_the_limit(tmp_path, cli, monkeypatch):
+    key = save(tmp_path / "key.jsonl", E2E)
+    result = cli("score", key, "-", "--json", input=gzip.compress(key.read_bytes()))
+    assert json.loads(result.stdout)["metrics"]["conll"]["f1"] == 100
+    monkeypatch.setattr(reading, "MAX_FILE_SIZE", 10)
+    result = cli("score", key, "-", input=key.read_bytes())
+    assert (result.exit_code, "stdin: the input is larger" in result.stderr) == (2, True)
+
+
+def test_a_pipe_is_read():
+    output, source = os.pipe()
+    os.write(source, json.dumps(E2E).encode())
+    os.close(source)
+    assert read(f"/dev/fd/{output}")[0].id == "d_0"
+    os.close(output)
+
+
+def test_every_format_gives_the_official_scores_or_the_expected_refusal(shared, cli):
+    folder = shared / "cases" / "formats"
+    cases = json.loads((folder / "expected.json").read_text())
+    assert cases
+    for case in cases:
+        result = cli("score", folder / case["key"], folder / case["response"], *case["args"], "--json")
+        assert result.exit_code == (2 if "error" in case else 0), (case["response"], result.stderr)
+        assert all(part in result.stderr for part in case.get("error", ())), result.stderr
+        for name, wanted in case.get("metrics", {}).items():
+            assert json.loads(result.stdout)["metrics"][name] == pytest.approx(wanted), case["response"]
