@@ -16,24 +16,38 @@ def wanted(name: str) -> list[str]:
     return values
 
 
+def current() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
 def put(name: str, *values: str) -> None:
+    """Set a parameter, on this page and the next."""
     st.session_state[f"last {name}"] = list(values)
+    st.session_state.pop(f"default {name}", None)
+    _write(name, list(values))
+
+
+def _write(name: str, values: list[str]) -> None:
     if not values:
         st.query_params.pop(name, None)
-    elif st.query_params.get_all(name) != list(values):
+    elif st.query_params.get_all(name) != values:
         st.query_params[name] = values
 
 
 def choose(
     name: str, label: str, options: Sequence[str], title: Callable[[str], str] = str, *, pinned: bool = False
 ) -> str:
-    """One of the options, by default the first. If `pinned`, even the default goes into the URL."""
+    """One of the options. If `pinned`, the default too is in the URL, but does not follow."""
     asked = [value for value in wanted(name) if value in options]
-    if asked or pinned:
-        put(name, (asked or options)[0])
+    value = (asked or options)[0]
+    if asked and value != st.session_state.get(f"default {name}"):
+        put(name, value)
+    elif pinned:
+        st.session_state[f"default {name}"] = value
+        _write(name, [value])
     # A select box shows its options as plain text. Radio buttons and pills would read them as Markdown.
     key = f"choice-{name}"
-    st.session_state[key] = (asked or options)[0]
+    st.session_state[key] = value
     return st.selectbox(
         label, options, format_func=title, key=key, on_change=lambda: put(name, st.session_state[key])
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from dashboard import runs, show
+from dashboard import address, runs, show
 from dashboard.views import (
     decoders,
     documents,
@@ -85,7 +85,7 @@ st.html(stylesheet(LAYOUT))
 st.session_state["pages"] = {one.title: one for one in PAGES}  # for links between them
 # Streamlit serves the first page only at /, so /overview is a page that leads there.
 alias = st.Page(
-    lambda: st.switch_page(PAGES[0], query_params=st.query_params),
+    lambda: st.switch_page(PAGES[0], query_params=address.current()),
     url_path="overview",
     title="Overview",
     visibility="hidden",

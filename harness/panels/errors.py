@@ -41,6 +41,8 @@ def class_panel(selection: Selection, system: str) -> tuple[Panel, Cases]:
     rows = [[CLASSES[name], len(cases[CLASSES[name]]), found.gain] for name, found in analysis.errors.items()]
     table = Table(["Error", "Count", "Gain"], rows, note=selection.signature)  # type: ignore[arg-type]
     note = f"CoNLL F1 is {analysis.conll:.2f}. Each class is fixed alone, so the gains need not add up."
+    if selection.run.settings.protocol.singletons == "drop":
+        note += " Singletons are dropped, so a mention that is left unlinked is missing."
     if selection.entity_type:
         table = table._replace(header=table.header[:2], rows=[row[:2] for row in table.rows])
         note = "Errors at mentions of this type. Gains are for all types together, so they are not shown."
@@ -59,7 +61,10 @@ def link_panel(selection: Selection, system: str, by: Grouping) -> tuple[Panel, 
             cases[name] = _of_type(selection, (_link_case(link, key) for link in own if link.error == error))
             rows.append([name, group, error, len(cases[name])])
     table = Table(["Error", "Group", "Link", "Count"], rows, note=selection.signature)
-    note = "A missed link is in the key but not the response, and a wrong link the reverse."
+    note = (
+        "A missed link is in the key but not the response, and a wrong link the reverse. "
+        "Each is counted at its later mention."
+    )
     return Panel(
         "Missed and wrong links", note, table, [link_chart(frame_of(table), GROUPING_TITLES[by])]
     ), cases

@@ -8,6 +8,7 @@ from harness.panels.selection import Selection
 from harness.score_tables import headline_table
 from harness.significance_tables import leaderboard_table
 from scorers.measures import title_of
+from scorers.metrics import METRICS
 from scorers.scores import Figures
 from scorers.significance import Estimate, Standing, leaderboard
 
@@ -15,6 +16,11 @@ SIGNIFICANT = 0.05
 
 
 def ranking_metrics(selection: Selection) -> list[str]:
+    """Those on which more is better, which is not so of a bias ratio."""
+    return [name for name in _counted(selection) if METRICS[name].headline != "ratio"]
+
+
+def _counted(selection: Selection) -> list[str]:
     opened = selection.opened
     return opened.metrics + (["pronouns"] if opened.having("pronouns") and not selection.entity_type else [])
 
@@ -41,8 +47,8 @@ def verdict(standings: Sequence[Standing]) -> str:
 
 
 def metrics_panel(selection: Selection, ranked_by: str) -> Panel:
-    metrics = ranking_metrics(selection)
-    note = "F1, or the value for ACE. Pronouns is the F1 for those with an antecedent in their sentence."
+    metrics = _counted(selection)
+    note = "F1, unless the metric says otherwise. Pronouns are those with an antecedent in their sentence."
     if selection.entity_type:
         metrics = list(dict.fromkeys([ranked_by, "ace"]))
         note = "Entities of this type alone. Rank by another metric to have it counted by type."

@@ -1,0 +1,75 @@
+"""Time the dashboard's pages in Chromium, with a stored run among 200. Linux only.
+
+python -m benchmarks.dashboard RUN BOOK_KEY BOOK_RESPONSE
+"""
+
+import os
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from shutil import copytree
+from tempfile import TemporaryDirectory
+
+import click
+from msgspec import structs
+
+from harness.response_runs import run_from_files
+from harness.run import Run, new_id
+from harness.store import RUN_FILE, Store
+from harness.tables import Cell, Table
+from tests.dashboard.support_browser import browsing, go, pick, serving, settle
+
+RUNS = 200
+PAGES = ("Pronouns", "Decoders", "Errors", "Documents", "Patterns", "History", "Score files", "Resolve text")
+
+
+def fill(store: Store, run: Run) -> None:
+    """The run, and copies of it from earlier days."""
+    for age in range(RUNS):
+        created = run.created - timedelta(days=age)
+        copy = structs.replace(run, id=new_id(created), created=created) if age else run
+        folder = copytree(Store().root / "runs" / run.id, store.root / "runs" / copy.id)
+        (folder / RUN_FILE).write_text(copy.to_json(), encoding="utf-8")
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+@click.command()
+@click.argument("reference", metavar="RUN")
+@click.argument("book_key")
+@click.argument("book_response")
+def main(reference: str, book_key: str, book_response: str) -> None:
+    """Each step is the first of its kind since the server started, so none comes from a cache."""
+    run, book = Store().find(reference), run_from_files(book_key, {"book": book_response})
+    rows: list[list[Cell]] = []
+    with TemporaryDirectory() as temporary:
+        store = Store(Path(temporary, "home"))
+        fill(store, run)
+        book.save(store)
+        with serving(Path(temporary), HARNESS_HOME=str(store.root)) as (server, url), browsing() as page:
+
+            def timed(step: str, action: Callable[[], object], selector: str = "h1", text: str = "") -> None:
+                start, used = time.perf_counter(), cpu_seconds(server.pid)
+                action()
+                settle(page, selector, text)
+                rows.append([step, time.perf_counter() - start, cpu_seconds(server.pid) - used])
+
+            timed("Overview, with an empty browser cache", partial(page.goto, f"{url}/?run={run.id}"))
+            for title in (*PAGES, "Overview"):
+                timed(title, partial(go, page, title))
+            timed("Genre filter", partial(pick, page, "Genre", run.genres[0]), ".facts", " of ")
+            timed("Entity-type filter", partial(pick, page, "Entity type", "person"), ".facts", "person")
+            timed("Another entity type", partial(pick, page, "Entity type", "place"), ".facts", "place")
+            timed(
+                "The book, by its URL", partial(page.goto, f"{url}/documents?run={book.run.id}"), ".mention"
+            )
+    click.echo(Table(["Step", "Seconds", "Server CPU seconds"], rows).render())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+import socket
+
+from streamlit import config, net_util
+from streamlit.testing.v1 import AppTest
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from dashboard.views import welcome
+from harness.cli.dashboard import SCRIPT, isolate_streamlit
+from harness.store import Store
+
+
+def test_a_taken_port_is_named(cli):
+    with socket.create_server(("127.0.0.1", 0)) as held:
+        port = held.getsockname()[1]
+        result = cli("dashboard", "--port", port)
+    assert result.exit_code == 2
+    assert f"port {port} cannot be used" in result.stderr
+    assert "--port" in result.stderr
+
+
+def test_a_foreign_origin_is_refused_without_looking_up_this_machines_address(monkeypatch):
+    asked = []
+    monkeypatch.setattr(config, "get_config_files", config.get_config_files)  # so that it is put back
+    for name in ("get_internal_ip", "get_external_ip"):
+        monkeypatch.setattr(net_util, name, lambda: asked.append(True))
+    assert not is_url_from_allowed_origins("http://elsewhere.invalid")
+    assert len(asked) == 2
+
+    isolate_streamlit()
+    assert not is_url_from_allowed_origins("http://elsewhere.invalid")
+    assert len(asked) == 2
+
+
+def test_with_no_runs_it_offers_to_evaluate_the_sample(monkeypatch, tmp_path):
+    monkeypatch.setattr(welcome, "EVALUATE", (*welcome.EVALUATE, "--system", "head-match"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "scorers.py").write_text("raise SystemExit('the wrong module')")
+    app = AppTest.from_file(SCRIPT, default_timeout=120).run()
+    assert [button.label for button in app.button] == ["Evaluate the sample corpus"]
+
+    app.button[0].click().run()
+    assert not app.exception
+    assert app.selectbox(key="choice-run").value == Store().find("latest").id
