@@ -7,7 +7,7 @@ from functools import partial
 from urllib.parse import quote
 
 import pooch
-from requests import HTTPError, RequestException
+from requests import RequestException
 
 from corefio import InputError
 from harness.corpora import Corpus
@@ -33,7 +33,7 @@ def _download(corpus: Corpus, server: str, file: PinnedFile) -> None:
         pooch.retrieve(url, f"sha256:{file.sha256}", target.name, target.parent, downloader=downloader)
         target.chmod(target.parent.stat().st_mode & 0o666)  # pooch leaves it to its owner alone
     except RequestException as error:
-        why = f"HTTP {error.response.status_code}" if isinstance(error, HTTPError) else type(error).__name__
+        why = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
         raise InputError(
             f"the download failed ({why})", f"check the network or --mirror, and {again}", url
         ) from error

@@ -15,11 +15,14 @@ from harness.evaluation.workers import Task, Workers
 
 try:
     import cloudpickle
-    from distributed import Client, KilledWorker, wait
+    from distributed import Client, KilledWorker
 except ImportError as error:
-    raise InputError("--scheduler needs Dask", "pip install 'coref-harness[cluster]'") from error
+    raise InputError(
+        "--scheduler needs Dask", "install the extra `cluster`, or: pip install distributed"
+    ) from error
 
 CONNECT_SECONDS = 5
+POLL_SECONDS = 0.1
 WORKERLESS_SECONDS = 60
 """How long a cluster may have no workers, as while it starts or replaces them."""
 _RUN_BY_WORKERS = ("corefio", "scorers", "systems", "harness/evaluation")
@@ -55,8 +58,7 @@ class Cluster(Workers):
                 for place, task in enumerate(tasks)
             }
         while waiting:
-            with suppress(TimeoutError):
-                wait(list(waiting), timeout=1, return_when="FIRST_COMPLETED")
+            time.sleep(POLL_SECONDS)
             self._await_workers()
             for future in [future for future in waiting if future.done()]:
                 with suppress(TimeoutError):  # its worker has just died, and it will run again
@@ -78,7 +80,7 @@ class Cluster(Workers):
                 if time.monotonic() > deadline:
                     cause = f"this cluster has had no workers for {WORKERLESS_SECONDS} s"
                     raise InputError(cause, "start some with `dask worker`", self._address)
-                time.sleep(0.2)
+                time.sleep(POLL_SECONDS)
         except (OSError, AttributeError) as error:  # a closed client has no scheduler to ask
             raise self._lost() from error
         return workers

@@ -1,0 +1,186 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from tests.harness.support_evaluate import ROOT, counts, evaluated, put, refusal, sample, systems
+
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-systems.md").read_text(), re.DOTALL)
+COMMANDS = [line for language, block in BLOCKS if language == "sh" for line in block.splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def in_a_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for language, block in BLOCKS:
+        if language != "sh":
+            heading, _, content = block.partition("\n")
+            put(heading.split()[1], content)
+
+
+def python_command(code):
+    return f"command:{shlex.quote(sys.executable)} {put('program.py', code)}"
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_the_documented_examples_link_mentions(cli, line):
+    program, *arguments = shlex.split(line.replace("command:python", f"command:{sys.executable}"))
+    if program == "python":
+        assert float(subprocess.check_output([sys.executable, *arguments]).split()[0]) > 20
+    else:
+        own = next(iter(evaluated(cli, *arguments[1:])["systems"].values()))
+        assert own["pronouns"]["anaphoric"]["all"]["accuracy"] > 0
+
+
+def test_the_documented_entry_point(cli, tmp_path, monkeypatch):
+    [(group, points)] = tomllib.loads((tmp_path / "pyproject.toml").read_text())["project"][
+        "entry-points"
+    ].items()
+    [(name, target)] = points.items()
+    put("site/plugin-1.dist-info/METADATA", "Name: plugin\nVersion: 1\n")
+    put("site/plugin-1.dist-info/entry_points.txt", f"[{group}]\n{name} = {target}\n")
+    (tmp_path / "same_words.py").rename("site/same_words.py")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    assert name in cli("systems").stdout
+    assert evaluated(cli, *systems(name))["systems"][name]["metrics"]["muc"]["f1"] > 20
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "raise ValueError(view.quote(0, 5) + __file__)",
+        "raise SystemExit(0)",
+        "return None",
+        "return 'clusters'",
+        "return {view.mentions[1]: view.mentions[0]}",
+        "return [[(0, 10**6)]]",
+        "return [[(3, 1)]]",
+        "return [[(0.5, 1)]]",
+        "return [[Mention(0, 1, head=7)]]",
+        "return [[Mention(0, 1, type=3)]]",
+        "return Resolution(antecedents={view.mentions[0]: view.mentions[-1]})",
+        "return Resolution(entities=[], tallies={'gain': float('nan')})",
+        "return Resolution(entities=[], explanation=object())",
+        "return Resolution(antecedents={}) if view.genre == 'news' else []",
+    ],
+)
+def test_a_crash_is_named_and_the_others_are_kept(cli, tmp_path, body):
+    code = f"""
+        from harness import Mention, Resolution
+
+        class Bad:
+            def resolve(self, view):
+                print("noise")
+                {body}
+    """
+    result = cli("evaluate", "--json", *systems(f"{put(tmp_path / 'bad.py', code)}:Bad", "head-match"))
+    run = json.loads(result.stdout)
+    assert (result.exit_code, list(run["systems"]), list(run["failures"])) == (
+        3,
+        ["head-match"],
+        ["bad.py:Bad"],
+    )
+    assert "bad.py:Bad crashed" in result.stderr
+    assert str(tmp_path) not in result.stdout and sample("test")[0].quote(0, 2) not in result.stdout
+
+
+def test_ready_predictions_need_no_detector(cli):
+    result = cli("evaluate", "--mentions", "predicted", *systems("predictions:answers.jsonl"))
+    assert result.exit_code == 0 and "Training" not in result.stderr
+
+
+def test_a_repeated_mention_warns_and_the_run_does_not_quote_it(cli):
+    put("twice.py", "class Twice:\n  def resolve(self, view): return [[(0, 5), (6, 6)], [(0, 5), (7, 7)]]")
+    result, words = cli("evaluate", "--json", *systems("twice:Twice")), sample("test")[0].quote(0, 5)
+    assert words in result.stderr and words not in result.stdout
+    assert "a mention is repeated in the response (8)" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [
+        ("absent.py:Name", "no such file"),
+        ("absent.module:Name", "no module is called"),
+        ("same_words.py:Absent", "nothing called 'Absent'"),
+        ("same_words.py", "same_words.py:Name"),
+        ("answers.jsonl", "predictions:answers.jsonl"),
+        ("predictions:same_words.py", "same_words.py"),
+        ("command:no-such-program", "no program called"),
+    ],
+)
+def test_a_wrong_reference_is_bad_input(cli, reference, message):
+    assert message in refusal(cli, *systems(reference))
+
+
+TALLY = """
+    from harness import Resolution
+    {imports}
+
+    class System:
+        def resolve(self, view):
+            {later}
+            return Resolution(entities=[view.mentions], tallies={{"value": {value} / 8}})
+"""
+
+
+def tallies(run):
+    return [system["tallies"]["value"] for system in run["systems"].values()]
+
+
+@pytest.mark.parametrize("reference", ["systems.mine:System", "systems/mine.py:System"])
+@pytest.mark.parametrize("is_package", [False, True])
+def test_a_project_may_use_our_package_names(cli, reference, is_package):
+    put("scorers.py", "ONE = 1")
+    put("systems/base.py", "TWO = 2")
+    put("data/table.py", "FOUR = 4")
+    if is_package:
+        put("systems/__init__.py", "")
+    imports = "import scorers; from data.table import FOUR"
+    put(
+        "systems/mine.py",
+        TALLY.format(
+            imports=imports, later="from systems import base", value="(scorers.ONE + base.TWO + FOUR)"
+        ),
+    )
+    run = evaluated(cli, *systems(reference, "nearest"))
+    assert run["systems"][reference]["tallies"] == {"value": 7}
+
+
+def test_two_projects_keep_their_own_modules_and_an_edit_shows_at_once(cli):
+    for folder, value in ("old", 1), ("new", 2):
+        put(f"{folder}/utils.py", f"VALUE = {value}")
+        put(f"{folder}/model.py", TALLY.format(imports="", later="import utils", value="utils.VALUE"))
+    both = systems("old/model.py:System", "new/model.py:System")
+    assert tallies(evaluated(cli, *both)) == [1, 2]
+    put("new/utils.py", "VALUE = 3")
+    assert tallies(evaluated(cli, *both)) == [1, 3]
+
+
+def test_a_command_and_a_class_that_agree_get_the_same_counts(cli):
+    put("chain.py", "class Chain:\n  def resolve(self, view): return [view.mentions]")
+    command = python_command("""
+        import json, sys
+        for line in reversed(list(map(json.loads, sys.stdin))):
+            print(json.dumps({"doc_key": line["doc_key"], "clusters": [line["mentions"]]}))
+    """)
+    result = counts(evaluated(cli, *systems("chain:Chain", command)))
+    assert result["command"] == result["chain:Chain"]
+
+
+@pytest.mark.parametrize(
+    ("code", "failure"),
+    [
+        ("raise SystemExit(5)", "status 5"),
+        ("import time; time.sleep(600)", "time limit of 0.2 s"),
+        ("print('hello')", "invalid output"),
+        ("pass", "invalid output"),
+        ("""print('{"doc_key": "nobody", "clusters": []}')""", "invalid output"),
+    ],
+)
+def test_a_failing_command_is_a_crash(cli, code, failure):
+    limit = ["--set", "command.timeout=0.2"] * ("sleep" in code)
+    assert failure in evaluated(cli, *systems(python_command(code)), *limit, code=3)["failures"]["command"]
