@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corefio.errors import InputError
-from corefio.reading import _owner
+from corefio.reading import owner_of
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
@@ -70,9 +70,9 @@ def _read_with(path: Path) -> list[Path]:
     """The path, and what is read along with it: a folder's files, or a stand-off file's companion."""
     if os.path.isdir(path):
         return [path, *path.rglob("*")]
-    main = _owner(path) or path
+    main = owner_of(path) or path
     beside = main.parent.glob(f"{glob.escape(main.name.partition('.')[0])}.*")
-    return [path, main, *(file for file in beside if _owner(file) == main)]
+    return [path, main, *(file for file in beside if owner_of(file) == main)]
 
 
 def _identity(place: PathLike | int) -> tuple[int, int] | None:

@@ -1,9 +1,10 @@
 """Which response document answers which key document."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from corefio.alignment import align, describe_difference, has_text
@@ -15,6 +16,7 @@ from corefio.spelling import alike, bare_words, common_length, id_readings
 BATCH_WORDS = 100_000
 """How much of each side is read before pairing. Within this much, a better match is never missed."""
 _WORDS_PER_DOCUMENT = 20  # what holding a document costs, beyond its words
+_STAND_IN = re.compile(r"\(?document\.\d+(?:\); part 000|_0)?")  # as the writers name a document with no id
 
 Pair = tuple[Document, Document | None]
 
@@ -34,7 +36,7 @@ def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> I
         if not more_keys or sum(_size(held.document) for held in pairing.responses) < BATCH_WORDS:
             batch, more_responses = _batch(response_stream)
             pairing.add_responses(batch)
-        yield from pairing.settle(finally_=not more_keys and not more_responses)
+        yield from pairing.settle(at_end=not more_keys and not more_responses)
 
 
 def _size(document: Document) -> int:
@@ -60,14 +62,16 @@ class _Held:
 
     @cached_property
     def is_named(self) -> bool:
-        """Whether it has an id that is more than its file's name."""
-        return self.id not in ("", _file_stem(self.document.origin.file or ""))
+        """Whether it has an id that is more than its file's name or a stand-in."""
+        stem = _file_stem(self.document.origin.file or "")
+        return self.id not in ("", stem) and not _STAND_IN.fullmatch(self.id)
 
     @cached_property
     def text_hash(self) -> int | None:
         return hash("".join(bare_words(self.document.words))) if has_text(self.document) else None
 
 
+@lru_cache
 def _file_stem(file: str) -> str:
     return Source(Path(file), file).stem
 
@@ -108,17 +112,17 @@ class _Pairing:
             self._response_ids[document.id] += 1
             self._response_count += 1
 
-    def settle(self, finally_: bool) -> Iterator[Pair]:
+    def settle(self, at_end: bool) -> Iterator[Pair]:
         """Pair what can be. A rule that the text does not confirm waits until nothing better can come."""
         rules = [self._by_id, self._by_spelling_and_text, self._by_text, self._by_alike_words]
-        for rule in [*rules, self._by_spelling, self._by_order] if finally_ else rules:
+        for rule in [*rules, self._by_spelling, self._by_order] if at_end else rules:
             waiting, self.responses = self.responses, []
             for response in waiting:
                 if key := rule(response):
                     self._answered.append((self._keys.pop(key.number), response.document))
                 else:
                     self.responses.append(response)
-        if finally_:
+        if at_end:
             if self.responses:
                 raise self._refusal(self.responses[0])
             self._answered += [(key, None) for key in self._keys.values()]

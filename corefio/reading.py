@@ -62,14 +62,15 @@ def files_in(folder: Path) -> list[Path]:
         files += [
             Path(parent, name) for name in names if not (_HIDDEN.fullmatch(name) or _NOT_DATA.fullmatch(name))
         ]
-    return sorted(file for file in files if _owner(file) is None)
+    return sorted(file for file in files if owner_of(file) is None)
 
 
 def _refuse_folder(error: OSError) -> None:
     raise InputError(f"cannot be read: {error.strerror}", "check the permissions", error.filename)
 
 
-def _owner(file: Path) -> Path | None:
+def owner_of(file: Path) -> Path | None:
+    """The file beside this one that it is a companion of, if any."""
     name = file.name.removesuffix(".gz")
     owners = (
         file.with_name(name[: -len(ending)] + other + compressed)
@@ -91,7 +92,7 @@ def _files(path: str) -> Iterator[list[tuple[Path, str]]]:
         with _spooled(path, name) as copy:
             yield [(copy, name)]
         return
-    files = files_in(Path(path)) if os.path.isdir(path) else [_owner(Path(path)) or Path(path)]
+    files = files_in(Path(path)) if os.path.isdir(path) else [owner_of(Path(path)) or Path(path)]
     if not files:
         raise InputError("the folder is empty, or has no data file", "give the folder of the documents", path)
     for file in files:
@@ -130,7 +131,9 @@ def _documents(source: Source, named: Format | None) -> Iterator[Document]:
     chosen = named or recognise(source)
     if chosen is None:
         fix = f"name its format ({', '.join(FORMATS)})"
-        raise source.error("the format is not recognised", fix if source.alone else f"move it away, or {fix}")
+        start = source.head.lstrip().partition("\n")[0][:40]
+        cause = f"the format is not recognised: the file starts {start!r}"
+        raise source.error(cause, fix if source.alone else f"move it away, or {fix}")
     earlier_faults, found = len(source.faults or ()), False
     for document in chosen.read(source):
         found = True

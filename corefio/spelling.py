@@ -9,7 +9,7 @@ UNKNOWN_PIECE = "[UNK]"
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile(r"-[LR][RSC]B-|^/(?=[.?-]$)|\\(?=[/*])", re.IGNORECASE)
-_MASK = re.compile(r"_+|\[WORD\]")
+_MASK = re.compile(r"_*|\[WORD\]")
 _HEADER = re.compile(r"\((.*)\)(?:;?\s*part\s*(\d{1,9}))?;?")
 _NUMBERED = re.compile(r"(.+)(?:_(0|[1-9]\d{0,8})|-(\d{3}))")
 

@@ -14,7 +14,7 @@ from corefio.source import Source
 GENDERS = dict.fromkeys(("he", "him", "his"), "masculine") | dict.fromkeys(("she", "her", "hers"), "feminine")
 ANSWERS = {"true": True, "false": False}
 
-_HEADER = re.compile(r'\s*"?ID"?([\t,;])"?Text"?\1"?Pronoun\b', re.IGNORECASE)
+_HEADER = re.compile(r'\s*+(?=.*\bText\b)(?=.*\bPronoun\b)[\w" -]*+([\t,;])[\w"\t,; -]*$', re.I | re.M)
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
 
 

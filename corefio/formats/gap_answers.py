@@ -12,22 +12,36 @@ from corefio.source import Source
 _ROW = re.compile(r'^[^\t,;\n]+[\t,; ]+"?(?:true|false)"?[\t,; ]+"?(?:true|false)"?[\t,; ]*$', re.I | re.M)
 _UNREADABLE = "an answer is neither TRUE nor FALSE, so it counts as a false negative"
 _REPEATED = "an id is answered more than once, and the first answer counts"
+_HEADER = ("id", "a", "b")
 _LINES_TRIED = 20
 
 
 def recognises(source: Source) -> bool:
-    return any(len(line) < 200 and _ROW.match(line) for line in source.head.split("\n", _LINES_TRIED))
+    lines = (line for line in source.head.split("\n", _LINES_TRIED)[:_LINES_TRIED] if len(line) < 200)
+    return any(_ROW.match(line) or _columns(_cells(line)) for line in lines)
+
+
+def _cells(line: str) -> list[str]:
+    separator = next((mark for mark in "\t,;" if mark in line), None)
+    return [cell.strip().strip('"') for cell in line.split(separator)]
+
+
+def _columns(cells: list[str]) -> list[int] | None:
+    """Where the id and the answers for A and B stand, if this row is a header."""
+    names = [re.sub(r"[-_ ]?coref$", "", cell.lower()) for cell in cells]
+    return list(map(names.index, _HEADER)) if set(_HEADER) <= set(names) else None
 
 
 def read(source: Source) -> Iterator[Document]:
     documents: dict[str, GapAnswers] = {}
+    columns = [0, 1, 2]
     for line, text in enumerate(source.text().split("\n"), 1):
-        separator = next((mark for mark in "\t,;" if mark in text), None)
-        name, *cells = (cell.strip().strip('"') for cell in [*text.split(separator), "", "", ""])
-        answers = tuple(ANSWERS.get(cell.lower()) for cell in cells[:2])
-        is_header = not documents and answers == (None, None) and "coref" in text.lower()
-        if is_header or name.lower() == "id" or not any((name, *cells)):
+        cells = _cells(text)
+        if (header := _columns(cells)) or not any(cells):
+            columns = header or columns
             continue
+        name, *given = (cells[column] if column < len(cells) else "" for column in columns)
+        answers = tuple(ANSWERS.get(cell.lower()) for cell in given)
         place = describe_place(source.name, line, name)
         if not name:
             source.fault("this row has no id", "start it with the ID of a row of the key", line)
@@ -37,4 +51,6 @@ def read(source: Source) -> Iterator[Document]:
             notices = (Notice(_UNREADABLE, place),) if None in answers else ()
             origin = Origin(source.name, line)
             documents[name] = GapAnswers(id=name, answers=answers, origin=origin, notices=notices)
+    if documents and all(document.answers == (None, None) for document in documents.values()):
+        raise source.error("no answer is TRUE or FALSE", "write an id, then TRUE or FALSE for A and for B")
     yield from documents.values()

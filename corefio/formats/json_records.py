@@ -33,7 +33,7 @@ class Record:
         if name not in self.fields:
             raise self.error(f"the field {name!r} is missing", "add it, or name the file's true format")
         try:
-            return msgspec.convert(self.fields[name], kind)
+            return msgspec.convert(self.fields[name], kind, strict=False)  # takes 3.0 and "3" for 3
         except msgspec.ValidationError as error:
             raise self.error(f"the field {name!r} is malformed: {error}", "correct that value") from error
 

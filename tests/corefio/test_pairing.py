@@ -40,12 +40,17 @@ def test_an_exact_id_wins_over_a_spelling():
     assert paired(keys, keys[::-1]) == [("x_0", "x_0"), ("x", "x")]
 
 
-@pytest.mark.parametrize("name", ["", "x", "same"])
+@pytest.mark.parametrize("name", ["", "x", "same", "(document.1); part 000"])
 def test_absent_bare_and_repeated_ids_pair_by_text(name):
     keys = [document(f"(x); part 00{part}", text) for part, text in enumerate(["a b", "c d", "c d"])]
     responses = [document(name, "c d", (0, 0)), document(name, "c d", (1, 1)), document(name, "ab", (0, 0))]
     found = [spans(response) for _, response in pair_documents(keys, responses)]
     assert found == [[[(0, 1)]], [[(0, 0)]], [[(1, 1)]]]
+
+
+def test_the_ids_that_writers_make_up_pair_by_text():
+    responses = [document("(document.1); part 000", "b"), document("document.2", "a")]
+    assert paired([document("x", "a"), document("y", "b")], responses)[0] == ("x", "document.2")
 
 
 def test_file_names_give_way_to_the_text_and_keys_get_distinct_ids():
@@ -145,6 +150,7 @@ def test_different_words_pair_by_position_only_in_the_same_shape():
     [notice] = align(key, replace(key, words=("a", "x", "y", "d"))).notices
     assert "'x' for 'b'" in notice.place
     assert align(key, document("d", "_ _ _ _")).notices
+    assert align(key, document("d", "a  c d")).notices
     assert not align(key, replace(key, words=("",) * 4)).notices
     with pytest.raises(InputError, match="the key has 'b' and the response has 'c'"):
         align(key, document("d", "a c d e"))

@@ -27,7 +27,7 @@ def test_no_other_file_is_skipped_and_all_faults_are_collected(tmp_path):
     save(tmp_path / "d.json", E2E)
     faults = []
     assert len(list(reading.stream(tmp_path, faults=faults))) == 1
-    assert [fault.cause.split()[-1] for fault in faults] == ["recognised", "empty", "documents"]
+    assert [fault.cause.split()[-1] for fault in faults] == ["text.'", "empty", "documents"]
     with pytest.raises(InputError, match=r"a\.txt"):
         read(tmp_path)
 

@@ -36,6 +36,12 @@ def test_no_answer_is_a_false_negative_even_where_the_key_says_false(key, last_r
     assert len(scores.warnings) == 1
 
 
+def test_a_header_says_which_column_is_which(key):
+    assert read(answers(key, "B-coref\tID\tA-coref\nFALSE\tt-1\tTRUE\n"))[0].answers == (True, False)
+    with pytest.raises(InputError, match="no answer is TRUE or FALSE"):
+        read(answers(key, "ID,A,B,NEITHER\nt-1,0.7,0.2,0.1\n"))
+
+
 def test_a_mention_may_contain_the_name_or_lie_within_it(key, tmp_path):
     texts = [row.split("\t")[1] for row in GAP.splitlines()[1:]]
     clusters = [[[(4, 7), (20, 23)]], [[(8, 13), (22, 24)], [(0, 3)]], []]
