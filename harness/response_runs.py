@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -11,13 +10,11 @@ from corefio import Document, Entity, InputError
 from corefio.formats import FORMATS
 from corefio.pairing import pair_documents
 from corefio.reading import PathLike, read, stream
-from harness.provenance import git_commit
-from harness.run import FORMAT, CorpusInfo, Run, Settings, SystemRun, new_id
+from harness.run import CorpusInfo, Run, Settings, SystemRun
 from harness.store import Store
 from scorers.protocol import Options, Protocol, choose_protocol
 from scorers.scorer import Scorer
 from scorers.scores import Scores
-from scorers.version import __version__
 
 CORPUS_NAME = "files"
 """A run may be committed, so it holds no path."""
@@ -98,14 +95,9 @@ def distinct(names: Iterable[str]) -> Iterator[str]:
 def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
     if not scores:
         raise InputError("there is no response to score", "give at least one")
-    first, created = next(iter(scores.values())), datetime.now(UTC)
-    return Run(
-        format=FORMAT,
-        id=new_id(created),
+    first = next(iter(scores.values()))
+    return Run.new(
         label=label,
-        created=created,
-        version=__version__,
-        commit=git_commit(),
         signature=first.signature,
         corpus=CorpusInfo(
             name=CORPUS_NAME, split=None, documents=len(first.documents), fingerprint=first.fingerprint

@@ -12,9 +12,11 @@ from msgspec import Struct
 
 from corefio import InputError
 from corefio.source import Source
+from harness.provenance import git_commit
 from scorers.metrics import METRICS
 from scorers.protocol import Protocol
 from scorers.scores import Figures, Scores
+from scorers.version import __version__
 
 T = TypeVar("T")
 
@@ -99,6 +101,13 @@ class Run(_Header, frozen=True, kw_only=True):
     documents: tuple[str, ...]
     genres: tuple[str, ...]
     systems: dict[str, SystemRun]
+
+    @classmethod
+    def new(cls, **content: Any) -> "Run":
+        now = datetime.now(UTC)
+        return cls(
+            format=FORMAT, id=new_id(now), created=now, version=__version__, commit=git_commit(), **content
+        )
 
     def scores(self, system: str) -> Scores:
         result = self.systems[system]

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -16,12 +15,10 @@ from harness.evaluation.plan import Plan, make_plan
 from harness.evaluation.results import as_scored, system_run
 from harness.evaluation.tasks import Outcome
 from harness.evaluation.workers import workers_for
-from harness.provenance import git_commit
-from harness.run import FORMAT, Run, SystemRun, new_id
+from harness.run import Run, SystemRun
 from harness.store import Store
 from scorers.scorer import InputWarning
 from scorers.scores import NO_GENRE
-from scorers.version import __version__
 
 
 @dataclass(frozen=True)
@@ -74,14 +71,9 @@ def carry_out(
             failure = tried.failure
         if failure:
             failures[spec.name] = failure
-    keys, created = sorted(plan.keys, key=lambda key: key.id), datetime.now(UTC)
-    run = Run(
-        format=FORMAT,
-        id=new_id(created),
+    keys = sorted(plan.keys, key=lambda key: key.id)
+    run = Run.new(
         label=label,
-        created=created,
-        version=__version__,
-        commit=git_commit(),
         signature=plan.signature,
         corpus=plan.corpus,
         settings=plan.settings,

@@ -19,7 +19,7 @@ MOODY = """
             self.own = random.Random(len(documents))
 
         def resolve(self, view):
-            from sizes import GROUPS
+            from scorers import GROUPS
             groups = {}
             for mention in view.mentions:
                 groups.setdefault(self.own.randrange(GROUPS) + random.randrange(2), set()).add(mention)
@@ -30,7 +30,7 @@ MOODY = """
 @pytest.fixture
 def request_(tmp_path, monkeypatch):
     put(tmp_path / "project/moody.py", MOODY)
-    put(tmp_path / "project/sizes.py", "GROUPS = 9")
+    put(tmp_path / "project/scorers.py", "GROUPS = 9")
     monkeypatch.chdir(tmp_path / "project")
     return [
         "--train",
