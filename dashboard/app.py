@@ -81,6 +81,7 @@ PAGES = [
 ]
 
 st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=290)
+st.logo(ICON, size="large")
 st.html(stylesheet(LAYOUT))
 st.session_state["pages"] = {one.title: one for one in PAGES}  # for links between them
 # Streamlit serves the first page only at /, so /overview is a page that leads there.

@@ -17,7 +17,8 @@ from harness.store import Store
 from harness.web import markup
 from harness.web.markup import tag
 
-CHARTS_WIDTH, LABELS_WIDTH = 1080, 170
+CHARTS_WIDTH, LABELS_WIDTH = 1100, 130
+LONGEST_OPEN_TABLE = 20
 _LINE = "rgba(128, 128, 128, 0.25)"
 _TEXT = {
     "labelColor": INK,
@@ -99,11 +100,14 @@ def _error_panels(selection: Selection) -> Iterator[Panel]:
 
 def _section(panel: Panel, colours: Colours) -> Markup:
     charts = (_svg(chart, CHARTS_WIDTH // len(panel.charts) - LABELS_WIDTH) for chart in panel.charts)
+    table = markup.table_html(panel.table._replace(note=""), colours)
+    if len(panel.table.rows) > LONGEST_OPEN_TABLE:
+        table = tag("details", tag("summary", "Table"), table)
     return tag(
         "section",
         markup.heading(panel.title, panel.note),
         tag("div", *charts, css="charts"),
-        markup.table_html(panel.table._replace(note=""), colours),
+        table,
     )
 
 

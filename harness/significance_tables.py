@@ -13,8 +13,8 @@ def comparison_table(comparisons: Sequence[Comparison], confidence: float = DEFA
         [
             *(own.a, own.b, title_of(own.metric), own.delta, interval_text(own.interval)),
             *(
-                _p_text(own.p),
-                _p_text(own.p_adjusted),
+                p_text(own.p),
+                p_text(own.p_adjusted),
                 own.wins,
                 own.ties,
                 own.losses,
@@ -31,7 +31,7 @@ def leaderboard_table(standings: Sequence[Standing], measure: str) -> Table:
     rows: list[list[Cell]] = [
         [own.system, own.value, interval_text(own.interval)]
         + (
-            [own.lead.delta, _p_text(own.lead.p_adjusted), _finding(own.lead, DEFAULT.confidence)]
+            [own.lead.delta, p_text(own.lead.p_adjusted), _finding(own.lead, DEFAULT.confidence)]
             if own.lead
             else ["", "", ""]
         )
@@ -46,7 +46,7 @@ def interval_text(interval: Interval | None) -> str:
     return UNDEFINED if interval is None else "[{:z.2f}, {:z.2f}]".format(*interval)
 
 
-def _p_text(p: float) -> str:
+def p_text(p: float) -> str:
     return f"{p:.4f}" if p >= 1e-4 else "<0.0001"
 
 

@@ -9,7 +9,7 @@ from harness.panels.selection import Selection
 KEY = ""
 LEGEND = (
     "A chain has one colour and number on both sides; point at a mention to light up its chain. "
-    "Singletons are dotted. ✕ marks an error, which its tooltip explains."
+    "Singletons are dotted. ✕ marks what a response got wrong or, in the key, missed; its tooltip says how."
 )
 
 

@@ -20,6 +20,9 @@ EXAMPLES_SHOWN = 20
 
 
 def draw(selection: Selection) -> None:
+    if selection.run.settings.protocol.name == "gap":
+        show.notice("GAP marks no chains, so there are no errors to classify. Documents shows each answer.")
+        return
     left, right = st.columns(2, gap="medium")
     with left:
         system = address.choose("system", "System", selection.opened.ranked, pinned=True)

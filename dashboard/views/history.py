@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import address, runs, show
 from harness.gate import check, report
-from harness.panels.history import comparable, history_panel
+from harness.panels.history import comparable, history_panel, systems_in
 from harness.panels.overview import ranking_metrics
 from harness.panels.selection import Selection
 from scorers.measures import title_of
@@ -14,9 +14,12 @@ def draw(selection: Selection) -> None:
     shelf, run = runs.shelf(), selection.run
     everything = sorted([*shelf.stored, *shelf.uploaded], key=lambda other: other.created, reverse=True)
     alike = comparable(run, everything)
-    with st.columns(3)[0]:
+    left, right = st.columns([1, 2])
+    with left:
         metric = address.choose("metric", "Metric", ranking_metrics(selection), title_of)
-    show.panel(history_panel(run, alike, metric), folded=True)
+    with right:
+        systems = address.choose_several("systems", "Systems", systems_in(alike), "All systems")
+    show.panel(history_panel(run, alike, metric, systems), folded=True)
 
     show.heading("Gate report", "What harness check says of the run in the sidebar, against a baseline.")
     earlier = [other for other in alike if other.created < run.created]

@@ -3,9 +3,10 @@
 from typing import cast
 
 from harness.charts.scores import interval_chart, ratio_chart
-from harness.panels.panel import INTERVALS, Panel, estimate_cells, frame_of, interval_frame
+from harness.panels.panel import INTERVALS, Panel, estimate_cells, estimate_header, frame_of, interval_frame
 from harness.panels.selection import Selection
 from harness.run import Run
+from harness.significance_tables import p_text
 from harness.tables import Cell, Table
 from scorers.measures import title_of
 from scorers.significance import compare_scores, estimate
@@ -33,9 +34,9 @@ def decoder_panel(selection: Selection) -> Panel:
     for name, described in decoders.items():
         muc = selection.scores(name, "muc")["muc"]
         figures = [cell for metric in METRICS for cell in estimate_cells(estimates[metric][name])]
-        about = [described["decoder"], described["learner"], described["cost_ratio"]]
-        rows.append([name, *about, muc["precision"], muc["recall"], *figures])  # type: ignore[list-item]
-    columns = [column for metric in METRICS for column in (title_of(metric), "Low", "High")]
+        about: list[Cell] = [described["decoder"], described["learner"], described["cost_ratio"]]
+        rows.append([name, *about, muc["precision"], muc["recall"], *figures])
+    columns = [column for metric in METRICS for column in estimate_header(title_of(metric))]
     header = ["System", "Decoder", "Learner", "Cost ratio", "MUC P", "MUC R", *columns]
     colours = selection.opened.colours
     charts = [interval_chart(interval_frame(estimates[name]), colours, title_of(name)) for name in METRICS]
@@ -79,8 +80,12 @@ def exact_panel(selection: Selection) -> Panel | None:
     for metric in METRICS:
         scores = {name: selection.scores(name, metric) for name in decoders}
         for pair in compare_scores(scores, [metric], against=exact):
-            rows[pair.b] += [pair.delta, *(pair.interval or (None, None)), pair.p_adjusted]
-    columns = [column for name in METRICS for column in (title_of(name), "Low", "High", "Adjusted p")]
+            rows[pair.b] += [pair.delta, *(pair.interval or (None, None)), p_text(pair.p_adjusted)]
+    columns = [
+        column
+        for name in METRICS
+        for column in (*estimate_header(title_of(name)), f"{title_of(name)}: Holm p")
+    ]
     note = f"Each system's score minus that of {exact}, with a paired 95% interval."
     tallies = selection.run.systems[exact].tallies
     if tallies.get("gain"):

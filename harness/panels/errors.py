@@ -38,8 +38,10 @@ def class_panel(selection: Selection, system: str) -> tuple[Panel, Cases]:
         CLASSES[name]: _of_type(selection, (_example_case(name, example, key) for example in found.examples))
         for name, found in analysis.errors.items()
     }
-    rows = [[CLASSES[name], len(cases[CLASSES[name]]), found.gain] for name, found in analysis.errors.items()]
-    table = Table(["Error", "Count", "Gain"], rows, note=selection.signature)  # type: ignore[arg-type]
+    rows: list[list[Cell]] = [
+        [CLASSES[name], len(cases[CLASSES[name]]), found.gain] for name, found in analysis.errors.items()
+    ]
+    table = Table(["Error", "Count", "Gain"], rows, note=selection.signature)
     note = f"CoNLL F1 is {analysis.conll:.2f}. Each class is fixed alone, so the gains need not add up."
     if selection.run.settings.protocol.singletons == "drop":
         note += " Singletons are dropped, so a mention that is left unlinked is missing."

@@ -22,13 +22,17 @@ def comparable(run: Run, summaries: Sequence[RunSummary]) -> list[RunSummary]:
     return [other for other in summaries if conditions(other) == conditions(run)]
 
 
-def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str) -> Panel:
-    """`summaries` are newest first."""
+def systems_in(summaries: Sequence[RunSummary]) -> list[str]:
+    return list(dict.fromkeys(name for summary in summaries for name in summary.systems))
+
+
+def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: Sequence[str] = ()) -> Panel:
+    """`summaries` are newest first. `only` names the systems to show, unless all are wanted."""
     figures = [
         {
             name: value
             for name, system in other.systems.items()
-            if (value := _figure(system, metric)) is not None
+            if (not only or name in only) and (value := _figure(system, metric)) is not None
         }
         for other in summaries
     ]
@@ -38,10 +42,10 @@ def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str) -> Pan
     for place, (other, found) in enumerate(zip(summaries, figures, strict=True)):
         number, label, commit = len(summaries) - place, other.label or "", (other.commit or "")[:7]
         rows.append([other.id, number, label, commit, *(found.get(name, "") for name in systems)])
-        tick = f"{number}. {commit or label or format(other.created, '%d %b %H:%M')}"
+        tick = f"{number}. " + (f"{commit} {label}".strip() or f"{other.created:%d %b %H:%M}")
         points += [[tick, other.id, label, commit, name, value] for name, value in found.items()]
     frame = frame_of(Table(["Run", "Id", "Label", "Commit", "System", "Score"], points[::-1]))
-    chart = history_chart(frame, system_colours([*run.systems, *systems]), title_of(metric))
+    chart = history_chart(frame, system_colours([*run.systems, *systems_in(summaries)]), title_of(metric))
     note = f"The stored runs that scored this key under the same settings: {len(summaries)}."
     return Panel("Scores by run", note, Table(["Run", "No.", "Label", "Commit", *systems], rows), [chart])
 

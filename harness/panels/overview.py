@@ -6,13 +6,11 @@ from harness.charts.scores import interval_chart
 from harness.panels.panel import INTERVALS, Panel, interval_frame
 from harness.panels.selection import Selection
 from harness.score_tables import headline_table
-from harness.significance_tables import leaderboard_table
+from harness.significance_tables import leaderboard_table, p_text
 from scorers.measures import title_of
 from scorers.metrics import METRICS
 from scorers.scores import Figures
-from scorers.significance import Estimate, Standing, leaderboard
-
-SIGNIFICANT = 0.05
+from scorers.significance import DEFAULT, Estimate, Standing, leaderboard
 
 
 def ranking_metrics(selection: Selection) -> list[str]:
@@ -42,8 +40,8 @@ def verdict(standings: Sequence[Standing]) -> str:
     ahead = f"{lead.a} is {abs(lead.delta):.2f} points ahead of {lead.b}"
     if lead.note:
         return f"{ahead} ({lead.note})."
-    real = "is unlikely to be" if lead.p_adjusted < SIGNIFICANT else "could be"
-    return f"{ahead}, which {real} chance (adjusted p = {lead.p_adjusted:.2g})."
+    real = "is unlikely to be" if lead.p_adjusted < 1 - DEFAULT.confidence else "could be"
+    return f"{ahead}, which {real} chance (Holm p: {p_text(lead.p_adjusted)})."
 
 
 def metrics_panel(selection: Selection, ranked_by: str) -> Panel:

@@ -24,6 +24,10 @@ def frame_of(table: Table) -> DataFrame:
     return DataFrame(table.rows, columns=table.header)
 
 
+def estimate_header(title: str) -> list[str]:
+    return [title, f"{title} low", f"{title} high"]
+
+
 def estimate_cells(estimate: Estimate) -> list[Cell]:
     """The value, and the ends of its interval."""
     return [estimate.value, *(estimate.interval or (None, None))]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from harness.charts.scores import interval_chart
-from harness.panels.panel import INTERVALS, Panel, estimate_cells, interval_frame
+from harness.panels.panel import INTERVALS, Panel, estimate_cells, estimate_header, interval_frame
 from harness.panels.selection import Selection
 from harness.score_tables import FIELD_TITLES
 from harness.tables import Cell, Table
@@ -67,6 +67,6 @@ def _panel(
             rows.append(
                 [system, group_title, instances, *(cell for one in found for cell in estimate_cells(one))]
             )
-    columns = [column for name in scope.fields for column in (FIELD_TITLES[name], "Low", "High")]
+    columns = [column for name in scope.fields for column in estimate_header(FIELD_TITLES[name])]
     table = Table(["System", "Pronouns", "Instances", *columns], rows, note=selection.signature)
     return Panel(title, f"{scope.meaning} {INTERVALS}", table, charts)

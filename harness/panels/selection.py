@@ -45,6 +45,8 @@ class OpenRun:
     def metrics(self) -> list[str]:
         """Those that any system has, the most telling first."""
         names = [name for name in METRICS if self.having(name) and name != "pronouns"]
+        if not any(self.scores(system).counts["zero"].any() for system in self.having("zero")):
+            names = [name for name in names if name != "zero"]  # the corpus has no zeros to score
         return sorted(names, key=lambda name: (*_HEADLINES, name).index(name))
 
     @cached_property

@@ -2,6 +2,8 @@
 
 import csv
 import signal
+from contextlib import closing
+from http.client import HTTPConnection
 from importlib.util import find_spec
 from shutil import copytree
 from urllib.parse import parse_qs, urlsplit
@@ -129,8 +131,21 @@ def test_filters_change_the_scores_and_follow_in_the_url(page, url, evaluated):
         f"greedy{scores.by('genre')[genre]['conll']['f1']:.2f}"
     )
     go(page, "Documents")
-    expected = {"run": run.id, "genre": genre, "document": run.documents[0]}
-    page.wait_for_url(lambda _: parameters(page).items() >= expected.items())
+    page.wait_for_url(lambda _: {"run", "genre", "system", "document"} <= parameters(page).keys())
+    found = parameters(page)
+    assert (found["run"], found["genre"]) == (run.id, genre)
+    assert run.genres[run.documents.index(found["document"])] == genre
+
+
+def test_a_session_under_another_host_name_is_refused(url):
+    def status(host):
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        headers = upgrade | {"Sec-WebSocket-Key": "A" * 22 + "==", "Host": host}
+        with closing(HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE)) as connection:
+            connection.request("GET", "/_stcore/stream", headers=headers)
+            return connection.getresponse().status
+
+    assert (status("localhost"), status("elsewhere.invalid")) == (101, 403)
 
 
 def test_a_bar_leads_to_its_examples_and_one_of_those_to_its_sentence(page, url):
@@ -199,7 +214,8 @@ def test_pasted_text_is_resolved(page, url, require):
     visit(page, f"{url}/resolve-text")
     page.get_by_role("textbox").fill("Marta found a map. She kept it in her <b>bag</b>.")
     page.get_by_role("button", name="Resolve", exact=True).click()
-    settle(page, ".results", "Marta | She")
+    settle(page, ".results, .notice")
+    expect(page.locator(".results, .notice")).to_contain_text("Marta | She")
     expect(page.locator(".chains")).to_contain_text("<b")
 
 
