@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -94,8 +94,14 @@ class Resolver:
 def resolve(
     text: str, *, system: Any = None, model: PathLike | None = None, singletons: bool = False
 ) -> ResolvedText:
-    """The chains of an English text. For many texts, make one `Resolver` and call it with each."""
-    return Resolver(system, model)(text, singletons=singletons)
+    """The chains of an English text. Only the default model stays loaded; for another, keep a `Resolver`."""
+    resolver = _default_resolver() if system is None and model is None else Resolver(system, model)
+    return resolver(text, singletons=singletons)
+
+
+@cache
+def _default_resolver() -> Resolver:
+    return Resolver()
 
 
 def check_text(text: str, name: str | None = None) -> None:
