@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PACKAGES := corefio scorers systems harness dashboard
+# The baselines hold to 0.1 point only under the numerical libraries that made them.
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+SHARED ?= ../shared
 
-.PHONY: evaluate test lint
+.PHONY: evaluate test lint gate gate-sample gate-gum baselines check-wheel
 
 evaluate: .venv/installed
 	$(BIN)/harness evaluate
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -15,13 +19,39 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Corpora come from HARNESS_DATA, else from beside the checkout, else from `harness data fetch`.
+ifneq ($(wildcard $(SHARED)/corpora),)
+export HARNESS_DATA ?= $(abspath $(SHARED)/corpora)
+endif
+ON_SAMPLE := $(BIN)/harness evaluate --jobs -1
+ON_GUM := $(ON_SAMPLE) --corpus gum --split dev
+
+gate: gate-sample gate-gum
+
+gate-sample: .venv/installed
+	$(ON_SAMPLE) --baseline data/baselines/sample.json
+
+gate-gum: .venv/installed
+	$(ON_GUM) --baseline data/baselines/gum-dev.json
+
+baselines: .venv/installed
+	$(ON_SAMPLE) --out data/baselines/sample.json
+	$(ON_GUM) --out data/baselines/gum-dev.json
+
+check-wheel: .venv/installed-dev
+	.ci/check-install wheel
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e .
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q $(PACKAGES)
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[dev]'
-	touch $@ .venv/installed
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	$(BIN)/python -m compileall -q $(PACKAGES)
+	.ci/install-spacy-model
+	.ci/install-chromium
+	touch .venv/installed $@
