@@ -44,7 +44,7 @@ def cpu_seconds(pid: int) -> float:
 @click.argument("book_key")
 @click.argument("book_response")
 def main(reference: str, book_key: str, book_response: str) -> None:
-    """Each step is the first of its kind since the server started, so none comes from a cache."""
+    """The server is new, so each page is timed on its first visit."""
     run, book = Store().find(reference), run_from_files(book_key, {"book": book_response})
     rows: list[list[Cell]] = []
     with TemporaryDirectory() as temporary:
@@ -52,12 +52,21 @@ def main(reference: str, book_key: str, book_response: str) -> None:
         fill(store, run)
         book.save(store)
         with serving(Path(temporary), HARNESS_HOME=str(store.root)) as (server, url), browsing() as page:
+            devtools = page.context.browser.new_browser_cdp_session()
+
+            def clocks() -> list[float]:
+                processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
+                return [
+                    time.perf_counter(),
+                    cpu_seconds(server.pid),
+                    sum(one["cpuTime"] for one in processes),
+                ]
 
             def timed(step: str, action: Callable[[], object], selector: str = "h1", text: str = "") -> None:
-                start, used = time.perf_counter(), cpu_seconds(server.pid)
+                before = clocks()
                 action()
                 settle(page, selector, text)
-                rows.append([step, time.perf_counter() - start, cpu_seconds(server.pid) - used])
+                rows.append([step, *(now - then for now, then in zip(clocks(), before, strict=True))])
 
             timed("Overview, with an empty browser cache", partial(page.goto, f"{url}/?run={run.id}"))
             for title in (*PAGES, "Overview"):
@@ -68,7 +77,7 @@ def main(reference: str, book_key: str, book_response: str) -> None:
             timed(
                 "The book, by its URL", partial(page.goto, f"{url}/documents?run={book.run.id}"), ".mention"
             )
-    click.echo(Table(["Step", "Seconds", "Server CPU seconds"], rows).render())
+    click.echo(Table(["Step", "Seconds", "Server CPU", "Browser CPU"], rows).render())
 
 
 if __name__ == "__main__":

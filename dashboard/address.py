@@ -4,59 +4,76 @@ Streamlit's own binding would put a widget's labels there rather than ids, and l
 for runs changes with each evaluation.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 import streamlit as st
 
-
-def wanted(name: str) -> list[str]:
-    """What the URL says or, since a change of page empties it, what was chosen last."""
-    values: list[str] = st.query_params.get_all(name) or st.session_state.get(f"last {name}", [])
-    return values
+Parameters = dict[str, list[str]]
 
 
-def current() -> dict[str, list[str]]:
+@dataclass
+class _Address:
+    chosen: Parameters = field(default_factory=dict)
+    """What the user has asked for, on any page."""
+    shown: Parameters = field(default_factory=dict)
+    """What the page that is being drawn uses."""
+    written: Parameters | None = None
+    """The URL as the last page left it. None after a choice, which is newer than any URL."""
+
+
+def _address() -> _Address:
+    address: _Address = st.session_state.setdefault("address", _Address(written={}))
+    return address
+
+
+def current() -> Parameters:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
+@contextmanager
+def tracked() -> Iterator[None]:
+    """Around a page. The URL is written once, since each change is a step in the browser's history."""
+    address, url = _address(), current()
+    # A change of page empties the URL. Any other change comes from a link, or the Back button.
+    if url and address.written not in (url, None):
+        address.chosen = url
+    address.shown = {}
+    yield
+    address.written = {name: values for name, values in address.shown.items() if any(values)}
+    if address.written != url:
+        st.query_params.from_dict(address.written)
+
+
+def wanted(name: str) -> list[str]:
+    return _address().chosen.get(name, st.query_params.get_all(name))
+
+
 def put(name: str, *values: str) -> None:
-    """Set a parameter, on this page and the next."""
-    st.session_state[f"last {name}"] = list(values)
-    st.session_state.pop(f"default {name}", None)
-    _write(name, list(values))
-
-
-def _write(name: str, values: list[str]) -> None:
-    if not values:
-        st.query_params.pop(name, None)
-    elif st.query_params.get_all(name) != values:
-        st.query_params[name] = values
+    """Choose for this page and the next."""
+    address = _address()
+    address.chosen[name] = address.shown[name] = list(values)
+    address.written = None
 
 
 def choose(
     name: str, label: str, options: Sequence[str], title: Callable[[str], str] = str, *, pinned: bool = False
 ) -> str:
-    """One of the options. If `pinned`, the default too is in the URL, but does not follow."""
-    asked = [value for value in wanted(name) if value in options]
-    value = (asked or options)[0]
-    if asked and value != st.session_state.get(f"default {name}"):
-        put(name, value)
-    elif pinned:
-        st.session_state[f"default {name}"] = value
-        _write(name, [value])
+    """One of the options. If `pinned`, the default too is in the URL, though it does not follow the user."""
+    asked, key = [value for value in wanted(name) if value in options], f"choice-{name}"
+    st.session_state[key] = (asked or options)[0]
+    _address().shown[name] = [st.session_state[key]] if asked or pinned else []
     # A select box shows its options as plain text. Radio buttons and pills would read them as Markdown.
-    key = f"choice-{name}"
-    st.session_state[key] = value
     return st.selectbox(
         label, options, format_func=title, key=key, on_change=lambda: put(name, st.session_state[key])
     )
 
 
 def choose_several(name: str, label: str, options: Sequence[str], placeholder: str) -> list[str]:
-    key = f"choice-{name}"
-    st.session_state[key] = [value for value in dict.fromkeys(wanted(name)) if value in options]
-    put(name, *st.session_state[key])
+    asked, key = [value for value in dict.fromkeys(wanted(name)) if value in options], f"choice-{name}"
+    st.session_state[key] = _address().shown[name] = asked
     return st.multiselect(
         label, options, key=key, placeholder=placeholder, on_change=lambda: put(name, *st.session_state[key])
     )

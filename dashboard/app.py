@@ -32,7 +32,7 @@ LAYOUT = '[data-testid="stMainBlockContainer"] { padding: 3.8rem 2.5rem 4rem; ma
 def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.Page:
     def draw_page() -> None:
         st.html(tag("h1", title, css="title") + tag("p", question, css="note"))
-        with show.input_errors():
+        with address.tracked(), show.input_errors():
             draw()
 
     path = "root" if title == "Overview" else title.lower().replace(" ", "-")

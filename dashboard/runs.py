@@ -8,9 +8,10 @@ import streamlit as st
 
 from corefio import InputError
 from dashboard import address, show
+from harness.panels.cache import listing, open_run
 from harness.panels.selection import OpenRun, Selection
 from harness.run import RunSummary
-from harness.store import RUN_FILE, Store
+from harness.store import Store
 from harness.web.markup import facts
 
 ALL_TYPES = ""
@@ -29,7 +30,7 @@ class Shelf(NamedTuple):
 
     def open(self, run_id: str) -> OpenRun:
         store = uploads() if any(run.id == run_id for run in self.uploaded) else Store()
-        return _opened(store.root, run_id, _stamps(store, run_id))
+        return open_run(store, run_id)
 
 
 def _title(run: RunSummary) -> str:
@@ -48,27 +49,8 @@ def uploads() -> Store:
 
 
 def shelf() -> Shelf:
-    (stored, damaged), (uploaded, _) = (
-        _summaries(store.root, _stamps(store, "[!.]*", RUN_FILE)) for store in (Store(), uploads())
-    )
+    (stored, damaged), (uploaded, _) = listing(Store()), listing(uploads())
     return Shelf(stored, uploaded, damaged)
-
-
-def _stamps(store: Store, run: str, file: str = "*") -> str:
-    """Differs once any of these files has changed, come or gone."""
-    found = ((path, path.stat()) for path in (store.root / "runs").glob(f"{run}/{file}"))
-    return repr([(str(path), stat.st_mtime_ns, stat.st_size) for path, stat in found])
-
-
-@st.cache_resource(max_entries=4, show_spinner=False)
-def _summaries(root: Path, stamps: str) -> tuple[list[RunSummary], list[InputError]]:
-    return Store(root).summaries()
-
-
-@st.cache_resource(max_entries=4, show_spinner=False)
-def _opened(root: Path, run_id: str, stamps: str) -> OpenRun:
-    store = Store(root)
-    return OpenRun(store.load(run_id), store)
 
 
 def choose_run(runs: Shelf, *, genres: bool, entity_types: bool) -> Selection:

@@ -36,12 +36,13 @@ def draw(selection: Selection) -> None:
 
 def _focus(document: str) -> int:
     """The word that a link from the Errors page points at, until another document is chosen."""
-    word = st.query_params.get("word", "")
-    if (
-        word.isdecimal()
-        and len(word) < 10
-        and st.session_state.setdefault(f"word {word}", document) == document
-    ):
-        return int(word)
+    for word in address.wanted("word"):
+        if (
+            word.isdecimal()
+            and len(word) < 10
+            and st.session_state.setdefault(f"word {word}", document) == document
+        ):
+            address.put("word", word)
+            return int(word)
     address.put("word")
     return -1

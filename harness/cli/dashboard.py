@@ -29,7 +29,6 @@ SETTINGS = {
 LOCAL_NAMES = (ADDRESS, "localhost")
 """A web page that points its own host name at this machine is refused."""
 SLOW_TO_IMPORT = ("harness.panels.patterns", "scipy.sparse.csgraph", "pyarrow")
-"""These load before the server starts, so that the first visit does not wait for them."""
 
 
 @click.command()
@@ -40,11 +39,20 @@ def command(port: int) -> None:
     isolate_streamlit()
     from streamlit.web import cli
 
-    for module in SLOW_TO_IMPORT:
-        import_module(module)
+    _warm_up()
     flags = [f"--{name}={value}" for name, value in (SETTINGS | {"server.port": str(port)}).items()]
     flags += [f"--server.allowedHosts={name}" for name in LOCAL_NAMES]
     cli.main(["run", str(SCRIPT), *flags], prog_name="streamlit", standalone_mode=False)
+
+
+def _warm_up() -> None:
+    """Do before the server starts what the first visit would wait for."""
+    from harness.panels.cache import listing
+    from harness.store import Store
+
+    for module in SLOW_TO_IMPORT:
+        import_module(module)
+    listing(Store())
 
 
 def check_free(port: int) -> None:

@@ -45,6 +45,8 @@ def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: 
         tick = f"{number}. " + (f"{commit} {label}".strip() or f"{other.created:%d %b %H:%M}")
         points += [[tick, other.id, label, commit, name, value] for name, value in found.items()]
     frame = frame_of(Table(["Run", "Id", "Label", "Commit", "System", "Score"], points[::-1]))
+    if (scoring := frame["Score"].ne(0).groupby(frame["System"]).transform("any")).any():
+        frame = frame[scoring]  # a floor that always scores 0 would flatten the other lines
     chart = history_chart(frame, system_colours([*run.systems, *systems_in(summaries)]), title_of(metric))
     note = f"The stored runs that scored this key under the same settings: {len(summaries)}."
     return Panel("Scores by run", note, Table(["Run", "No.", "Label", "Commit", *systems], rows), [chart])

@@ -135,6 +135,10 @@ def test_filters_change_the_scores_and_follow_in_the_url(page, url, evaluated):
     found = parameters(page)
     assert (found["run"], found["genre"]) == (run.id, genre)
     assert run.genres[run.documents.index(found["document"])] == genre
+    pick(page, "Compare with", "hobbs")
+    page.wait_for_url(lambda _: parameters(page).get("against") == "hobbs")
+    page.go_back()
+    expect(page.locator(".chains thead")).to_contain_text("Key")
 
 
 def test_a_session_under_another_host_name_is_refused(url):
@@ -152,7 +156,7 @@ def test_a_bar_leads_to_its_examples_and_one_of_those_to_its_sentence(page, url)
     visit(page, f"{url}/errors?system=greedy")
     page.locator(f"{CHARTS} path[aria-label*='Divided entity']").click()
     settle(page, ".examples", "should join")
-    assert parameters(page)["error"] == "Divided entity"
+    page.wait_for_url(lambda _: parameters(page).get("error") == "Divided entity")
     page.locator(f"{CHARTS} path[aria-label*='Wrong links: pronoun']").click()
     settle(page, ".examples", "is wrongly linked to")
     example = page.locator(".examples li").first
