@@ -17,6 +17,8 @@ from harness.evaluation.guard import attempt
 from harness.resolving.display import as_data, bracketed
 from harness.resolving.resolver import MAX_CHARACTERS, Resolver, check_text
 
+_ANNOTATED = tuple(suffix for writer in WRITERS.values() for suffix in writer.suffixes if suffix != ".txt")
+
 
 @click.command()
 @click.argument("file", default=STANDARD_STREAM)
@@ -62,6 +64,9 @@ def command(
 def _read(file: str) -> str:
     """In one pass, since it may be a pipe."""
     name = "standard input" if file == STANDARD_STREAM else file
+    if file.lower().endswith(_ANNOTATED):
+        fix = "give plain text; `harness evaluate --test` runs systems on annotated files"
+        raise InputError("this is named like an annotated file", fix, name)
     try:
         with click.open_file(file, "rb") as stream:
             text: str = stream.read(4 * MAX_CHARACTERS + 4).decode("utf-8-sig", "surrogateescape")

@@ -23,6 +23,9 @@ LONGEST_SENTENCE = 300
 """In words. A longer one means that the file marks no sentences there, so the parser finds them."""
 LONGEST_SPLIT = 200
 """In characters. A longer run without a space stays one word: splitting it takes quadratic time."""
+_INSTALL = (
+    f"run `pip install spacy` (in a clone: pip install '.[text]'), then `python -m spacy download {MODEL}`"
+)
 _WINDOW = re.compile(r"\S.{0,100000}\S*", re.DOTALL)
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
@@ -42,25 +45,21 @@ class Parse(Struct):
 
 def versions() -> str:
     """Of spaCy and its model, without loading either."""
-    found = []
-    for package, command in (("spacy", "pip install spacy"), (MODEL, None)):
-        try:
-            found.append(f"{package} {metadata.version(package)}")
-        except metadata.PackageNotFoundError:
-            fix = f"python -m spacy download {MODEL}"
-            if command:
-                fix = f"{command} (in a clone: pip install '.[text]'), then {fix}"
-            raise InputError(f"parsing needs {package}, which is not installed", f"run {fix}") from None
-    return ", ".join(found)
+    try:
+        return ", ".join(f"{package} {metadata.version(package)}" for package in ("spacy", MODEL))
+    except metadata.PackageNotFoundError as error:
+        raise InputError(f"parsing needs {error.name}, which is not installed", _INSTALL) from None
 
 
 @cache
 def _language() -> "Language":
-    versions()
-    import spacy
-    from spacy.tokenizer import Tokenizer
+    try:
+        import spacy
+        from spacy.tokenizer import Tokenizer
 
-    language = spacy.load(MODEL)
+        language = spacy.load(MODEL)
+    except (ImportError, OSError) as error:
+        raise InputError(f"spaCy or its model does not load: {error}", _INSTALL) from error
     assert isinstance(language.tokenizer, Tokenizer)
     language.tokenizer.token_match = re.compile(rf".{{{LONGEST_SPLIT}}}").match
     return language

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from importlib import metadata
 
@@ -91,3 +92,10 @@ def test_a_missing_package_gives_its_install_command(monkeypatch, documents, mis
         parsed(documents)
     assert missing in raised.value.cause
     assert command in raised.value.fix
+
+
+def test_a_broken_spacy_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    monkeypatch.setattr(pipeline, "_language", pipeline._language.__wrapped__)
+    with pytest.raises(InputError, match="pip install spacy"):
+        parse_text("Hello")

@@ -204,6 +204,12 @@ def test_bad_requests_say_what_to_do(resolve, options, advice):
     assert advice in result.stderr
 
 
+def test_an_annotated_file_is_not_taken_for_prose(cli):
+    result = cli("resolve", shipped("sample") / "dev.conllu")
+    assert result.exit_code == 2
+    assert "evaluate --test" in result.stderr
+
+
 def test_inputs_are_never_overwritten(cli, resolve, folder, model):
     before = {path: path.read_bytes() for path in (folder / "story.txt", model)}
     for path in before:
