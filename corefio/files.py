@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and never over an input."""
 
+import errno
 import glob
 import gzip
 import os
@@ -11,10 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corefio.errors import InputError
-from corefio.reading import owner_of
+from corefio.reading import PathLike, owner_of
 
-PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+UNFINISHED = ".writing-"
+"""Starts the name of a folder that holds what is being written."""
 
 
 @contextmanager
@@ -22,14 +24,12 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """A temporary path, whose content goes to `path` if the block ends well. `-` is standard output."""
     target = Path(os.path.realpath(path))  # a link stays a link
     try:
-        to_stdout = os.fspath(path) == STANDARD_STREAM
-        is_stream = to_stdout or (os.path.exists(path) and not os.path.isfile(path))
-        if not is_stream:
+        if not (is_stream := _is_stream(path)):
             target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".writing-", dir=None if is_stream else target.parent) as folder:
+        with TemporaryDirectory(prefix=UNFINISHED, dir=None if is_stream else target.parent) as folder:
             temporary = Path(folder, target.name or "output")
             yield temporary
-            if to_stdout:
+            if os.fspath(path) == STANDARD_STREAM:
                 sys.stdout.buffer.write(temporary.read_bytes())
             elif is_stream:
                 Path(path).write_bytes(temporary.read_bytes())
@@ -40,8 +40,29 @@ def replacing(path: PathLike) -> Iterator[Path]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        fix = "name a file in a folder that you can write to"
-        raise InputError(f"cannot be written: {error.strerror}", fix, os.fspath(path)) from error
+        raise _unwritable(path, error.errno) from error
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse, before long work, a file that `replacing` is sure to fail on."""
+    target = Path(os.path.realpath(path))
+    folder = next(filter(os.path.exists, target.parents), target)
+    if os.path.isdir(target) or not os.path.isdir(folder):
+        raise _unwritable(path, errno.EISDIR if os.path.isdir(target) else errno.ENOTDIR)
+    if not (_is_stream(path) or os.access(folder, os.W_OK)):
+        raise _unwritable(path, errno.EACCES)
+
+
+def _is_stream(path: PathLike) -> bool:
+    return os.fspath(path) == STANDARD_STREAM or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def _unwritable(path: PathLike, code: int | None) -> InputError:
+    is_full = code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    fix = (
+        "free some space, or write elsewhere" if is_full else "name a file in a folder that you can write to"
+    )
+    return InputError(f"cannot be written: {os.strerror(code or errno.EIO)}", fix, os.fspath(path))
 
 
 def write_text(path: PathLike, text: str | Iterable[str]) -> None:

@@ -2,9 +2,11 @@
 
 import gzip
 import os
+import shutil
+import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,13 +14,16 @@ from typing import Any
 import msgspec
 
 from corefio import Document, Entity, InputError
+from corefio.files import UNFINISHED
 from harness.run import Run, RunSummary, read_run, read_summary
 
 RUN_FILE, KEY_FILE = "run.json", "key.json.gz"
+ABANDONED_SECONDS = 3600
+"""What has been unfinished for this long was left by a process that was killed."""
 
 
 def home() -> Path:
-    return Path(os.environ.get("HARNESS_HOME") or ".harness")
+    return Path(os.environ.get("HARNESS_HOME") or ".harness").expanduser()
 
 
 def prepared_folder(name: str, root: Path | None = None) -> Path:
@@ -27,6 +32,10 @@ def prepared_folder(name: str, root: Path | None = None) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     if not (ignore := folder / ".gitignore").exists() or not ignore.stat().st_size:
         ignore.write_text("*\n")
+    for leftover in folder.glob(f"{UNFINISHED}*"):
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(leftover)
     return folder
 
 
@@ -61,7 +70,7 @@ class Store:
     @contextmanager
     def _staging(self) -> Iterator[Path]:
         try:
-            with TemporaryDirectory(prefix=".writing-", dir=prepared_folder("runs", self.root)) as temporary:
+            with TemporaryDirectory(prefix=UNFINISHED, dir=prepared_folder("runs", self.root)) as temporary:
                 yield Path(temporary)
         except OSError as error:
             fix = "free some space, or set HARNESS_HOME to a folder that you can write to"

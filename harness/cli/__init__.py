@@ -1,12 +1,12 @@
 """The `harness` command. Each subcommand is a module with a `command`, imported only when it is run."""
 
-import os
-import sys
 from importlib import import_module
 
 import click
 
-REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
+from harness.cli.exits import BAD_INPUT, REGRESSION, SYSTEM_CRASHED, exit_codes, guarded_streams
+
+__all__ = ["BAD_INPUT", "REGRESSION", "SYSTEM_CRASHED", "main"]
 
 # Name: (module, summary).
 COMMANDS = {
@@ -53,44 +53,13 @@ class LazyGroup(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with guarded_streams():  # --help and --version print here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
-        """Give each failure its exit code. Click would use 1, which only a regression may."""
-        from corefio import InputError
-
-        try:
+        with guarded_streams(), exit_codes():
             super().invoke(ctx)
-            sys.stdout.flush()
-        except InputError as error:
-            _fail(str(error), BAD_INPUT)
-        except (KeyboardInterrupt, click.Abort):
-            _fail("interrupted", INTERRUPTED)
-        except click.ClickException as error:
-            error.show()
-            sys.exit(BAD_INPUT)
-        except click.exceptions.Exit:
-            raise
-        except BrokenPipeError:
-            _discard_output()
-            sys.exit(PIPE_CLOSED)
-        except (OSError, MemoryError) as error:
-            _discard_output()
-            _fail(str(error) or "there is not enough memory", BAD_INPUT)
-        except Exception:
-            sys.excepthook(*sys.exc_info())
-            sys.exit(BUG)
-
-
-def _discard_output() -> None:
-    """If stdout cannot be written, Python would fail on it again while exiting, with a code of its own."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _fail(message: str, code: int) -> None:
-    click.echo(f"Error: {message}", err=True)
-    sys.exit(code)
 
 
 def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

@@ -50,7 +50,7 @@ class Gate:
         out: str | None = None,
         inputs: Sequence[Any] = (),
     ) -> None:
-        from corefio.files import check_apart
+        from corefio.files import check_apart, check_writable
         from harness.gate import Tolerances
         from harness.store import Store
 
@@ -64,6 +64,7 @@ class Gate:
             if output in ("", "-"):
                 raise InputError(f"{output!r} is not a file's name", "name a file, or print with --json")
             check_apart(output, *filter(None, inputs))
+            check_writable(output)
         self._out, self._reference = out, baseline
         self._reports: dict[ReportFormat, str | None] = {"markdown": markdown, "junit": junit}
         self._tolerances = Tolerances.of(tolerance)

@@ -1,0 +1,81 @@
+"""How a command ends. Python and click would give most failures the code 1, which only a regression may."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+import click
+
+from harness.signals import handled
+
+REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+
+
+class Stopped(KeyboardInterrupt):
+    """By a signal, whose number it holds. Like Ctrl-C, it ends child processes and removes partial files."""
+
+
+@contextmanager
+def exit_codes() -> Iterator[None]:
+    from corefio import InputError
+
+    try:
+        with handled(_STOP_SIGNALS, _stop):
+            yield
+    except InputError as error:
+        _fail(str(error), BAD_INPUT)
+    except Stopped as stop:
+        _fail(f"stopped by {signal.Signals(stop.args[0]).name}", 128 + stop.args[0])
+    except (KeyboardInterrupt, click.Abort):
+        _fail("interrupted", INTERRUPTED)
+    except MemoryError:
+        _fail("there is not enough memory", BAD_INPUT)
+    except (click.ClickException, click.exceptions.Exit, OSError):
+        raise
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(BUG)
+
+
+@contextmanager
+def guarded_streams() -> Iterator[None]:
+    """Standard output or error may be closed, on a full disk, or a pipe that nobody reads."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115 - it stays open
+    try:
+        try:
+            yield
+        except click.ClickException as error:
+            error.show()
+            sys.exit(BAD_INPUT)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        _exit(PIPE_CLOSED)
+    except OSError as error:
+        _fail(str(error), BAD_INPUT)
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    raise Stopped(number)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    with suppress(OSError):
+        click.echo(f"Error: {message}", err=True)
+    _exit(code)
+
+
+def _exit(code: int) -> NoReturn:
+    """If a stream cannot be written, Python would fail on it again while exiting, with a code of its own."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)
