@@ -1,7 +1,7 @@
 """The document model. Words count from 0 through the document, and both ends of a span are inclusive."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -57,6 +57,10 @@ class Mention(Struct, frozen=True, gc=False, omit_defaults=True):
     """MUC's STATUS="OPT": scored only if the response has it."""
     ace: AceAttributes | None = None
     """Set on APF mentions, whose start and end count characters."""
+
+    def __iter__(self) -> Iterator[int]:
+        """So that it unpacks as a span does."""
+        return iter(self.span)
 
     @property
     def span(self) -> Span:

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from corefio.document import Mention, Text
+from corefio.document import Mention, Syntax, Text
+from corefio.treebank.tags import UNIVERSAL
 
 PronounType = Literal["personal", "possessive", "reflexive"]
 
@@ -40,14 +41,13 @@ _GENDERS: dict[str, Literal["masculine", "feminine", "neuter"]] = {
 
 
 def pronoun_type(text: Text, mention: Mention) -> PronounType | None:
-    """The type of a one-word mention tagged PRP or PRP$, or None. Untagged text is judged by the word."""
+    """The type of a one-word mention that is tagged PRP or PRP$, or would be in Penn's tags. Else None."""
     if mention.start != mention.end or mention.nodes or mention.start >= len(text.words):
         return None
     word = text.words[mention.start].lower()
-    if text.syntax.xpos:
-        tag = text.syntax.xpos[mention.start]
-    else:
-        tag = "PRP$" if word in _POSSESSIVES else "PRP" if word in PRONOUNS else ""
+    tag = text.syntax.xpos[mention.start] if text.syntax.xpos else ""
+    if tag not in UNIVERSAL:
+        tag = _guessed_tag(text.syntax, mention.start, word)
     if tag not in ("PRP", "PRP$"):
         return None
     if word.endswith(("self", "selves")):
@@ -55,10 +55,24 @@ def pronoun_type(text: Text, mention: Mention) -> PronounType | None:
     return "possessive" if tag == "PRP$" else "personal"
 
 
+def _guessed_tag(syntax: Syntax, place: int, word: str) -> str:
+    """By the spelling, and by Universal Dependencies where the text has them: "US" is no pronoun."""
+    universal = syntax.upos[place] if syntax.upos else "_"
+    spelling = _full_spelling(word) if universal == "PRON" else word
+    if spelling not in PRONOUNS or universal not in ("PRON", "DET", "_"):
+        return ""
+    marks = " ".join(column[place] for column in (syntax.features, syntax.relations) if column)
+    return "PRP$" if spelling in _POSSESSIVES or (spelling == "her" and "poss" in marks.lower()) else "PRP"
+
+
+def _full_spelling(word: str) -> str:
+    spelling = word.lower().replace("’", "'")
+    return _CLIPPED.get(spelling, spelling)
+
+
 def pronoun_form(text: Text, word: int) -> PronounForm:
     """Person, number and gender of a word known to be a pronoun: by its spelling, else its features."""
-    spelling = text.words[word].lower().replace("’", "'")
-    if form := PRONOUNS.get(_CLIPPED.get(spelling, spelling)):
+    if form := PRONOUNS.get(_full_spelling(text.words[word])):
         return form
     items = text.syntax.features[word].split("|") if text.syntax.features else []
     features = {name: value for name, _, value in (item.partition("=") for item in items)}

@@ -36,7 +36,7 @@ class Attributes(NamedTuple):
     level: Level
     """Only personal and demonstrative pronouns are PRO: "someone" and "you and I" are nominals."""
     entity_type: str | None
-    """In lower case, with PER and ORG spelled person and organization."""
+    """As `type_name` spells it."""
     sentence: int
     paragraph: int
     speaker: str | None
@@ -73,6 +73,11 @@ def attributes_of(view: View) -> list[Attributes]:
     return [describer.describe(mention, level) for mention, level in zip(view.mentions, levels, strict=True)]
 
 
+def type_name(mention: Mention) -> str | None:
+    """In lower case, with PER and ORG spelled person and organization."""
+    return _TYPE_NAMES.get(name := mention.type.lower(), name) if mention.type else None
+
+
 class _Describer:
     def __init__(self, text: Text) -> None:
         self.text, self.syntax = text, text.syntax
@@ -85,14 +90,13 @@ class _Describer:
     def describe(self, mention: Mention, rough_level: Level) -> Attributes:
         text, head = self.text, self._head(mention)
         sentence = text.sentence_of(head)
-        entity_type = mention.type.lower() if mention.type else None
         basics = Attributes(
             mention,
             head,
             word=text.words[head].lower(),
             tag=_cell(self.syntax.xpos, head) or _cell(self.syntax.upos, head),
             level="NAM" if rough_level == "NAM" else "NOM",
-            entity_type=entity_type and _TYPE_NAMES.get(entity_type, entity_type),
+            entity_type=type_name(mention),
             sentence=sentence,
             paragraph=bisect_right(text.paragraph_starts, head) - 1,
             speaker=_cell(text.speakers, sentence),
@@ -119,7 +123,7 @@ class _Describer:
             )
         kind = pronoun_type(self.text, Mention(basics.head, basics.head))
         if kind is None and rough_level == "PRO" and basics.word in PRONOUNS:
-            kind = "personal"  # under a tag set other than Penn's
+            kind = "personal"  # the tags disagree
         if kind is None or (rough_level != "PRO" and basics.tag not in ("PRP", "PRP$")):
             return None
         person, number, gender = pronoun_form(self.text, basics.head)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from sys import intern
 from typing import Any
 
 from corefio import Document, Mention, Syntax, Text
 from corefio.levels import levels_of
+from corefio.pronouns import pronoun_type
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +28,9 @@ def view_with(text: Text, mentions: Iterable[Mention], *, pronoun_types: bool = 
     ordered = sorted((mention for mention in mentions if not mention.zero), key=_text_order)
     shown: dict[object, Mention] = {}
     for mention, level in zip(ordered, levels_of(text, ordered), strict=True):
-        entity_type = mention.type if pronoun_types or level != "PRO" else None
+        is_hidden = not pronoun_types and (level == "PRO" or pronoun_type(text, mention))
+        # Interned, since a reader may make one string object for each chain.
+        entity_type = None if is_hidden or mention.type is None else intern(mention.type)
         shown.setdefault(
             (mention.span, mention.nodes),
             Mention(mention.start, mention.end, entity_type, nodes=mention.nodes),
