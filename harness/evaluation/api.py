@@ -82,7 +82,8 @@ def carry_out(
         genres=tuple(key.genre or NO_GENRE for key in keys),
         systems=results,
     )
-    messages = [f"{', '.join(names)}: {warning}" for warning, names in warned.items()]
+    messages = list(dict.fromkeys(notice for fold in plan.folds for notice in fold.mismatch.notices))
+    messages += [f"{', '.join(names)}: {warning}" for warning, names in warned.items()]
     return Evaluation(run, plan.keys, outcomes, messages, failures)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from corefio import InputError
 from harness.evaluation.cache import digest_of
+from harness.evaluation.progress import Advance
 from harness.evaluation.sources import OUR_ROOT
 from harness.evaluation.workers import Task, Workers
 
@@ -49,12 +50,12 @@ class Cluster(Workers):
         self._client, self._address = client, address
         self.count = self._await_workers()
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Any]]:
+    def run(self, tasks: Sequence[Task], advance: Advance) -> Iterator[tuple[int, Any]]:
         # The scheduler keeps a task's arguments. Scattered data would be lost with its worker.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             waiting = {
-                self._client.submit(_call, cloudpickle.dumps(task), _code(), pure=False): place
+                self._client.submit(_call, cloudpickle.dumps(task.work), _code(), pure=False): place
                 for place, task in enumerate(tasks)
             }
         while waiting:
@@ -63,6 +64,7 @@ class Cluster(Workers):
             for future in [future for future in waiting if future.done()]:
                 with suppress(TimeoutError):  # its worker has just died, and it will run again
                     result = self._result(future)
+                    advance(tasks[waiting[future]].steps)
                     yield waiting.pop(future), result
 
     def _result(self, future: Any) -> Any:

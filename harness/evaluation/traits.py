@@ -1,11 +1,13 @@
 """What the evaluation must know of a system before it starts."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from harness.evaluation.answers import InvalidOutput
+from harness.evaluation.apart import run_apart
 from harness.evaluation.catalog import Spec
-from harness.evaluation.guard import Failure, attempt
+from harness.evaluation.guard import DIED, Failure, attempt
 from harness.evaluation.settings import recorded
 from systems.base import Saveable
 
@@ -24,6 +26,12 @@ class Traits:
 
 def traits_of(spec: Spec) -> Traits:
     """This also checks the settings."""
+    if spec.is_project:
+        return run_apart(partial(_inspected, spec)) or Traits(failure=DIED)
+    return _inspected(spec)
+
+
+def _inspected(spec: Spec) -> Traits:
     with attempt(spec, "loading") as tried, spec.loaded() as (factory, arguments):
         settings = recorded(factory, arguments)
         # A user's constructor may load a large model, and the class says enough.
@@ -37,11 +45,11 @@ def traits_of(spec: Spec) -> Traits:
             )
         if not callable(getattr(system, "resolve", None)):
             raise InvalidOutput("it has no method resolve(view)")
-        learns = hasattr(system, "fit")
+        learns = callable(getattr(system, "fit", None))
         return Traits(
             settings=settings,
             learns=learns,
-            spreads=not learns and getattr(system, "stateless", False),
-            needs_syntax=getattr(system, "needs_syntax", False),
+            spreads=not learns and bool(getattr(system, "stateless", False)),
+            needs_syntax=bool(getattr(system, "needs_syntax", False)),
         )
     return Traits(failure=tried.failure)
