@@ -31,8 +31,9 @@ ATTRIBUTES = (
 class MentionTable:
     """Each array has a row for each of `view.mentions`. Codes mean nothing outside their document."""
 
-    def __init__(self, view: View) -> None:
-        self.attributes = rows = attributes_of(view)
+    def __init__(self, view: View, rows: list[Attributes] | None = None) -> None:
+        """`rows` stand in for the view's own attributes, and set the order."""
+        self.attributes = rows = attributes_of(view) if rows is None else rows
         self.words = [view.words[row.mention.start : row.mention.end + 1] for row in rows]
         self.is_name = np.array([row.level == "NAM" for row in rows], dtype=bool)
         self.is_pronoun = np.array([row.level == "PRO" for row in rows], dtype=bool)

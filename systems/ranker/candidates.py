@@ -23,6 +23,7 @@ SHARED = {
     "named type": 4,
     "pronoun": 5,
     "participant": 3,
+    "party": 3,
 }
 """For each key, how many of the closest earlier mentions that share it are candidates."""
 
@@ -33,8 +34,9 @@ def candidate_pairs(mentions: Mentions) -> Pairs:
     windows = np.where(mentions.is_pronoun, PRONOUN_WINDOW, NOUN_WINDOW)
     found = [_closest(everyone, np.zeros(size, np.int64), windows)]
     found += [_closest(everyone, mentions.keys[name], count) for name, count in SHARED.items()]
-    found.append(_closest(*mentions.bags["names"].nonzero(), 3))
-    found.append(_closest(*mentions.bags["words"].nonzero(), 1))
+    for bag, count in (("names", 3), ("words", 1)):
+        owners, stems = mentions.bags[bag].nonzero()
+        found.append(_closest(owners, stems, count))
     anaphors, antecedents = np.concatenate(found, axis=1)
     return Pairs(*np.divmod(np.unique(anaphors * size + antecedents), max(size, 1)))
 

@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefio.dependencies import depths
+from systems.agreement import agrees
 from systems.boosting import Vocabulary
 from systems.pairwise.features import distances
-from systems.pairwise.mentions import MISSING
+from systems.pairwise.mentions import MISSING, encode
 from systems.pairwise.pairs import Ints, Pairs
+from systems.ranker.given_names import GIVEN_NAMES
 from systems.ranker.mentions import Mentions, count_earlier
+from systems.ranker.voices import vocative_flags
 
 Columns = dict[str, NDArray[Any]]
 """A column is categorical if its name ends in "=". """
@@ -19,7 +22,21 @@ Columns = dict[str, NDArray[Any]]
 _COMMON = 40
 """How often a label must occur in training to be told from the others."""
 _BRIEF = ("form=", "type=", "agreement=", "determiner=", "relation=", "length", "earlier head", "quoted")
+_LEXICAL = ("lemma", "governor", "adjective", "equated", "adverb", "possessor")
 _CLIMB = 5
+_ANCHORS = [
+    *(
+        (name, "head")
+        for name in ("equated", "subject", "outer subject", "possessor", "speaker", "hearer", "party")
+    ),
+    *(
+        ("head", name)
+        for name in ("equated", "subject", "possessor", "complement", "speaker", "hearer", "party")
+    ),
+    *((name, name) for name in ("equated", "subject", "possessor", "complement", "speaker", "party")),
+    ("speaker", "hearer"),
+    ("hearer", "speaker"),
+]
 
 
 def vocabularies_of(documents: list[Mentions]) -> dict[str, Vocabulary]:
@@ -37,8 +54,32 @@ class Features:
     def __init__(self, mentions: Mentions, vocabularies: Mapping[str, Vocabulary]) -> None:
         self.mentions = mentions
         self._relations = vocabularies["relation"].codes(mentions.of_words["relation"])
-        self.own = {f"{name}=": vocabularies[name].codes(values) for name, values in mentions.labels.items()}
+        self.own = {
+            f"{name}=": vocabularies[name].codes(values)
+            for name, values in mentions.labels.items()
+            if name not in _LEXICAL
+        }
         self.own |= _measures(mentions)
+        self._classes, kinds = encode(
+            row._replace(
+                mention=None,
+                head=0,
+                word="",
+                tag=None,
+                sentence=0,
+                paragraph=0,
+                speaker=None,
+                first_name=None,
+                last_name=None,
+                determiner=None,
+                apposed_to=None,
+                pronoun_type=None,
+            )
+            for row in mentions.attributes
+        )
+        self._agreement = np.array([agrees(one, other) for one in kinds for other in kinds]).reshape(
+            len(kinds), len(kinds)
+        )
 
     def brief(self, pairs: Pairs) -> Columns:
         """The few that are computed for every candidate."""
@@ -51,17 +92,22 @@ class Features:
             **_constructions(mentions, pairs),
             **_overlaps(mentions, pairs, ("words", "words"), ("head", "words"), ("words", "head")),
             "same speaker": _same(mentions.speakers, pairs),
+            "agrees": self._agreement[self._classes[pairs.anaphors], self._classes[pairs.antecedents]],
+            "equated": mentions.anchors["equated"][pairs.anaphors] == mentions.heads[pairs.antecedents],
+            "subject": mentions.anchors["subject"][pairs.anaphors] == mentions.heads[pairs.antecedents],
         }
 
     def full(self, pairs: Pairs) -> Columns:
         mentions, one, other = self.mentions, pairs.anaphors, pairs.antecedents
         bags = [(name, name) for name in ("modifiers", "names", "numbers")]
-        quotations = mentions.quotations
+        quotations, turns = mentions.quotations, mentions.voices.turns[mentions.heads]
         return {
             **self.brief(pairs),
             **sides(self.own, pairs),
             **_overlaps(mentions, pairs, *bags, ("modifiers", "words"), ("words", "modifiers")),
             **self._paths(pairs),
+            **anchor_matches(mentions.anchors, pairs),
+            "turns": np.where(_same(turns, pairs) == MISSING, MISSING, turns[one] - turns[other]),
             "gap": mentions.starts[one] - mentions.ends[other],
             "longer by": self.own["length"][one] - self.own["length"][other],
             "quotations": np.where(
@@ -93,6 +139,14 @@ def sides(own: Columns, pairs: Pairs) -> Columns:
     return {f"{side} {name}": column[rows] for side, rows in ends.items() for name, column in own.items()}
 
 
+def anchor_matches(anchors: Mapping[str, Ints], pairs: Pairs) -> Columns:
+    columns = {}
+    for own, theirs in _ANCHORS:
+        one, other = anchors[own][pairs.anaphors], anchors[theirs][pairs.antecedents]
+        columns[f"{own} is {theirs}"] = np.where((one < 0) | (other < 0), MISSING, one == other)
+    return columns
+
+
 def _measures(mentions: Mentions) -> Columns:
     heads, starts, ends = mentions.heads, mentions.starts, mentions.ends
     bounds = np.array([*mentions.view.sentence_starts, len(mentions.view.words)])
@@ -105,10 +159,20 @@ def _measures(mentions: Mentions) -> Columns:
         "sentence": np.minimum(mentions.sentences, 20),
         "rank in sentence": count_earlier(mentions.sentences),
         "depth": depths(mentions.view.syntax.parents)[heads],
-        "enclosing": np.arange(len(heads)) - np.searchsorted(np.sort(ends), starts),
+        "enclosing": np.searchsorted(np.sort(starts), heads, "right") - np.searchsorted(np.sort(ends), heads),
         "quoted": mentions.quotations != MISSING,
+        "tagged": mentions.voices.tagged[heads],
+        "vocative": vocative_flags(mentions.text)[heads],
+        "speaks": np.isin(heads, mentions.voices.speakers),
         "has speaker": mentions.speakers != MISSING,
     }
+    persons = np.array([row.entity_type == "person" for row in mentions.attributes], float)
+    names = mentions.bags["core names"].astype(float)
+    columns["personal name"] = (
+        names @ ((persons @ names) / np.maximum(names.sum(axis=0), 1)) / np.maximum(names.sum(axis=1), 1)
+    )
+    columns["name's mentions"] = names @ names.sum(axis=0) / np.maximum(names.sum(axis=1), 1)
+    columns["given name"] = np.array([row.word in GIVEN_NAMES for row in mentions.attributes], bool)
     for relation in ("cop", "conj", "acl", "nmod", "nummod", "appos"):
         columns[f"has {relation}"] = mentions.child(relation)[heads] >= 0
     for relation in ("ccomp", "csubj", "xcomp", "cop"):
@@ -138,7 +202,7 @@ def _constructions(mentions: Mentions, pairs: Pairs) -> Columns:
         "depends on antecedent": parents[one] == other,
         "governs antecedent": parents[other] == one,
         "siblings": (parents[one] == parents[other]) & (parents[one] >= 0),
-        "nested": mentions.ends[pairs.anaphors] <= mentions.ends[pairs.antecedents],
+        "nested": (mentions.starts[pairs.antecedents] <= one) & (one <= mentions.ends[pairs.antecedents]),
     }
 
 

@@ -6,13 +6,16 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from systems.attributes import Attributes
+from systems.attributes import Attributes, attributes_of
 from systems.detector.candidates import Forest
-from systems.detector.features import labels_of
+from systems.lexicon import Gender
 from systems.pairwise.mentions import MISSING, MentionTable, encode
 from systems.pairwise.names import Name
 from systems.pairwise.pairs import Ints
-from systems.ranker.voices import quotations
+from systems.ranker.given_names import GIVEN_NAMES
+from systems.ranker.order import resolution_order
+from systems.ranker.voices import Voices
+from systems.ranker.words import NONE, Words
 from systems.view import View
 
 _CONTENT = frozenset(["NOUN", "PROPN", "ADJ", "VERB", "NUM", "X", "SYM"])
@@ -23,38 +26,37 @@ _STEM = 5
 
 
 class Mentions(MentionTable):
-    """Columns of words end in a blank, so that the word -1 stands for none."""
-
     def __init__(self, view: View) -> None:
-        super().__init__(view)
-        self.view, self.forest = view, Forest(view)
-        self.of_words = {name: [*column, ""] for name, column in labels_of(view).items()}
-        self.lemmas = self.of_words["lemma"]
-        self.parents = np.array([*view.syntax.parents, -1])
-        self.starts = np.array([mention.start for mention in view.mentions], np.int64)
-        self.ends = np.array([mention.end for mention in view.mentions], np.int64)
+        self.view, self.text = view, Words(view)
+        super().__init__(view, resolution_order(_with_genders(attributes_of(view)), self.text))
+        self.forest, self.voices = Forest(view), Voices(self.text)
+        self.of_words, self.lemmas = self.text.columns, self.text.columns["lemma"]
+        self.parents, self.child, self.label = self.text.parents, self.text.child, self.text.label
+        self.starts = np.array([row.mention.start for row in self.attributes], np.int64)
+        self.ends = np.array([row.mention.end for row in self.attributes], np.int64)
         self.persons = np.array([row.person or 0 for row in self.attributes], np.int64)
-        self.quotations = quotations(view)[self.heads]
-
-    def child(self, relation: str) -> Ints:
-        """Each word's first child in a relation or any of its subtypes."""
-        found = np.full(len(self.parents), -1)
-        words = np.array(self._by_relation.get(relation, []), np.int64)[::-1]
-        found[self.parents[words]] = words
-        found[-1] = -1
-        return found
+        self.quotations = self.voices.quotations[self.heads]
 
     @cached_property
-    def _by_relation(self) -> dict[str, list[int]]:
-        words: dict[str, list[int]] = {}
-        for word, relation in enumerate(self.forest.relations):
-            for name in {relation, relation.partition(":")[0]}:
-                words.setdefault(name, []).append(word)
-        return words
-
-    def label(self, name: str, words: Ints) -> list[str]:
-        column = self.of_words[name]
-        return [column[word] for word in words.tolist()]
+    def anchors(self) -> dict[str, Ints]:
+        """Words that stand in some relation to each mention, or NONE."""
+        text, heads, voices = self.text, self.heads, self.voices
+        subjects = text.subjects
+        clause = text.nearest_above(text.child("nsubj") != NONE)
+        party = np.select(
+            [self.persons == 1, self.persons == 2], [voices.speakers[heads], voices.hearers[heads]], heads
+        )
+        return {
+            "head": heads,
+            "equated": text.equated[heads],
+            "subject": subjects[heads],
+            "outer subject": subjects[text.parents[clause]][heads],
+            "possessor": text.child("nmod:poss")[heads],
+            "complement": text.first_child(text.having("relation", ["nmod"]))[heads],
+            "speaker": voices.speakers[heads],
+            "hearer": voices.hearers[heads],
+            "party": party,
+        }
 
     @cached_property
     def labels(self) -> dict[str, list[str]]:
@@ -76,6 +78,11 @@ class Mentions(MentionTable):
             "next": self.label("lemma", self.ends + 1),
             "case": self.label("lemma", self.child("case")[heads]),
             "adjective": self.label("lemma", self.child("amod")[heads]),
+            "role": self.label("relation", self.text.first_conjuncts[heads]),
+            "possessor": self.label("lemma", self.anchors["possessor"]),
+            "equated": self.label("lemma", self.anchors["equated"]),
+            "auxiliary": self.label("lemma", self.child("aux")[heads]),
+            "adverb": self.label("lemma", self.child("advmod")[heads]),
             "governor": self.label("lemma", parents),
             "governor tag": self.label("tag", parents),
             "governor relation": self.label("relation", parents),
@@ -110,7 +117,12 @@ class Mentions(MentionTable):
             "role": zip(labels["governor"], labels["relation"], labels["case"], strict=True),
             "relation": labels["relation"],
         }
-        return {"string": self.strings, **{name: encode(column)[0] for name, column in values.items()}}
+        values["possessor"] = (lemma or None for lemma in labels["possessor"])
+        return {
+            "string": self.strings,
+            "party": self.anchors["party"],
+            **{name: encode(column)[0] for name, column in values.items()},
+        }
 
     @cached_property
     def occurrences(self) -> dict[str, Ints]:
@@ -135,6 +147,10 @@ class Mentions(MentionTable):
             "words": content,
             "modifiers": [self._modifiers(row) for row in self.attributes],
             "names": [[word for word in each if classes[word] == "PROPN"] for each in content],
+            "core names": [
+                list(range(len(classes))[self._core_span(row)]) if row.level == "NAM" else []
+                for row in self.attributes
+            ],
             "numbers": [[word for word in each if classes[word] == "NUM"] for each in content],
         }
         return {name: _bag(rows, stems) for name, rows in words.items()}
@@ -177,6 +193,22 @@ class Mentions(MentionTable):
         voices = self.view.speakers if row.person == 1 else self.view.addressees
         voice = voices[row.sentence] if voices else ""
         return voice or row.person, row.number == "plural", quotation != MISSING
+
+
+def _with_genders(rows: list[Attributes]) -> list[Attributes]:
+    """A given name shows its bearer's gender, and a bare surname takes that of its last bearer."""
+    bearers: dict[str | None, Gender | None] = {}
+    gendered = []
+    for row in rows:
+        if row.first_name:
+            gender = row.gender or GIVEN_NAMES.get(row.first_name)
+            if row.first_name == row.last_name and not row.gender:
+                gender = bearers.get(row.last_name, gender)
+            else:
+                bearers[row.last_name] = gender
+            row = row._replace(gender=gender)
+        gendered.append(row)
+    return gendered
 
 
 def count_earlier(codes: Ints) -> Ints:

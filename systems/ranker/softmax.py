@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from systems.boosting import Trees
-from systems.detector.features import matrix
-from systems.pairwise.pairs import Flags, Floats, Ints
+from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
 from systems.ranker.features import Columns
 
 _LARGEST_MARGIN = 50
@@ -17,8 +16,9 @@ _BOOSTING: dict[str, Any] = {
     "min_sum_hessian_in_leaf": 1,
     "min_data_per_group": 50,
     "cat_smooth": 20,
-    "max_cat_threshold": 16,
-    "lambda_l2": 10,
+    "max_cat_threshold": 4,
+    "cat_l2": 50,
+    "lambda_l2": 50,
     "max_bin": 63,
 }
 
@@ -26,14 +26,25 @@ _BOOSTING: dict[str, Any] = {
 class Examples(NamedTuple):
     """A document's candidates, by anaphor."""
 
-    rows: NDArray[np.float32]
+    rows: NDArray[Any]
     names: list[str]
     anaphors: Ints
     coreferent: Flags
 
     @classmethod
-    def of(cls, columns: Columns, anaphors: Ints, coreferent: Flags) -> "Examples":
-        return cls(matrix(columns), list(columns), anaphors, coreferent)
+    def of(cls, columns: Columns, pairs: Pairs, entities: Ints, kind: type = np.float32) -> "Examples":
+        rows = np.stack(list(columns.values()), axis=1, dtype=kind)
+        return cls(rows, list(columns), pairs.anaphors, pairs.agree(entities))
+
+
+def joined(documents: Sequence[Examples]) -> tuple[NDArray[Any], Ints, Flags]:
+    """The rows, anaphors and answers of several documents, as if of one."""
+    offsets = np.cumsum([0, *(each.anaphors.max(initial=0) + 1 for each in documents)])
+    return (
+        np.concatenate([each.rows for each in documents]),
+        np.concatenate([each.anaphors + offset for each, offset in zip(documents, offsets, strict=False)]),
+        np.concatenate([each.coreferent for each in documents]),
+    )
 
 
 def probabilities(margins: Floats, anaphors: Ints) -> Floats:
@@ -43,23 +54,23 @@ def probabilities(margins: Floats, anaphors: Ints) -> Floats:
     return shares
 
 
+def derivatives(margins: Floats, anaphors: Ints, coreferent: Flags) -> tuple[Floats, Floats]:
+    """Slope and curvature of minus the log probability of an anaphor's coreferent candidates together.
+
+    So training is free to choose which of them is the antecedent.
+    """
+    shares, right = probabilities(margins, anaphors), np.flatnonzero(coreferent)
+    slope = shares.copy()
+    slope[right] -= shares[right] / np.bincount(anaphors[right], shares[right])[anaphors[right]]
+    return slope, shares * (1 - shares)
+
+
 def fit(documents: Sequence[Examples], **parameters: Any) -> Trees:
-    """Maximizes the probability of all coreferent candidates together: which is the antecedent is latent."""
-    offsets = np.cumsum([0, *(each.anaphors.max(initial=0) + 1 for each in documents)])
-    anaphors = np.concatenate([each.anaphors + at for each, at in zip(documents, offsets, strict=False)])
-    coreferent = np.concatenate([each.coreferent for each in documents])
-    right = np.flatnonzero(coreferent)
-
-    def objective(margins: Floats, _: object) -> tuple[Floats, Floats]:
-        shares = probabilities(margins, anaphors)
-        gradient = shares.copy()
-        gradient[right] -= shares[right] / np.bincount(anaphors[right], shares[right])[anaphors[right]]
-        return gradient, shares * (1 - shares)
-
+    rows, anaphors, coreferent = joined(documents)
     return Trees.fit(
-        np.concatenate([each.rows for each in documents]),
+        rows,
         coreferent,
         categorical=[place for place, name in enumerate(documents[0].names) if name.endswith("=")],
-        objective=objective,
+        objective=lambda margins, _: derivatives(margins, anaphors, coreferent),
         **_BOOSTING | parameters,
     )

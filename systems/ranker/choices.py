@@ -1,0 +1,33 @@
+"""What Hobbs's algorithm and CANDEL make of each candidate."""
+
+import numpy as np
+
+from systems.candel.resolver import Candel
+from systems.hobbs import Hobbs
+from systems.pairwise.pairs import Pairs
+from systems.ranker.features import Columns
+from systems.ranker.mentions import Mentions
+
+_UNRATED = -9
+
+
+def new_candel() -> Candel:
+    """Without the general boundary and the rare patterns, which take time and space and add nothing here."""
+    return Candel(score="ratio", pairs="all", max_negatives=0, min_support=5)
+
+
+def choice_columns(candel: Candel, mentions: Mentions, pairs: Pairs) -> Columns:
+    view, resolvers = mentions.view, {"hobbs": Hobbs(), "candel": candel}
+    numbers = {row.mention: number for number, row in enumerate(mentions.attributes)}
+    listed = list(zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), strict=True))
+    columns: Columns = {}
+    for name, resolver in resolvers.items():
+        chosen, scores = np.full(len(numbers), -1), {}
+        for pronoun, choice in resolver.choices(view).items():
+            anaphor = numbers[pronoun]
+            if choice.antecedent:
+                chosen[anaphor] = numbers[choice.antecedent]
+            scores.update({(anaphor, numbers[other]): score for other, score in choice.scores.items()})
+        columns[f"{name} choice"] = chosen[pairs.anaphors] == pairs.antecedents
+        columns[f"{name} score"] = np.array([scores.get(pair, _UNRATED) for pair in listed])
+    return columns

@@ -1,0 +1,112 @@
+"""A linear model over conjunctions of words, which are too many for trees. It corrects given margins."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+
+from systems.pairwise.pairs import Floats, Ints, Pairs
+from systems.ranker.features import Columns
+from systems.ranker.mentions import Mentions
+from systems.ranker.softmax import Examples, derivatives, joined
+
+_GROUPS = {
+    "anaphoricity": """lemma match:, ending match:, first match: first, kind previous:, kind next:,
+        kind governor relation:, kind adjective:, kind case:""",
+    "antecedent": """match: lemma, kind: lemma, kind: given, kind: given_ending, kind: ending, kind: previous,
+        kind: next, kind: adjective, kind: governor relation""",
+    "sense": "lemma: kind, given: kind, lemma: lemma, lemma: type level, lemma: name",
+    "role": """level governor relation: type, level governor relation: kind, level governor relation: lemma,
+        level governor relation: relation, level governor relation: governor relation,
+        level relation: governor relation, level next: type, kind relation previous: relation""",
+}
+TEMPLATES = {name.strip(): group for group, names in _GROUPS.items() for name in names.split(",")}
+"""Labels of the anaphor, a colon, and labels of the antecedent. "match" is how alike the two are."""
+
+_PRIME = 2_147_483_647
+_MIXER = 1_000_003
+_PENALTY = 12
+_SWEEPS = 2
+_STEP = 0.6
+_UNIT = 0.01
+"""Weights are whole multiples of this, so that they save compactly."""
+_LEAST = 3
+
+
+def lexical_keys(mentions: Mentions, pairs: Pairs) -> Columns:
+    """For each template, a hash of each pair's labels that is the same in every document."""
+    labels = _hashed_labels(mentions)
+    match = np.select([pairs.agree(mentions.strings), pairs.agree(labels["lemma"])], [1, 2], 0)
+    columns = {}
+    for template in TEMPLATES:
+        keys = np.full(len(pairs), crc32(template.encode()))
+        for names, rows in zip(template.split(":"), (pairs.anaphors, pairs.antecedents), strict=True):
+            for name in names.split():
+                keys = (keys * _MIXER + (match if name == "match" else labels[name][rows])) % _PRIME
+        columns[template] = keys
+    return columns
+
+
+def _hashed_labels(mentions: Mentions) -> dict[str, Ints]:
+    rows = mentions.attributes
+    labels = mentions.labels | {
+        "level": [row.level for row in rows],
+        "kind": [
+            f"{row.person} {row.number} {row.gender} {row.pronoun_type == 'demonstrative'}"
+            if row.level == "PRO"
+            else row.level
+            for row in rows
+        ],
+        "ending": [row.word[-3:] for row in rows],
+        "given": [row.first_name or "" for row in rows],
+        "given_ending": [(row.first_name or "")[-2:] for row in rows],
+    }
+    used = {name for template in TEMPLATES for name in template.replace(":", "").split()}
+    return {
+        name: np.array([crc32(value.encode(errors="replace")) for value in column], np.int64)
+        for name, column in labels.items()
+        if name in used
+    }
+
+
+class Lexicon:
+    def __init__(self, keys: Sequence[int], weights: Sequence[int]) -> None:
+        """The keys ascend."""
+        if len(keys) != len(weights):
+            raise ValueError("the lexical keys and weights differ in number")
+        self._keys, self._weights = np.array([*keys, _PRIME]), np.array([*weights, 0])
+
+    @classmethod
+    def fit(cls, documents: Sequence[tuple[Examples, Floats]]) -> "Lexicon":
+        """From rows of keys, and margins to correct. It takes damped Newton steps, a template at a time."""
+        if not documents:
+            return cls([], [])
+        rows, anaphors, coreferent = joined([examples for examples, _ in documents])
+        margins = np.concatenate([margins for _, margins in documents])
+        tables = [np.unique(column, return_inverse=True) for column in rows.T]
+        weights = [np.zeros(len(keys)) for keys, _ in tables]
+        for _ in range(_SWEEPS):
+            for own, (_, places) in zip(weights, tables, strict=True):
+                slope, curvature = (
+                    np.bincount(places, each) for each in derivatives(margins, anaphors, coreferent)
+                )
+                step = _STEP * (slope + _PENALTY * own) / (curvature + _PENALTY)
+                own -= step
+                margins -= step[places]
+        keys, firsts = np.unique(np.concatenate([keys for keys, _ in tables]), return_index=True)
+        units = (np.concatenate(weights)[firsts] / _UNIT).round().astype(np.int64)
+        kept = abs(units) >= _LEAST
+        return cls(keys[kept].tolist(), units[kept].tolist())
+
+    def columns(self, keys: Columns) -> Columns:
+        """The correction by each group of templates, and under "lexical" their sum."""
+        columns: Columns = {}
+        for template, column in keys.items():
+            places = np.searchsorted(self._keys, column)
+            weights = _UNIT * self._weights[places] * (self._keys[places] == column)
+            for name in ("lexical", f"lexical {TEMPLATES[template]}"):
+                columns[name] = columns.get(name, 0) + weights
+        return columns
+
+    def state(self) -> dict[str, list[int]]:
+        return {"keys": self._keys[:-1].tolist(), "weights": self._weights[:-1].tolist()}

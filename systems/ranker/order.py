@@ -1,0 +1,29 @@
+"""The order in which mentions are resolved. Each takes one antecedent, from those that come before it."""
+
+import numpy as np
+
+from systems.attributes import Attributes
+from systems.ranker.words import NONE, Words
+
+
+def resolution_order(rows: list[Attributes], words: Words) -> list[Attributes]:
+    """Text order, except that a mention waits for a more telling one that may follow.
+
+    In "In her book, Loy" and "the actress, Loy", the name can then link to an earlier "Loy", and still take
+    "her" or "the actress" with it.
+    """
+    nouns = {row.head: place for place, row in reversed(list(enumerate(rows))) if row.level != "PRO"}
+    subjects = words.child("nsubj")[words.parents]
+    fronted = words.nearest_above(words.related("obl", "advcl") & (subjects > words.places))
+    awaited = np.where(fronted == NONE, NONE, subjects[fronted]).tolist()
+    equated = words.equated.tolist()
+    names = {equated[row.head]: row.head for row in reversed(rows) if row.level == "NAM"}
+
+    def turn(place: int) -> tuple[int, int]:
+        row = rows[place]
+        word = names.get(row.head, NONE) if row.level == "NOM" else NONE
+        if row.person == 3 and row.pronoun_type != "demonstrative":
+            word = names.get(awaited[row.head], awaited[row.head])
+        return (nouns[word], 1) if nouns.get(word, NONE) > place else (place, 0)
+
+    return [rows[place] for place in sorted(range(len(rows)), key=turn)]
