@@ -16,6 +16,10 @@ from corefio.unplaced import CUT, cuts_word, each_mention, is_labelled, match_la
 
 _BY_POSITION = "the response's words differ from the key's, so they were paired by position"
 _NOTHING = "a response document has no words and no mentions"
+_UNCHECKED = (
+    "scorch's ids count sentences and tokens but hold no text, "
+    "so the scores are wrong unless the other side is split just as theirs was"
+)
 _SHOWN = 40
 
 
@@ -32,7 +36,7 @@ def align(key: Document, response: Document) -> Document:
         )
     if key.words != response.words:
         response = _onto_words(key, response)
-    return with_empty_nodes(key, response) if key.empty_nodes or response.empty_nodes else response
+    return with_empty_nodes(key, response)
 
 
 def _is_apf(document: Document) -> bool:
@@ -43,7 +47,7 @@ def _is_apf(document: Document) -> bool:
 
 def _onto_words(key: Document, response: Document) -> Document:
     if is_labelled(key) or is_labelled(response):
-        return _on_text_of(key, match_labels(key, response))
+        return _on_text_of(key, _by_labels(key, response))
     if not key.words:
         return response
     if not has_text(key) or not has_text(response):
@@ -56,6 +60,13 @@ def _onto_words(key: Document, response: Document) -> Document:
         if "".join(key_words) == "".join(words):
             return _on_text_of(key, _Retokeniser(key_words, words, response).document())
     return _on_text_of(key, _by_position(key, response))
+
+
+def _by_labels(key: Document, response: Document) -> Document:
+    matched = match_labels(key, response)
+    # scorch's converter takes its ids from CoNLL columns. Other formats often split the text their own way.
+    same_tokens = {key.origin.format, response.origin.format} <= {"scorch", "conll2012"}
+    return matched if same_tokens else _noticed(matched, _UNCHECKED)
 
 
 def _on_text_of(key: Document, response: Document) -> Document:

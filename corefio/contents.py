@@ -10,6 +10,7 @@ from typing import TypeVar
 from msgspec import structs
 
 from corefio.document import Document, Entity, Mention
+from corefio.empty_nodes import has_gap, on_words_alone, words_of
 from corefio.genres import genre_of
 from corefio.unplaced import cuts_word
 
@@ -72,9 +73,9 @@ def fit(document: Document, holds: frozenset[Content]) -> tuple[Document, set[Co
         if Content.CUT_WORDS in lost:
             entity = tuple(filterfalse(cuts_word, entity))
         if Content.EMPTY_NODES in lost:
-            entity = tuple(_without_empty_nodes(mention) for mention in entity if not mention.zero)
+            entity = tuple(on_words_alone(mention) for mention in entity if not mention.zero)
         if Content.DISCONTINUOUS in lost:
-            entity = tuple(_one_span(mention) if _has_gap(mention) else mention for mention in entity)
+            entity = tuple(_one_span(mention) if has_gap(mention) else mention for mention in entity)
         if Content.INTERLEAVED not in holds and _interleaved(entity):
             lost.add(Content.INTERLEAVED)
         if Content.CROSSING not in holds:
@@ -89,10 +90,6 @@ def fit(document: Document, holds: frozenset[Content]) -> tuple[Document, set[Co
     return document, lost
 
 
-def _has_gap(mention: Mention) -> bool:
-    return bool(mention.nodes) and 0 < len(_words(mention)) <= mention.end - mention.start
-
-
 def _contents(document: Document) -> Iterator[Content]:
     mentions = document.mentions
     present = {content: bool(attrgetter(name)(document)) for content, name in _COLUMNS.items()} | {
@@ -105,25 +102,17 @@ def _contents(document: Document) -> Iterator[Content]:
         Content.LEVELS: any(mention.level for mention in mentions),
         Content.MINIMAL: any(mention.minimal for mention in mentions),
         Content.OPTIONAL: any(mention.optional for mention in mentions),
-        Content.DISCONTINUOUS: any(map(_has_gap, filterfalse(cuts_word, mentions))),
+        Content.DISCONTINUOUS: any(map(has_gap, filterfalse(cuts_word, mentions))),
         Content.CUT_WORDS: any(map(cuts_word, mentions)),
     }
     return (content for content, found in present.items() if found)
-
-
-def _words(mention: Mention) -> list[float]:
-    return [position for position in mention.positions if position == int(position)]
-
-
-def _without_empty_nodes(mention: Mention) -> Mention:
-    return structs.replace(mention, nodes=tuple(_words(mention)) if _has_gap(mention) else None)
 
 
 def _one_span(mention: Mention) -> Mention:
     """The piece that holds the head, as in the CRAC shared tasks; with no head, first word to last."""
     start, end = mention.span
     if mention.head is not None:
-        words, start, end = set(_words(mention)), mention.head, mention.head
+        words, start, end = set(words_of(mention)), mention.head, mention.head
         while start - 1 in words:
             start -= 1
         while end + 1 in words:
@@ -132,7 +121,7 @@ def _one_span(mention: Mention) -> Mention:
 
 
 def _interleaved(entity: Entity) -> bool:
-    extents = sorted(mention.span for mention in entity if _has_gap(mention))
+    extents = sorted(mention.span for mention in entity if has_gap(mention))
     return any(start <= end for (_, end), (start, _) in pairwise(extents))
 
 
@@ -141,7 +130,7 @@ def _crossing(entity: Entity, *, may_touch: bool) -> Iterator[tuple[int, Content
     spans = [
         (mention.positions[0], -mention.positions[-1], place)
         for place, mention in enumerate(entity)
-        if not _has_gap(mention)
+        if not has_gap(mention)
     ]
     open_ends: list[float] = []
     for start, negated_end, place in sorted(spans):

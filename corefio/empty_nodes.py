@@ -1,4 +1,4 @@
-"""Making up for what a response's format cannot say of the key's empty nodes."""
+"""Making up for what one side's format cannot say of the other's empty nodes."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -7,18 +7,41 @@ from math import floor
 from msgspec import structs
 
 from corefio.document import Document, EmptyNode, Mention
-from corefio.unplaced import each_mention
+from corefio.unplaced import cuts_word, each_mention
 
 _WITHOUT_SENTENCES = ("crac", "crac-json")
+_WITH_EMPTY_NODES = ("conllu", *_WITHOUT_SENTENCES)
 
 
 def with_empty_nodes(key: Document, response: Document) -> Document:
     """The response already counts in the key's words."""
-    if response.origin.format in _WITHOUT_SENTENCES:
-        return _placed(key, response)
-    if response.empty_nodes or response.origin.format in ("conllu", None):
+    if not key.empty_nodes and not response.empty_nodes:
         return response
-    return _filled(key, response)
+    if not _can_hold_them(key):
+        return each_mention(response, on_words_alone)
+    if not _can_hold_them(response):
+        return _filled(key, response)
+    numbered_alike = {key.origin.format, response.origin.format}.isdisjoint(_WITHOUT_SENTENCES)
+    return response if numbered_alike else _placed(key, response)
+
+
+def words_of(mention: Mention) -> list[float]:
+    return [position for position in mention.positions if position == floor(position)]
+
+
+def has_gap(mention: Mention) -> bool:
+    return bool(mention.nodes) and 0 < len(words_of(mention)) <= mention.end - mention.start
+
+
+def on_words_alone(mention: Mention) -> Mention:
+    """Without its empty nodes, unless it has nothing else."""
+    if not mention.nodes or cuts_word(mention) or not (words := words_of(mention)):
+        return mention
+    return structs.replace(mention, nodes=tuple(words) if has_gap(mention) else None, zero=None)
+
+
+def _can_hold_them(document: Document) -> bool:
+    return bool(document.empty_nodes) or document.origin.format in _WITH_EMPTY_NODES
 
 
 def _placed(key: Document, response: Document) -> Document:
@@ -50,14 +73,10 @@ def _filled(key: Document, response: Document) -> Document:
     nodes = {
         mention.span: mention.nodes
         for mention in key.mentions
-        if mention.nodes and mention.span not in plain and _has_every_word(mention)
+        if mention.nodes and mention.span not in plain and not on_words_alone(mention).nodes
     }
 
     def fill(mention: Mention) -> Mention:
         return structs.replace(mention, nodes=mention.nodes or nodes.get(mention.span))
 
     return each_mention(response, fill) if nodes else response
-
-
-def _has_every_word(mention: Mention) -> bool:
-    return sum(node == floor(node) for node in mention.positions) == mention.end - mention.start + 1

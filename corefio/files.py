@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corefio.errors import InputError
-from corefio.reading import PathLike, owner_of
+from corefio.reading import PathLike as PathLike
+from corefio.reading import owner_of
 
 STANDARD_STREAM = "-"
 UNFINISHED = ".writing-"

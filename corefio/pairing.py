@@ -4,13 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 
 from corefio.alignment import align, describe_difference, has_text
 from corefio.document import Document
 from corefio.errors import InputError, describe_place
-from corefio.source import Source
+from corefio.source import stem_of
 from corefio.spelling import alike, bare_words, common_length, id_readings
 
 BATCH_WORDS = 100_000
@@ -63,17 +62,12 @@ class _Held:
     @cached_property
     def is_named(self) -> bool:
         """Whether it has an id that is more than its file's name or a stand-in."""
-        stem = _file_stem(self.document.origin.file or "")
+        stem = stem_of(self.document.origin.file or "")
         return self.id not in ("", stem) and not _STAND_IN.fullmatch(self.id)
 
     @cached_property
     def text_hash(self) -> int | None:
         return hash("".join(bare_words(self.document.words))) if has_text(self.document) else None
-
-
-@lru_cache
-def _file_stem(file: str) -> str:
-    return Source(Path(file), file).stem
 
 
 class _Pairing:
@@ -101,7 +95,7 @@ class _Pairing:
             self._unindexed_ids.append(held.document.id)
 
     def _new_id(self, key: _Held) -> str:
-        name = f"{_file_stem(key.document.origin.file or 'document')}#{key.number + 1}"
+        name = f"{stem_of(key.document.origin.file or 'document')}#{key.number + 1}"
         while name in self._key_numbers:
             name += "'"
         return name
@@ -145,8 +139,8 @@ class _Pairing:
         return next((key for key in keys if self._ids_allow(key, response)), None)
 
     def _by_alike_words(self, response: _Held) -> _Held | None:
-        """For word pieces, which may have lost their case, their accents or a rare word."""
-        if response.document.origin.format != "spanbert":
+        """For formats that may have lost a word's case, accents or spaces, or a rare word."""
+        if response.document.origin.format not in ("spanbert", "crac"):
             return None
         words = response.document.words
         for key in self._filed_under(range(len(words))):
@@ -209,10 +203,10 @@ class _Pairing:
             near = max(rivals, key=lambda key: common_length(text, "".join(bare_words(key.words))))
             place = describe_place(near.origin.file, near.origin.line, near.id)
             difference = describe_difference(near, document)
-            return document.error(
-                f"no key document has this text; the nearest is {place}: {difference}",
-                "run the system on the key's text, or remove this document",
-            )
+            fix = "run the system on the key's text, or remove this document"
+            if text.startswith("".join(bare_words(near.words))):
+                fix = "if this is several documents, mark where each starts (in CoNLL-U, with '# newdoc')"
+            return document.error(f"no key document has this text; the nearest is {place}: {difference}", fix)
         example = next((key.id for key in self._keys.values()), next(iter(self._key_numbers), ""))
         return document.error(
             "the key has no such document" if response.id else "no key document is left with this text",

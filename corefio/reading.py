@@ -50,6 +50,11 @@ def stream(
                 faults.append(error)
 
 
+def check_stdin_once(*inputs: object) -> None:
+    if [os.fspath(given) for given in inputs if isinstance(given, str | os.PathLike)].count("-") > 1:
+        raise InputError("standard input can be read only once", "give the others as files")
+
+
 def files_in(folder: Path) -> list[Path]:
     """The files that hold documents, at any depth, less those that are read along with another."""
     files, visited = [], set()

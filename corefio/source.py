@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import IO, Literal
 
@@ -19,10 +19,19 @@ MAX_FILE_SIZE = 1024 * MIB
 """After decompression."""
 MAX_HELD_SIZE = 256 * MIB
 """What must be in memory at once: one document, or a file in a format that does not stream."""
+MAX_HELD_LINES = 10_000_000
+"""Likewise. A blank line costs far more to index than its one byte."""
+MAX_FAULTS = 10_000
 MAX_NESTING = 200
 """Of XML elements, JSON values and bracketed trees."""
 BLOCK_SIZE = 2 * MIB
 HEAD_SIZE = 64 * 1024
+
+
+@lru_cache
+def stem_of(file: str) -> str:
+    """A file's name without its extension: the id of a document that has no other."""
+    return Path(file.removesuffix(".gz")).stem
 
 
 @dataclass(frozen=True)
@@ -41,8 +50,7 @@ class Source:
 
     @property
     def stem(self) -> str:
-        """The file's name without its extension: the id of a document that has no other."""
-        return Path(self.path.name.removesuffix(".gz")).stem
+        return stem_of(self.path.name)
 
     def error(self, cause: str, fix: str, line: int | None = None, document: str | None = None) -> InputError:
         return InputError(cause, fix, self.name, line, document)
@@ -51,6 +59,9 @@ class Source:
         """Report a fault that the reader can step over."""
         if self.faults is None:
             raise self.error(cause, fix, line, document)
+        if len(self.faults) >= MAX_FAULTS:
+            cause = f"there are more than {MAX_FAULTS:,} faults, so reading stopped here"
+            raise self.error(cause, "mend those before this line, and check again", line)
         self.faults.append(self.error(cause, fix, line, document))
 
     @cached_property
@@ -62,21 +73,26 @@ class Source:
     def text(self, *, keep_line_ends: bool = False) -> str:
         self._check_size(MAX_HELD_SIZE)
         with self._open(newline="" if keep_line_ends else None) as file:
-            return file.read()
+            text = file.read()
+        self._check_lines(text.count("\n"), 1)
+        return text
 
     def blocks(self, boundary: str) -> Iterator[tuple[int, str]]:
         """The text in pieces, each with its first line's number, cut only where a line matches `boundary`."""
         self._check_size(MAX_FILE_SIZE)
         last_boundary = re.compile(rf"(?s:.*)\n(?={boundary})")
-        line, held = 1, list[str]()
+        line, held, held_lines = 1, list[str](), 0
         with self._open() as file:
             while piece := file.read(BLOCK_SIZE):
                 if len(piece) == BLOCK_SIZE and (cut := last_boundary.match(piece)):
                     block = "".join([*held, piece[: cut.end()]])
-                    held, piece = [], piece[cut.end() :]
+                    next_line = line + held_lines + piece.count("\n", 0, cut.end())
+                    held, held_lines, piece = [], 0, piece[cut.end() :]
                     yield line, block
-                    line += block.count("\n")
+                    line = next_line
                 held.append(piece)
+                held_lines += piece.count("\n")
+                self._check_lines(held_lines, line)
                 if len(held) * BLOCK_SIZE > MAX_HELD_SIZE:
                     raise self.error(
                         f"a document is larger than the limit of {MAX_HELD_SIZE // MIB} MiB",
@@ -86,6 +102,11 @@ class Source:
         block = "".join(held)
         del held
         yield line, block
+
+    def _check_lines(self, count: int, line: int) -> None:
+        if count > MAX_HELD_LINES:
+            cause = f"the text that starts here runs past the limit of {MAX_HELD_LINES:,} lines"
+            raise self.error(cause, "remove its blank lines, or split it into several documents", line)
 
     def _check_size(self, limit: int) -> None:
         with self._explained():

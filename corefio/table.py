@@ -1,5 +1,7 @@
 """Rows and columns of a block of text, found with numpy, so that only the cells asked for become strings."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,14 +10,18 @@ Ints = NDArray[np.int64]
 TAB, NEWLINE, HASH = b"\t\n#"
 MAX_DIGITS = 9
 
+_HASH_WORD_ROW = re.compile(r"#\S* +(?:[-_]|[\d|]*+[()][\d()|]*+)")
+
 
 class Table:
-    """Lines count from 0. A line with under two tabs is split at white space, unless it starts with #."""
+    """Lines count from 0. A line with under two tabs is split at spaces too, unless it is a comment."""
 
     def __init__(self, text: str) -> None:
         self._index(text)
-        ends = self._line_ends
-        padded = _any_of(self.first_bytes, b" \t") | _any_of(self._bytes[ends - 1], b" \t")
+        last_bytes = self._bytes[self._line_ends - 1]
+        self.ends_in_tab: NDArray[np.bool_] = last_bytes == TAB
+        """Such tabs are cut off, and the empty cells after them are not counted."""
+        padded = _any_of(self.first_bytes, b" \t") | _any_of(last_bytes, b" \t")
         spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
         if padded.any() or spaced.any():
             self._index("\n".join(map(_tabbed, text.split("\n"))))
@@ -86,5 +92,8 @@ def _any_of(values: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
 
 
 def _tabbed(line: str) -> str:
-    line = line.strip(" \t")
-    return line if line.count("\t") > 1 or line.startswith("#") else "\t".join(line.split())
+    cells = line.strip(" \t")
+    if not cells or cells.count("\t") > 1 or (cells.startswith("#") and not _HASH_WORD_ROW.fullmatch(cells)):
+        return cells
+    # Not str.split(), which would also cut a word at a non-breaking space.
+    return "\t".join(filter(str.strip, cells.replace("\t", " ").split(" ")))

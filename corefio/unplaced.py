@@ -44,7 +44,7 @@ def each_mention(document: Document, change: Callable[[Mention], Mention]) -> Do
 def _by_label(key: Document, response: Document) -> Callable[[Mention], Mention]:
     if not is_labelled(response):
         for label in key.words:
-            _position(label, key)
+            _span(label, key, response)
     places = {label: word for word, label in enumerate(key.words)}
 
     def place(mention: Mention) -> Mention:
@@ -63,21 +63,20 @@ def _label(document: Document, mention: Mention) -> str:
 
 
 def _by_sentence(key: Document, response: Document) -> Callable[[Mention], Mention]:
-    def place(mention: Mention) -> Mention:
-        label = response.words[mention.start]
-        sentence, start, end = _position(label, response)
-        if sentence >= len(key.sentences) or not start <= end < len(key.sentences[sentence]):
-            cause = f"the mention {label} is past the end of its sentence in the key"
-            raise response.error(cause, "count sentences and tokens from 0, with an inclusive end")
-        return Mention(key.sentences[sentence][start], key.sentences[sentence][end])
-
-    return place
+    return lambda mention: Mention(*_span(response.words[mention.start], response, key))
 
 
-def _position(label: str, document: Document) -> tuple[int, int, int]:
+def _span(label: str, document: Document, text: Document) -> Span:
+    """The words of `text` that an id of `document` names."""
     if not (found := _POSITION.fullmatch(label)):
         raise document.error(
             f"the mention id {label[:40]!r} does not say where the mention is",
             "write ids as sentence.start-end, or give both the key and the response in scorch's format",
         )
-    return int(found[1]), int(found[2]), int(found[3])
+    sentence, start, end = map(int, found.groups())
+    if sentence >= len(text.sentences) or not start <= end < len(text.sentences[sentence]):
+        raise document.error(
+            f"the mention {label} is past the end of its sentence in {text.origin.file or 'the other side'}",
+            "give both sides the same sentences and tokens, counted from 0 with an inclusive end",
+        )
+    return text.sentences[sentence][start], text.sentences[sentence][end]

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from corefio.document import Document
 from corefio.errors import InputError, Notice, describe_place
-from corefio.files import PathLike
-from corefio.reading import stream
-from corefio.source import Role, Source
+from corefio.reading import PathLike, stream
+from corefio.source import Role, stem_of
 
 _NAMED_BY_HEADER = ("conll2012", "conllu", "muc")
 _REPEATED = "a mention is given more than once"
@@ -63,8 +61,5 @@ def _inspect(document: Document, findings: Findings) -> None:
 
 def _is_named(document: Document) -> bool:
     """Whether its id must be unique: one from a file name need not be, and a system may give a genre."""
-    file = document.origin.file or ""
-    return document.origin.format in _NAMED_BY_HEADER and document.id not in (
-        "",
-        Source(Path(file), file).stem,
-    )
+    stem = stem_of(document.origin.file or "")
+    return document.origin.format in _NAMED_BY_HEADER and document.id not in ("", stem)

@@ -14,7 +14,9 @@ from typing import NamedTuple
 from corefio.contents import Content, fit
 from corefio.document import Document
 from corefio.errors import InputError, Notice
-from corefio.files import PathLike, write_text
+from corefio.files import write_text
+from corefio.formats import ALIASES
+from corefio.reading import PathLike
 from corefio.unplaced import is_labelled
 
 
@@ -33,7 +35,6 @@ WRITERS = {
     "crac": Writer("crac_writer", (".txt",)),
 }
 _RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with --key"
-_ALIASES = {"corefud": "conllu", "conll-u": "conllu", "conll-2012": "conll2012"}
 
 
 def write(documents: Iterable[Document], path: PathLike, format: str | None = None) -> list[Notice]:
@@ -62,7 +63,7 @@ def writer_for(path: PathLike, format: str | None = None) -> str:
     """The writer with this name or, if none is named, the one for the path's extension."""
     asked = (format or Path(os.fspath(path).removesuffix(".gz")).suffix[1:]).lower()
     for name, writer in WRITERS.items():
-        if _ALIASES.get(asked, asked) == name or f".{asked}" in writer.suffixes:
+        if ALIASES.get(asked, asked) == name or f".{asked}" in writer.suffixes:
             return name
     choices = ", ".join(f"{name} ({writer.suffixes[0]})" for name, writer in WRITERS.items())
     if format:

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from corefio import Document, Entity, InputError
-from corefio.formats import FORMATS
 from corefio.pairing import pair_documents
-from corefio.reading import PathLike, read, stream
+from corefio.reading import PathLike, check_stdin_once, read, stream
 from harness.run import CorpusInfo, Run, Settings, SystemRun
 from harness.store import Store
-from scorers.protocol import Options, Protocol, choose_protocol
+from scorers.protocol import Options, Protocol, choose_protocol, default_protocol
 from scorers.scorer import Scorer
 from scorers.scores import Scores
 
@@ -63,11 +62,9 @@ def run_from_files(
 def read_key(
     key: PathLike, responses: Iterable[PathLike], format: str | None, **options: Unpack[Options]
 ) -> tuple[list[Document], Protocol]:
-    if [os.fspath(path) for path in (key, *responses)].count("-") > 1:
-        raise InputError("standard input can be read only once", "give the others as files")
-    if not (keys := read(key, format)):
-        raise InputError("there is no document to score", "give a key that has one", os.fspath(key))
-    return keys, choose_protocol(FORMATS[str(keys[0].origin.format)].protocol, **options)
+    check_stdin_once(key, *responses)
+    keys = read(key, format)
+    return keys, choose_protocol(default_protocol(keys[0]), **options)
 
 
 def answered(

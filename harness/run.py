@@ -143,6 +143,8 @@ class _Versioned(Struct):
 
 def read_run(path: Path) -> Run:
     run = _decode(path, Run)
+    if not len(set(run.documents)) == len(run.documents) == len(run.genres):
+        raise _damaged(path, "its documents repeat, or do not fit their genres")
     for name, system in run.systems.items():
         if not system.counts or any(
             len(rows) != len(run.documents) or len(set(map(len, rows))) != 1

@@ -8,7 +8,7 @@ import numpy as np
 from corefio import Entity
 from corefio.document import Span
 from scorers.arrays import Floats
-from scorers.metrics import ALIASES, blanc
+from scorers.metrics import blanc, registry_name
 from scorers.metrics.ratios import recall_precision_f1
 from scorers.scores import Scores
 
@@ -30,7 +30,7 @@ def report(scores: Scores, pairs: Sequence[Pair], metrics: Sequence[str], detail
     repeats = [list(_repeats(pair)) for pair in pairs]
     mentions = scores.counts["mentions"]
     for metric in metrics:
-        counts = scores.counts[ALIASES.get(metric, metric)]
+        counts = scores.counts[registry_name(metric)]
         if len(metrics) > 1:
             yield from ("", f"METRIC {metric}:")
         for pair, repeated in zip(pairs, repeats, strict=True):

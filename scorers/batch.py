@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
+
 from corefio import Document
 from scorers.matching.alignment import Alignment, align, without_unanswered_options
 from scorers.matching.heads import with_heads
@@ -12,6 +14,9 @@ from scorers.overlap import Overlap
 from scorers.protocol import Protocol
 
 T = TypeVar("T")
+
+MAX_COVERED_WORDS = 50_000_000
+"""The summed lengths of a document's mentions. Finding heads and levels reads them all."""
 
 
 class Batch:
@@ -35,6 +40,8 @@ class Batch:
 
     def _sides(self) -> tuple[Side, Side]:
         key, response = sides_of(self.keys, self.responses)
+        _check_nesting(key, self.keys, self.keys)
+        _check_nesting(response, self.responses, self.keys)
         if self.protocol.match != "exact" and not self.is_apf:
             key, response, self.provenance["heads"] = with_heads(
                 key, response, self.keys, self.responses, self.protocol
@@ -63,3 +70,10 @@ class Batch:
             self._results[compute] = compute(self)
         result: T = self._results[compute]
         return result
+
+
+def _check_nesting(side: Side, documents: Sequence[Document], texts: Sequence[Document]) -> None:
+    for place in np.flatnonzero(np.bincount(side.document, side.size) > MAX_COVERED_WORDS).tolist():
+        if texts[place].words:
+            cause = f"mentions nest so deeply that they cover over {MAX_COVERED_WORDS:,} words in all"
+            raise documents[place].error(cause, "check that mentions end where they should")

@@ -10,6 +10,7 @@ Clusters = Iterable[Iterable[Any]]
 """Entities, each a collection of (start, end) word spans with both ends included, or of Mentions."""
 
 MAX_POSITION = 2**31 - 1
+_SHAPE = "give a list of clusters, each a list of (start, end) pairs of integers"
 
 
 def entities_from(
@@ -18,12 +19,11 @@ def entities_from(
     """Empty clusters are left out. Every span must lie within the first `words` words."""
     try:
         entities = [
-            tuple([item if type(item) is Mention else _mention(*item) for item in cluster])
+            tuple([item if type(item) is Mention else _mention(item) for item in cluster])
             for cluster in clusters
         ]
     except TypeError as error:
-        fix = "give a list of clusters, each a list of (start, end) pairs of integers"
-        raise InputError(f"these are not clusters of spans ({error})", fix, document=document) from error
+        raise InputError(f"these are not clusters of spans ({error})", _SHAPE, document=document) from error
     for entity in entities:
         for mention in entity:
             if not 0 <= mention.start <= mention.end < words:
@@ -32,8 +32,12 @@ def entities_from(
     return tuple(filter(None, entities))
 
 
-def _mention(start: Any, end: Any) -> Mention:
-    return Mention(index(start), index(end))
+def _mention(span: Any) -> Mention:
+    try:
+        start, end = span
+        return Mention(index(start), index(end))
+    except (TypeError, ValueError):
+        raise TypeError(f"{span!r:.60} is not a pair of integers") from None
 
 
 def document_from(clusters: Clusters | Document, id: str, words: int = 0) -> Document:

@@ -10,7 +10,7 @@ import numpy as np
 
 from corefio import InputError
 from scorers.arrays import Floats
-from scorers.metrics import ALIASES, METRICS, metric_of
+from scorers.metrics import METRICS, listed, metric_of, registry_name
 from scorers.scores import Scores
 
 _FIELD = re.compile(r"(.+?)(?::(recall|precision|f1|strict_precision|strict_f1|accuracy|value))?", re.DOTALL)
@@ -29,12 +29,10 @@ def split_measure(measure: str) -> tuple[str, str]:
 def measures_named(names: Iterable[str] | str) -> list[str]:
     """Measures as a user types them, perhaps in one string with commas."""
     measures = []
-    for name in names.split(",") if isinstance(names, str) else names:
-        metric, rest = re.findall(r"([^/:]*)(.*)", name.strip())[0]
-        metric = metric.lower().replace("-", "_")
-        measures.append(ALIASES.get(metric, metric) + rest)
-        name, field = split_measure(measures[-1])
-        measures[-1] = name if field == metric_of(name).headline else measures[-1]
+    for typed in listed(names):
+        metric, rest = re.findall(r"([^/:]*)(.*)", typed)[0]
+        name, field = split_measure(registry_name(metric) + rest)
+        measures.append(name if field == metric_of(name).headline else f"{name}:{field}")
     return list(dict.fromkeys(measures))
 
 

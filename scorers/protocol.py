@@ -5,7 +5,8 @@ from typing import Literal, TypedDict, Unpack
 import msgspec
 from msgspec import Struct, structs
 
-from corefio import InputError
+from corefio import Document, InputError
+from corefio.formats import FORMATS
 
 ProtocolName = Literal["conll2012", "corefud", "ace", "gap"]
 Singletons = Literal["keep", "drop"]
@@ -57,6 +58,11 @@ PROTOCOLS: dict[str, Protocol] = {
     "ace": Protocol(name="ace", match="head"),
     "gap": Protocol(name="gap"),
 }
+
+
+def default_protocol(key: Document) -> str:
+    """That of the official scorer which reads the key's format."""
+    return FORMATS[key.origin.format].protocol if key.origin.format else "conll2012"
 
 
 def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> Protocol:

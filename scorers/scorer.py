@@ -6,20 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Self, Unpack
 
-import numpy as np
-
 from corefio import Document, InputError
+from corefio.alignment import align
 from corefio.errors import Notice, summarize
-from corefio.formats import FORMATS
 from corefio.formats.gap import GapAnswers
-from corefio.pairing import pair_documents
 from scorers import notices
-from scorers.ace.entities import entities_of
 from scorers.arrays import Floats
 from scorers.batch import Batch
 from scorers.clusters import Clusters, document_from
-from scorers.metrics import METRICS, choose_metrics, gap
-from scorers.protocol import Options, Protocol, choose_protocol
+from scorers.counting import count, count_by_type, stacked
+from scorers.metrics import choose_metrics, gap
+from scorers.protocol import Options, Protocol, choose_protocol, default_protocol
 from scorers.scores import NO_GENRE, Scores
 from scorers.signature import digest, fingerprint, signature
 
@@ -63,20 +60,20 @@ class Scorer:
         self, key: Document | Clusters, response: Document | Clusters | None, id: str | None = None
     ) -> None:
         """One document, as Documents or as plain clusters. A response of None is unanswered."""
-        if isinstance(key, Document) and isinstance(response, Document) and key.words != response.words:
-            [(key, response)] = pair_documents([key], [replace(response, id=key.id)])
         key = document_from(key, id or "")
         name = id or key.id
         if not self._documents and self._options is not None:
-            default = FORMATS[key.origin.format].protocol if key.origin.format else "conll2012"
-            self._protocol = choose_protocol(default, **self._options)
+            self._protocol = choose_protocol(default_protocol(key), **self._options)
         gap.check_protocol(key, response, self._protocol.name)
-        self._documents.append((name, key.genre or NO_GENRE, digest(key)))
-        if key.id != (shown := name or f"#{len(self._documents)}"):
+        if key.id != (shown := name or f"#{len(self._documents) + 1}"):
             key = replace(key, id=shown)
         nothing = GapAnswers(id=key.id) if self._protocol.name == "gap" else ()
         answer = document_from(nothing if response is None else response, key.id, len(key.words))
-        if response is None or (key.entities and not answer.entities and self._protocol.name != "gap"):
+        if answer.entities or answer.words:
+            answer = align(key, answer)
+        # Only now, so that a refused document leaves the scorer as it was.
+        self._documents.append((name, key.genre or NO_GENRE, digest(key)))
+        if response is None or (key.entities and not answer.entities and self._compares_entities):
             self._notices.append(
                 Notice(notices.UNANSWERED if response is None else notices.NO_MENTIONS, key.id)
             )
@@ -88,6 +85,8 @@ class Scorer:
 
     def merge(self, *others: "Scorer") -> Self:
         """Take in the documents of other scorers with the same settings."""
+        if len({id(scorer) for scorer in (self, *others)}) <= len(others):
+            raise InputError("a scorer would be counted twice", "call first.merge(*others), each given once")
         self._count_waiting()
         for other in (other for other in others if other._documents):
             other._count_waiting()
@@ -122,7 +121,7 @@ class Scorer:
             fingerprint=key,
             documents=tuple(ids[row] for row in order),
             genres=tuple(self._documents[row][1] for row in order),
-            counts={name: counts[order] for name, counts in _stacked(self._counts).items()},
+            counts={name: counts[order] for name, counts in stacked(self._counts).items()},
             warnings=tuple(summarize([*self._notices, *self._overall_notices()])),
         )
         for message in scores.warnings if warn else ():
@@ -133,6 +132,10 @@ class Scorer:
     def _metrics(self) -> list[str]:
         return choose_metrics(self._asked, self._protocol.name)
 
+    @property
+    def _compares_entities(self) -> bool:
+        return self._metrics != ["pronouns"] and self._protocol.name != "gap"
+
     def _settings(self) -> tuple[Protocol, list[str], bool]:
         return self._protocol, self._metrics, self._by_entity_type
 
@@ -141,14 +144,14 @@ class Scorer:
             return
         keys, responses = zip(*self._waiting, strict=True)
         batch = Batch(keys, responses, self._protocol)
-        counts = _count(batch, self._metrics)
+        counts = count(batch, self._metrics)
         if self._by_entity_type:
-            counts |= _count_by_type(
+            counts |= count_by_type(
                 batch, [name for name in self._metrics if name not in ("ace", "pronouns")]
             )
         self._counts.append(counts)
         self._waiting, self._waiting_size = [], 0
-        if self._metrics != ["pronouns"] and self._protocol.name != "gap":  # they compare no entities
+        if self._compares_entities:
             self._notices += notices.repeats(batch)
             sides = {"key": batch.key, "response": batch.response}
             self._note(
@@ -171,43 +174,3 @@ class Scorer:
     def __getstate__(self) -> dict[str, object]:
         self._count_waiting()  # so that counts travel, not text
         return self.__dict__
-
-
-def _count(batch: Batch, metrics: list[str], part: str = "") -> dict[str, Floats]:
-    counts = {}
-    for name in metrics:
-        result = batch.once(METRICS[name].counts)
-        for own_part, rows in result.items() if isinstance(result, Mapping) else [(part, result)]:
-            counts[f"{name}/{own_part}" if own_part else name] = rows
-    return counts
-
-
-def _count_by_type(batch: Batch, metrics: list[str]) -> dict[str, Floats]:
-    """Each type's entities scored alone. They are typed as for the ACE value."""
-    problem = batch.once(entities_of)
-    counts: dict[str, Floats] = {}
-    for number in np.union1d(problem.key.type, problem.response.type).tolist():
-        key, response = (
-            of.side.select(of.type[of.side.entity] == number) for of in (problem.key, problem.response)
-        )
-        counts |= _count(
-            Batch(batch.keys, batch.responses, batch.protocol, (key, response)),
-            metrics,
-            problem.type_names[number],
-        )
-    return counts
-
-
-def _stacked(batches: list[dict[str, Floats]]) -> dict[str, Floats]:
-    """A part that a batch lacks, such as an entity type, has zeros there."""
-    widths = {name: rows.shape[1] for batch in batches for name, rows in batch.items()}
-    heights = [len(next(iter(batch.values()))) for batch in batches]
-    return {
-        name: np.vstack(
-            [
-                batch.get(name, np.zeros((height, width)))
-                for batch, height in zip(batches, heights, strict=True)
-            ]
-        )
-        for name, width in widths.items()
-    }

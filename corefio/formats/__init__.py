@@ -54,7 +54,7 @@ FORMATS = {
         Format("crac", "crac"),
     )
 }
-_ALIASES = {
+ALIASES = {
     "conll": "conll2012",
     "conll-2012": "conll2012",
     "conll-u": "conllu",
@@ -66,7 +66,7 @@ _ALIASES = {
 
 
 def format_named(name: str) -> Format:
-    chosen = FORMATS.get(_ALIASES.get(name.lower(), name.lower()))
+    chosen = FORMATS.get(ALIASES.get(name.lower(), name.lower()))
     if chosen is None:
         raise InputError(f"unknown format {name!r}", f"choose from {', '.join(FORMATS)}")
     return chosen

@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefio.document import Document, Entity, Mention, Origin
 from corefio.formats.ontonotes import Columns
 from corefio.genres import genre_of
 from corefio.source import Source
-from corefio.table import HASH, Ints, Table
+from corefio.table import HASH, Table
 
 BEGIN = r"#[ \t]*(?i:begin document)"
 WORD_COLUMN, NO_COLUMN = 3, -1
@@ -22,8 +23,10 @@ _MARKER = re.compile(rf"{BEGIN}(?P<name>.*)|#[ \t]*(?i:end document)")
 _ITEM = re.compile(r"(\(?)([^()|\s]+)(\)?)")
 _CELL = re.compile(r"(?:\([^()|\s]++\)?|[^()|\s]++\)|[|\s])*+")
 _LABEL = re.compile(r"(?:([A-Za-z]+)-)?([A-Za-z]*\d+)(?(1)(?:-.*)?)")
-_SPLIT_PART = re.compile(r"\(\d+\+\d\)")  # scorer.pl passes over these
-_NO_MENTION = re.compile(r"[-_*–—]*")
+_PASSED_OVER = re.compile(r"\(\d+\+\d\)|\s#.*")  # as by scorer.pl: a split antecedent, and a comment
+_NO_MENTION = re.compile(r"[-_*–—\s]*")
+_MEANT_AS_BRACKET = re.compile(r"\(\d|\d\)")
+_MIXED = "separate the columns of a row either all by tabs or all by spaces"
 
 
 class _Bracket(NamedTuple):
@@ -48,9 +51,12 @@ class _Block:
     def __init__(self, source: Source, table: Table, first_line: int) -> None:
         self.source, self.table, self.first_line = source, table, first_line
         hashed = np.flatnonzero(table.first_bytes == HASH)
-        matches = zip(hashed.tolist(), map(_MARKER.match, table.lines(hashed)), strict=True)
-        self.markers = [(line, found["name"]) for line, found in matches if found]
+        comments = dict(zip(hashed.tolist(), table.lines(hashed), strict=True))
+        self.markers = [
+            (line, found["name"]) for line, text in comments.items() if (found := _MARKER.match(text))
+        ]
         is_row = ~table.blank & ((table.first_bytes != HASH) | (table.widths > 1))  # the word # has columns
+        is_row[[line for line, text in comments.items() if text.startswith("# ")]] = False
         is_row[[line for line, _ in self.markers]] = False
         self.rows = np.flatnonzero(is_row)
         self.sentence_starts = np.flatnonzero(np.diff(np.cumsum(table.blank)[self.rows], prepend=-1)).tolist()
@@ -59,7 +65,10 @@ class _Block:
         ).tolist()
         """How many rows come before each marker, and before the end."""
         last_columns = table.widths[self.rows] - 1
-        marked = np.flatnonzero(~table.holds(self.rows, last_columns, "-", "_"))
+        filled = ~table.holds(self.rows, last_columns, "-", "_")
+        left_empty = self._left_empty(filled)
+        self.widths = last_columns + 1 + left_empty
+        marked = np.flatnonzero(filled & ~left_empty)
         self.marked: list[int] = marked.tolist()
         self.cells = table.cells(self.rows[marked], last_columns[marked])
         self.words = self._words()
@@ -95,24 +104,38 @@ class _Block:
             origin=Origin(self.source.name, self.first_line + line),
         )
 
+    def _left_empty(self, filled: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The rows whose final tab leads to an empty coreference cell, rather than following that cell."""
+        widths, tabbed = self.table.widths[self.rows], self.table.ends_in_tab[self.rows]
+        if not tabbed.any():
+            return tabbed
+        documents = np.repeat(np.arange(len(self.stops)), np.diff(self.stops, prepend=0))
+        narrowest = np.full(len(self.stops), np.inf)
+        np.minimum.at(narrowest, documents[~tabbed], widths[~tabbed].astype(np.float64))
+        empty: NDArray[np.bool_] = tabbed & (widths < np.nan_to_num(narrowest, posinf=0)[documents])
+        unsure = np.flatnonzero(tabbed & filled & ~empty)
+        cells = self.table.cells(self.rows[unsure], widths[unsure] - 1)
+        empty[unsure] = [_brackets(cell) is None and not _MEANT_AS_BRACKET.search(cell) for cell in cells]
+        return empty
+
     def _words(self) -> list[str]:
-        widths = self.table.widths[self.rows]
-        columns = np.full(len(widths), WORD_COLUMN)
-        wide = np.append(0, np.cumsum(widths > WORD_COLUMN + 1))[[0, *self.stops]].tolist()
+        columns = np.full(len(self.rows), WORD_COLUMN)
+        wide = np.append(0, np.cumsum(self.widths > WORD_COLUMN + 1))[[0, *self.stops]].tolist()
         for (start, stop), (before, after) in zip(pairwise([0, *self.stops]), pairwise(wide), strict=True):
             if start < stop and before == after:
-                columns[start:stop] = self._narrow_word_column(self.rows[start:stop])
-        for row in self.rows[widths < columns + 2]:
+                columns[start:stop] = self._narrow_word_column(slice(start, stop))
+        for row in self.rows[self.widths < columns + 2]:
             self._fault("this row has too few columns", "give it the columns of the other rows", row)
-        words = self.table.cells(self.rows, np.clip(columns, 0, widths - 1))
+        cells = self.table.cells(self.rows, np.clip(columns, 0, self.table.widths[self.rows] - 1))
+        words = list(map(str.strip, cells))
         for row in np.flatnonzero(columns == NO_COLUMN).tolist():
             words[row] = ""
         return words
 
-    def _narrow_word_column(self, rows: Ints) -> int:
+    def _narrow_word_column(self, own: slice) -> int:
         """With four columns or fewer, the word follows those that count, and may be missing."""
-        width = int(self.table.widths[rows].max())
-        full = rows[self.table.widths[rows] == width]
+        width = int(self.widths[own].max())
+        full = self.rows[own][self.widths[own] == width]
         counting = [column for column in range(width - 1) if self.table.numbers(full, column).min() >= 0]
         column = counting[-1] + 1 if counting else 0
         return column if column < width - 1 else NO_COLUMN
@@ -126,7 +149,8 @@ class _Block:
             brackets = _brackets(cell)
             if brackets is None:
                 cause = f"the last column, {cell[:40]!r}, is not coreference"
-                self._fault(cause, "write '-', or items such as (7, 7) and (7)", self.rows[start + word])
+                fix = _MIXED if " " in cell.strip() else "write '-', or items such as (7, 7) and (7)"
+                self._fault(cause, fix, self.rows[start + word])
                 continue
             for entity, entity_type, opens, closes in brackets:
                 if entity not in entities:
@@ -159,7 +183,7 @@ def _between(ordered: list[int], start: int, stop: int) -> slice:
 @lru_cache(maxsize=2**16)
 def _brackets(cell: str) -> tuple[_Bracket, ...] | None:
     """A cell's items in scorer.pl's order: one-token mentions, openings, closings. None if malformed."""
-    cell = _SPLIT_PART.sub("", cell)
+    cell = _PASSED_OVER.sub("", cell)
     if not _CELL.fullmatch(cell):
         return () if _NO_MENTION.fullmatch(cell) else None
     brackets = []

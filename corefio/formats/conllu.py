@@ -70,7 +70,8 @@ class _Block:
         self.source, self.table, self.first_line = source, table, first_line
         rows = np.flatnonzero(~table.blank & (table.first_bytes != HASH))
         for row in rows[table.widths[rows] != MISC + 1]:
-            self._fault(f"this row has {table.widths[row]} columns", "give it 10, separated by tabs", row)
+            fix = "give it 10, separated by tabs, with _ in any that is empty"
+            self._fault(f"this row has {table.widths[row]} columns", fix, row)
         rows = rows[table.widths[rows] == MISC + 1]
         ids = table.numbers(rows, ID)
         self.word_rows, self.ids = rows[ids > 0], ids[ids > 0]

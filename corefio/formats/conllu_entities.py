@@ -84,7 +84,8 @@ class EntityReader:
                     label, opening = body, opened[body].pop()
                 else:
                     cause = f"a mention of entity {body[:40]} closes here but never opened"
-                    self._fault(cause, f"add '({body[:40]}' to Entity= on its first word", node)
+                    fix = _BARE_ID if "-" in body else f"add '({body[:40]}' to Entity= on its first word"
+                    self._fault(cause, fix, node)
                     continue
                 if mention := self._mention(label, opening, node):
                     entities[label.rpartition("[")[0] if opening[3] else label].append(mention)
@@ -165,4 +166,5 @@ class EntityReader:
         self.source.fault(cause, fix, int(self.lines[node]))
 
 
+_BARE_ID = "close it with the id alone, and use no hyphen in an id"
 _DECLARE = "add a line such as '# global.Entity = eid-etype-head-other' after the first '# newdoc'"

@@ -18,7 +18,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    for first_line, block in source.blocks(""):
+    for first_line, block in source.blocks(r"[^\n]"):
         for line, text in enumerate(block.split("\n"), first_line):
             if text.strip():
                 yield _Line(source, line, text).document()

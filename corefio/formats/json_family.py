@@ -57,8 +57,11 @@ DIALECTS = {
 
 _IDS = ("doc_key", "document_id", "doc_id", "id")
 _PREDICTED = re.compile(
-    r"(?:pred|sys|resp|model|output)\w*_(?:clusters|chains)|clusters_pred\w*|predictions?"
+    r"(?:pred|sys|resp|model|output|hyp)[-\w ]*(?:clusters|chains)|clusters[-_ ]?(?:pred|sys)\w*"
+    r"|pred(?:s|icted|ictions?)?",
+    re.IGNORECASE,
 )
+_RIVAL = "'clusters' was scored; if this other field holds the prediction, name it 'predicted_clusters'"
 _PREDICTION, _GOLD_ALONE = "JSON with a prediction", "JSON with gold alone"
 
 
@@ -87,11 +90,23 @@ def _document(record: Record, name: str | None) -> Document:
     name = name or _recognised(record)
     dialect = DIALECTS[name]
     field = _clusters_field(record, dialect)
-    document = dialect.read(record, Spans(name, dialect.text, field, dialect.exclusive))
+    spans = Spans(name, dialect.text, field, dialect.exclusive)
+    if record.source.role == "response" and field == "clusters":
+        for rival in _rivals(record):
+            spans.notice(record, _RIVAL, rival)
+    document = dialect.read(record, spans)
     genre = genre_of(document.id)
     # SpanBERT asks for a bare genre in place of an id.
     document = replace(document, genre=genre, id="" if document.id == genre else document.id)
     return with_extras(record, document, field) if name == "e2e" else document
+
+
+def _rivals(record: Record) -> Iterator[str]:
+    """Fields under an unknown name that hold other clusters."""
+    for name, value in record.fields.items():
+        match value:
+            case [[[int(), int()], *_], *_] if "gold" not in name and value != record.fields.get("clusters"):
+                yield name
 
 
 def _id(record: Record) -> str:

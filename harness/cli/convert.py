@@ -10,7 +10,7 @@ from corefio import Document, InputError
 from corefio.errors import Notice, summarize
 from corefio.files import check_apart
 from corefio.pairing import pair_documents
-from corefio.reading import stream
+from corefio.reading import check_stdin_once, stream
 from corefio.source import Role
 from corefio.writing import WRITERS, write, writer_for
 from harness.cli.options import together, warn
@@ -45,6 +45,7 @@ def command(
     source: str, output: str, to: str | None, source_format: str | None, chains: str | None, key: str | None
 ) -> None:
     """Write INPUT, a file or a folder, as the one file OUTPUT. Either may be - for a standard stream."""
+    check_stdin_once(source, key)
     check_apart(output, source, *filter(None, [key]))
     to = writer_for(output, to)
     notices: list[Notice] = []

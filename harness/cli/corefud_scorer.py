@@ -6,7 +6,7 @@ import click
 
 from harness.cli.options import warn
 from scorers.api import score
-from scorers.metrics import ALIASES
+from scorers.metrics import registry_name
 
 METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
 IN_CONLL = ("muc", "bcub", "ceafe")
@@ -51,8 +51,8 @@ def command(arguments: tuple[str, ...]) -> None:
         "",
     ]
     for name in names:
-        figures = scores[ALIASES.get(name, name)]
-        lines += [name, "Recall: {recall:.2f}  Precision: {precision:.2f}  F1: {f1:.2f}".format(**figures)]
+        figures = scores[registry_name(name)]
+        lines += [name, "Recall: {recall:.2f}  Precision: {precision:.2f}  F1: {f1:.2f}".format_map(figures)]
     if set(IN_CONLL) <= set(names):
-        lines.append(f"CoNLL score: {scores.headline('conll'):.2f}")
+        lines.append("CoNLL score: {f1:.2f}".format_map(scores["conll"]))
     click.echo("\n".join(lines))

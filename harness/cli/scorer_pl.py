@@ -4,9 +4,9 @@ import click
 
 from corefio import InputError
 from corefio.pairing import pair_documents
-from corefio.reading import stream
+from corefio.reading import check_stdin_once, stream
 from harness.cli.options import warn
-from harness.scorer_pl_output import METRICS, Pair, report
+from harness.scorer_pl_output import METRICS, Detail, Pair, report
 from scorers.scorer import Scorer
 
 TOTALS_ONLY = "none"
@@ -23,6 +23,7 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
     METRIC is muc, bcub, ceafm, ceafe, blanc or all.
     NAME is one document to score, or `none` for the totals alone.
     """
+    check_stdin_once(key, response)
     metrics = METRICS if metric == "all" else (metric,)
     scorer = Scorer(metrics=["mentions", *metrics], protocol="conll2012")
     pairs = []
@@ -35,5 +36,5 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
         raise InputError("the key has no document of this name", fix, key, document=name)
     scores = scorer.result(warn=False)
     warn(scores.warnings)
-    detail = "all" if name is None else "totals" if name == TOTALS_ONLY else "named"
+    detail: Detail = "all" if name is None else "totals" if name == TOTALS_ONLY else "named"
     click.echo("\n".join(report(scores, pairs, metrics, detail)))

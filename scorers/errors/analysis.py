@@ -8,6 +8,7 @@ from dataclasses import replace
 from msgspec import Struct
 
 from corefio import Document, Entity, InputError, Mention
+from corefio.empty_nodes import with_empty_nodes
 from scorers.batch import Batch
 from scorers.errors.edits import CLASSES, Edit, Editor
 from scorers.errors.links import GROUPINGS, Grouping, Link, entity_links, pronoun_links
@@ -57,14 +58,13 @@ def analyse(
     editor = Editor(partners_of(batch))
     edits = editor.edits()
     examples = _examples(edits, editor, batch)
-    # Not the batch's own score, which a repeated mention can set apart from that of its unedited slots.
-    before = _conll_after([], editor, batch)
+    before = _conll(batch)
     errors = {}
     for kind in CLASSES:
         own = [edit for edit in edits if edit.kind == kind]
         gain = _conll_after(own, editor, batch) - before if own else 0.0
         errors[kind] = ErrorClass(len(own), gain, examples[kind])
-    return Analysis(_conll(batch), errors, entity_links(batch))
+    return Analysis(before, errors, entity_links(batch))
 
 
 def find_examples(
@@ -89,12 +89,13 @@ def _batch(key: Iterable[Document], predictions: Predictions, protocol: Protocol
         raise InputError("GAP marks no chains, so there are no errors to classify", "use `harness score`")
     if not (keys := sorted(key, key=lambda document: document.id)):
         raise InputError("there is no document to analyse", "choose at least one")
-    answers = (predictions.get(document.id, ()) for document in keys)
-    responses = [
-        answer if isinstance(answer, Document) else Document(id="", entities=tuple(answer))
-        for answer in answers
-    ]
-    return Batch(keys, responses, protocol)
+    return Batch(keys, [_response(key, predictions.get(key.id, ())) for key in keys], protocol)
+
+
+def _response(key: Document, answer: Document | Sequence[Entity]) -> Document:
+    if isinstance(answer, Document):
+        return answer
+    return with_empty_nodes(key, Document(id="", entities=tuple(answer)))
 
 
 def _conll(batch: Batch) -> float:

@@ -47,7 +47,9 @@ class Editor:
         key_entities = column(np.full(len(response), NONE), key.entity)
         key_entities[pairs.response] = key.entity[pairs.key]
         mentions = column(response.mentions, key.mentions)
-        mentions[matches.response] = key.mentions[matches.key]
+        # A zero keeps its own node: on the key's it could collide with another of the response's zeros.
+        spoken = matches.select(~response.having("zero")[matches.response])
+        mentions[spoken.response] = key.mentions[spoken.key]
         self.mentions: list[Mention] = mentions.tolist()
         """As the key has them, where they match."""
         self.mended: dict[int, Mention] = dict(

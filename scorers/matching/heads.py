@@ -35,7 +35,8 @@ def with_heads(
 ) -> tuple[Side, Side, set[str]]:
     """The sides with their heads, and where the key's came from."""
     key_heads, response_heads = _named(key), _named(response)
-    headless = np.bincount(key.document, np.isnan(key_heads) & (key.size > 1), len(keys)) > 0
+    unnamed = np.isnan(key_heads)
+    headless = np.bincount(key.document, unnamed & (key.size > 1), len(keys)) > 0
     trees = [document if protocol.tree_heads else None for document in keys]
     sources = {
         FROM_FILE if not lacks else FROM_TREES if text and text.syntax.parents else FIRST_WORDS
@@ -48,9 +49,14 @@ def with_heads(
         if protocol.tree_heads or not (headless[place] or document.origin.format == "conllu"):
             trees[place] = document if not keys[place].syntax.parents else keys[place]
     k, r = equal_pairs(key.span, response.span)
-    inherits = np.array([text is not None for text in trees])[response.document[r]] & np.isnan(
-        response_heads[r]
-    )
+    has_trees = np.array([text is not None for text in trees])
+    inherits = has_trees[key.document[k]] & np.isnan(response_heads[r])
+    # A head that the key never named must not fail an equal span, except to reproduce corefud-scorer.
+    official = [
+        not protocol.tree_heads and wanted.origin.format == given.origin.format == "conllu"
+        for wanted, given in zip(keys, responses, strict=True)
+    ]
+    inherits |= unnamed[k] & ~np.array(official)[key.document[k]]
     response_heads[r[inherits]] = key.head[k[inherits]]
     response = replace(response, head=_completed(response, response_heads, trees))
 

@@ -82,9 +82,8 @@ def zero_weights(key: Side, response: Side, key_rows: Ints, response_rows: Ints)
     """For zeros of one sentence: 10 times the F1 of their (parent, relation) sets, plus their parents'."""
 
     def sentences(side: Side, rows: Ints) -> Floats:
-        return np.add(
-            side.document[rows] * _APART, [mention.zero.sentence for mention in side.mentions[rows]]
-        )
+        numbers = [mention.zero.sentence for mention in side.mentions[rows]]
+        return np.asarray(side.document[rows] * _APART + numbers)
 
     pairs = Pairs(*join(sentences(key, key_rows), sentences(response, response_rows))).within(
         key_rows, response_rows

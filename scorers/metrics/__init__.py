@@ -41,7 +41,7 @@ METRICS = {
     "gap_feminine": Metric("GAP, feminine", gap.count_feminine, protocols=("gap",)),
     "gap_bias": Metric("GAP bias", gap.count_by_gender, gap.score_bias, headline="ratio", protocols=("gap",)),
 }
-ALIASES = {"bcub": "b3", "bcubed": "b3", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}
+_ALIASES = {"bcub": "b3", "bcubed": "b3", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}
 
 
 def metric_of(name: str) -> Metric:
@@ -49,16 +49,23 @@ def metric_of(name: str) -> Metric:
     return METRICS[name.partition("/")[0]]
 
 
+def listed(names: Iterable[str] | str) -> list[str]:
+    """Names as a user types them, perhaps in one string with commas."""
+    return list(filter(None, map(str.strip, names.split(",") if isinstance(names, str) else names)))
+
+
+def registry_name(typed: str) -> str:
+    name = typed.lower().replace("-", "_")
+    return _ALIASES.get(name, name)
+
+
 def choose_metrics(names: Iterable[str] | str | None, protocol: str) -> list[str]:
-    """The registry's names for these, which may be one string with commas; by default the protocol's."""
+    """The registry's names for these; by default the protocol's."""
     defaults = [name for name, metric in METRICS.items() if protocol in metric.protocols]
     if names is None:
         return defaults
-    typed = [
-        name.strip().lower().replace("-", "_")
-        for name in (names.split(",") if isinstance(names, str) else names)
-    ]
-    chosen = [found for name in typed for found in (defaults if name == "all" else [ALIASES.get(name, name)])]
+    typed = map(registry_name, listed(names))
+    chosen = [found for name in typed for found in (defaults if name == "all" else [name])]
     usable = [name for name in METRICS if name.startswith("gap") == (protocol == "gap")]
     for name in chosen or [""]:
         if name not in usable:

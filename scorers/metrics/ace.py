@@ -36,8 +36,9 @@ def count(batch: Batch) -> dict[str, Floats]:
 
 
 def score(totals: Floats) -> dict[str, Floats]:
-    key_value = np.where(totals[..., 0] < LEAST_KEY_VALUE, np.nan, totals[..., 0])
-    miss, error, false_alarm = (100 * totals[..., column] / key_value for column in (1, 2, 3))
+    key_value, *charges = np.moveaxis(totals, -1, 0)
+    key_value = np.where(key_value < LEAST_KEY_VALUE, np.nan, key_value)
+    miss, error, false_alarm = (100 * charge / key_value for charge in charges)
     return {
         "value": 100 - miss - error - false_alarm,
         "miss": miss,

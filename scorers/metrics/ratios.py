@@ -19,7 +19,8 @@ def harmonic_mean(recall: Floats, precision: Floats) -> Floats:
 
 
 def recall_precision_f1(totals: Floats, scale: int = 100) -> dict[str, Floats]:
-    recall, precision = ratio(totals[..., 0], totals[..., 1]), ratio(totals[..., 2], totals[..., 3])
+    found, wanted, right, given = np.moveaxis(totals, -1, 0)
+    recall, precision = ratio(found, wanted), ratio(right, given)
     return {
         "recall": scale * recall,
         "precision": scale * precision,

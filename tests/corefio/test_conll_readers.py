@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from corefio import InputError, Mention, read, source
+from corefio.validation import validate
 
 CONLL = """#begin document (d); part 000
 d\t0\t0\tHer\t(1|(0)
@@ -107,3 +108,48 @@ def test_a_file_past_the_limit_is_refused_after_decompression(read_text, monkeyp
     monkeypatch.setattr(source, "MAX_FILE_SIZE", 10_000)
     with pytest.raises(InputError, match="limit"):
         read_text(gzip.compress(CONLL.encode() * 1000))
+
+
+ROWS = [("Ann", "(1)"), ("#", "(3)"), ("10\xa0000", "(2"), ("pounds", "2)"), ("(7)", ""), ("3)", "")]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{word}\t{cell}",
+        "{word} {dashed}",
+        "{at}\t{word}\t{cell}",
+        "d\t0\t{at}\t{word}\t{cell}",
+        "d 0 {at} {word} {dashed}",
+        "d\t0\t{at}\t{word}\tNN\t(DATE)\t{cell}",
+        "d\t0\t{at}\t{word}\tNN\t{dashed}\t",
+        "d \t0 \t{at} \t{word} \tNN \t {dashed} ",
+        "d\t0\t{at}\t{word}\t{dashed} # checked",
+        "# a\tcomment\nd\t0\t{at}\t{word}\t{dashed}",
+    ],
+)
+def test_rows_read_alike_however_they_are_laid_out(read_text, layout):
+    rows = [layout.format(at=at, word=w, cell=cell, dashed=cell or "-") for at, (w, cell) in enumerate(ROWS)]
+    [document] = read_text("\n".join(["#begin document d", *rows, "#end document"]))
+    assert document.words == tuple(word for word, _ in ROWS)
+    assert [mention.span for mention in document.mentions] == [(0, 0), (1, 1), (2, 3)]
+
+
+def test_a_stray_tab_hides_neither_a_mention_nor_a_fault(read_text):
+    assert read_text(CONLL.replace("(1)\n", "(1)\t\n")) == read_text(CONLL)
+    with pytest.raises(InputError, match="not coreference"):
+        read_text(CONLL.replace("(1)\n", "(1x)\t\n"))
+
+
+def test_too_many_lines_are_refused(read_text, monkeypatch):
+    monkeypatch.setattr(source, "MAX_HELD_LINES", 50)
+    with pytest.raises(InputError, match="limit of 50 lines"):
+        read_text(CONLL + "\n" * 50)
+
+
+def test_validation_stops_at_the_limit_of_faults(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "MAX_FAULTS", 3)
+    (tmp_path / "file").write_text("#begin document d\n" + "a\t1)\n" * 9 + "#end document\n")
+    faults = validate(tmp_path / "file").faults
+    assert [fault.line for fault in faults] == [2, 3, 4, 5]
+    assert "more than 3 faults" in faults[-1].cause

@@ -197,3 +197,14 @@ def test_a_mutated_file_gives_documents_or_an_input_error(name, tmp_path):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize("field", ["predicted", "predictedClusters", "pred", "hyp_chains", "mine"])
+def test_gold_never_passes_in_silence_for_a_prediction_under_another_name(tmp_path, field):
+    record = {"doc_key": "d", "sentences": [["a", "b"]], "clusters": [[[0, 0]]], field: [[[1, 1]]]}
+    (tmp_path / "file").write_text(json.dumps(record))
+    [document] = read(tmp_path / "file", role="response")
+    if field == "mine":
+        assert "'mine'" in document.notices[0].place
+    else:
+        assert document.mentions[0].span == (1, 1)

@@ -132,7 +132,7 @@ def test_heads_minimal_spans_and_nodes_move_too():
     response = document(
         "d", "ab c d", *mentions, Mention(0, 0, nodes=(0.25,), zero=zero), empty_nodes=(zero,)
     )
-    whole, gapped, alone = align(document("d", "a b c d"), response).mentions
+    whole, gapped, alone = align(document("d", "a b c d", format="conllu"), response).mentions
     assert whole == Mention(0, 3, head=2, minimal=((2, 2),), nodes=(0, 1, 1.25, 2, 3))
     assert (gapped.nodes, alone.nodes, alone.zero.position) == ((0, 1, 3), (1.25,), 1.25)
 
@@ -171,3 +171,18 @@ def test_raw_text_is_split_at_every_mention_boundary():
     assert (text.span(18, 23), text.span(3, 4)) == ((6, 6), None)
     fields = text.fields()
     assert (fields["sentence_starts"], fields["paragraph_starts"]) == ((0, 6, 11), (0, 11))
+
+
+def test_scorch_ids_are_checked_against_the_other_side_as_far_as_they_can_be():
+    labels = document("d", "0.0-0 1.0-1", (0, 0), (1, 1), format="scorch")
+    text = document("d", "a b c", (0, 0), (1, 2), format="conll2012", sentence_starts=(0, 1))
+    assert not align(labels, text).notices
+    [notice] = align(labels, replace(text, origin=Origin(format="brat"))).notices
+    assert "hold no text" in notice.message
+    with pytest.raises(InputError, match="past the end of its sentence"):
+        align(labels, replace(text, sentence_starts=(0,)))
+
+
+def test_plain_clusters_are_refused_against_apf():
+    with pytest.raises(InputError, match="only against APF"):
+        score(Document(id="d", origin=Origin(format="apf")), [[(0, 0)]])

@@ -119,3 +119,32 @@ def test_the_signature_names_the_settings_and_the_key():
     ]
     assert score(KEYS, KEYS).fingerprint == score(KEYS[::-1], RESPONSES[::-1]).fingerprint
     assert score(KEYS, KEYS).fingerprint != score(RESPONSES, KEYS).fingerprint
+
+
+def test_generators_at_any_level_score_like_lists():
+    def lazy(value):
+        return value if isinstance(value, int) else map(lazy, value)
+
+    assert score(lazy(KEYS), lazy(RESPONSES)).metrics == score(KEYS, RESPONSES).metrics
+    assert score(lazy(KEYS[0]), lazy(RESPONSES[0])).metrics == score(KEYS[0], RESPONSES[0]).metrics
+
+
+def test_a_response_may_open_with_nothing():
+    assert score(KEYS[:2], [None, KEYS[1]], warn=False)["muc"]["recall"] == 25
+    assert score(KEYS[0], [[], []], warn=False)["muc"]["recall"] == 0
+
+
+def test_a_refused_document_leaves_the_scorer_as_it_was():
+    scorer = Scorer()
+    with pytest.raises(InputError):
+        scorer.add(KEYS[0], [[(3, 1)]])
+    scorer.add(KEYS[0], RESPONSES[0])
+    assert scorer.result().metrics == score(KEYS[0], RESPONSES[0]).metrics
+    with pytest.raises(InputError, match="twice"):
+        scorer.merge(scorer)
+
+
+def test_mentions_nested_past_the_limit_are_refused():
+    key = Document(id="d", words=("a",) * 20_000)
+    with pytest.raises(InputError, match="nest so deeply"):
+        score(key, [[(start, 19_999) for start in range(5_000)]])

@@ -1,6 +1,7 @@
 import pytest
 
-from harness import Document, InputError, Mention, score
+from harness import Document, InputError, Mention, read, score
+from scorers.errors import analyse
 from scorers.matching import spans
 
 HEADER = "# newdoc id = d\n# global.Entity = eid-etype-head-other\n"
@@ -94,3 +95,25 @@ def test_too_many_overlapping_mentions_are_refused(monkeypatch):
     monkeypatch.setattr(spans, "MAX_OVERLAPS", 50)
     with pytest.raises(InputError, match="overlap"):
         score([[(n, 50) for n in range(10)]], [[(n, 60) for n in range(10)]], match="partial")
+
+
+def test_a_head_that_the_key_never_named_fails_no_equal_span(conllu):
+    key = conllu("key", {1: "(e1", 3: "e1)", 5: "(e1)"})
+    response = conllu("response", {1: "(e1--2", 3: "e1)", 5: "(e1--1)"})
+    assert muc(key, response) == 100
+    assert muc(key, response, protocol="corefud") == 0  # as corefud-scorer has it
+
+
+def test_spans_match_a_mention_with_an_empty_node_on_either_side(conllu):
+    with_node = conllu("nodes", {1: "(e1--1", 1.1: ("_", ""), 3: "e1)", 5: "(e1--1)"})
+    spans = [[(0, 2), (4, 4)]]
+    assert muc(with_node, spans, match="exact") == muc(spans, with_node, match="exact") == 100
+
+
+def test_gains_start_from_the_official_score_when_zeros_trade_places(conllu):
+    key = conllu("key", {3: "(e1--1)", 4.1: ("4:nsubj", "(e1--1)")})
+    response = conllu("response", {3: "(e1--1)", 4.1: ("6:obj", "(e1--1)"), 4.2: ("4:nsubj", "(e1--1)")})
+    scores = score(key, response, warn=False)
+    analysis = analyse(read(key), {"d": read(response)[0]}, scores.protocol)
+    assert analysis.conll == pytest.approx(scores.headline("conll"))
+    assert analysis.conll + analysis.errors["extra_mention"].gain == pytest.approx(100)
