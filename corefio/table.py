@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 
-TAB, NEWLINE, HASH = b"\t\n#"
+TAB, NEWLINE, SPACE, HASH = b"\t\n #"
 MAX_DIGITS = 9
 
 _HASH_WORD_ROW = re.compile(r"#\S* +(?:[-_]|[\d|]*+[()][\d()|]*+)")
@@ -17,6 +17,7 @@ class Table:
     """Lines count from 0. A line with under two tabs is split at spaces too, unless it is a comment."""
 
     def __init__(self, text: str) -> None:
+        text = text.replace("\ufeff#", "#")  # files joined with `cat` keep their byte order marks
         self._index(text)
         last_bytes = self._bytes[self._line_ends - 1]
         self.ends_in_tab: NDArray[np.bool_] = last_bytes == TAB
@@ -24,7 +25,10 @@ class Table:
         padded = _any_of(self.first_bytes, b" \t") | _any_of(last_bytes, b" \t")
         spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
         if padded.any() or spaced.any():
-            self._index("\n".join(map(_tabbed, text.split("\n"))))
+            lines = text.split("\n")
+            for row in np.flatnonzero(last_bytes == SPACE).tolist():
+                self.ends_in_tab[row] = lines[row].rstrip(" ").endswith("\t")
+            self._index("\n".join(map(_tabbed, lines)))
 
     def _index(self, text: str) -> None:
         self._data = f"\n{text}\n".encode()

@@ -6,7 +6,7 @@ import numpy as np
 
 from corefio import Document
 from corefio.errors import Notice
-from scorers.arrays import is_first
+from scorers.arrays import is_first, labels, sums
 from scorers.batch import Batch
 from scorers.matching.heads import FIRST_WORDS
 from scorers.matching.sides import Side
@@ -18,6 +18,11 @@ _ONE_SIDED = (
     "the {has} has singletons and the {lacks} has none, which lowers {what}; "
     "--singletons drop leaves them out on both sides"
 )
+_SHIFTS = {
+    (0, 1): "end one word after a span of the key; check whether their ends are exclusive",
+    (0, -1): "end one word before a span of the key; check whether their ends are inclusive",
+    (1, 1): "lie one word after a span of the key; check whether they count from 1",
+}
 
 
 def repeats(batch: Batch) -> Iterator[Notice]:
@@ -33,6 +38,19 @@ def repeats(batch: Batch) -> Iterator[Notice]:
             file = documents[side.document[row]].origin.file
             place = f"{f'{file}, ' if file else ''}{key.id}, words {mention.start}-{mention.end}"
             yield Notice(f"a mention is repeated in the {name}", f"{place} {words!r}" if words else place)
+
+
+def shifted_spans(batch: Batch) -> Iterator[Notice]:
+    """Documents in which few of the response's spans are the key's, and most would be if they were moved."""
+    key, response = batch.key, batch.response
+    given = sums(response.document, None, len(batch))
+    suspect = sums(response.document, np.isin(response.span, key.span, kind="table"), len(batch)) < given / 4
+    beyond_chance = np.maximum(given // 2 + 1, np.clip(given, 2, 4))
+    for (start, end), message in _SHIFTS.items() if suspect.any() and not batch.is_apf else ():
+        spans = labels(np.append(key.first, response.first - start), np.append(key.last, response.last - end))
+        fitting = sums(response.document, np.isin(spans[len(key) :], spans[: len(key)]), len(batch))
+        for document in np.flatnonzero(suspect & (fitting >= beyond_chance)).tolist():
+            yield Notice(f"most response spans {message}", batch.keys[document].id)
 
 
 def with_singletons(side: Side, keys: Sequence[Document]) -> list[str]:

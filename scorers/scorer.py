@@ -152,7 +152,7 @@ class Scorer:
         self._counts.append(counts)
         self._waiting, self._waiting_size = [], 0
         if self._compares_entities:
-            self._notices += notices.repeats(batch)
+            self._notices += [*notices.repeats(batch), *notices.shifted_spans(batch)]
             sides = {"key": batch.key, "response": batch.response}
             self._note(
                 batch.provenance, {name: notices.with_singletons(side, keys) for name, side in sides.items()}

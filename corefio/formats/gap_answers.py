@@ -43,6 +43,8 @@ def read(source: Source) -> Iterator[Document]:
         name, *given = (cells[column] if column < len(cells) else "" for column in columns)
         answers = tuple(ANSWERS.get(cell.lower()) for cell in given)
         place = describe_place(source.name, line, name)
+        if name.lower() == "id" and not documents and answers == (None, None):
+            continue  # a header that has its own names for the answers
         if not name:
             source.fault("this row has no id", "start it with the ID of a row of the key", line)
         elif first := documents.get(name):

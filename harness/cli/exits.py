@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from harness.signals import handled
+from harness.tables import printable
 
 REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
 _STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -65,9 +66,14 @@ def _stop(number: int, _: object) -> NoReturn:
     raise Stopped(number)
 
 
+def print_error(message: object) -> None:
+    """Messages quote users' files, whose control characters must not reach the terminal."""
+    click.echo("\n".join(map(printable, f"Error: {message}".split("\n"))), err=True)
+
+
 def _fail(message: str, code: int) -> NoReturn:
     with suppress(OSError):
-        click.echo(f"Error: {message}", err=True)
+        print_error(message)
     _exit(code)
 
 

@@ -8,6 +8,7 @@ from corefio.errors import summarize
 from corefio.validation import Findings, validate
 from harness.cli import BAD_INPUT
 from harness.cli.convert import ROLES, input_options
+from harness.cli.exits import print_error
 from harness.cli.options import print_json, warn
 from harness.tables import printable
 
@@ -22,7 +23,7 @@ def command(file: str, source_format: str | None, chains: str | None, as_json: b
     warnings = summarize(findings.notices)
     warn(warnings)
     for fault in findings.faults:
-        click.echo("\n".join(map(printable, f"Error: {fault}".split("\n"))), err=True)
+        print_error(fault)
     if as_json:
         faults = [vars(fault) for fault in findings.faults]
         about = {"formats": findings.formats, **findings.counts}

@@ -120,6 +120,7 @@ ROWS = [("Ann", "(1)"), ("#", "(3)"), ("10\xa0000", "(2"), ("pounds", "2)"), ("(
         "{word} {dashed}",
         "{at}\t{word}\t{cell}",
         "d\t0\t{at}\t{word}\t{cell}",
+        "d\t0\t{at}\t{word}\t{cell}  ",
         "d 0 {at} {word} {dashed}",
         "d\t0\t{at}\t{word}\tNN\t(DATE)\t{cell}",
         "d\t0\t{at}\t{word}\tNN\t{dashed}\t",
@@ -153,3 +154,8 @@ def test_validation_stops_at_the_limit_of_faults(tmp_path, monkeypatch):
     faults = validate(tmp_path / "file").faults
     assert [fault.line for fault in faults] == [2, 3, 4, 5]
     assert "more than 3 faults" in faults[-1].cause
+
+
+@pytest.mark.parametrize("text", [CONLL, CONLLU])
+def test_files_joined_with_their_byte_order_marks(read_text, text):
+    assert read_text(f"\ufeff{text}" * 2) == read_text(text * 2)

@@ -113,3 +113,10 @@ def test_corefud_scorer(cli, files):
         "Recall: 100.00  Precision: 100.00  F1: 100.00",
     ]
     assert cli("corefud-scorer", *files).stdout.splitlines()[-1] == "CoNLL score: 63.70"
+
+
+def test_an_error_sends_no_control_character_to_the_terminal(cli, files):
+    files[1].write_text("#begin document a\x1b]0;title\x07\nword\t-\n#end document\n")
+    result = cli("score", *files)
+    assert result.exit_code == 2
+    assert "document a ]0;title" in result.stderr

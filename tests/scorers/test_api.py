@@ -148,3 +148,13 @@ def test_mentions_nested_past_the_limit_are_refused():
     key = Document(id="d", words=("a",) * 20_000)
     with pytest.raises(InputError, match="nest so deeply"):
         score(key, [[(start, 19_999) for start in range(5_000)]])
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "hint"), [(0, 1, "exclusive"), (0, -1, "inclusive"), (1, 1, "from 1")]
+)
+def test_spans_that_count_another_way_are_no_quiet_zero(start, end, hint):
+    key = [[(at, at + 1) for at in range(0, 25, 5)]]
+    [warning] = score(key, [[(a + start, b + end) for a, b in key[0]]], warn=False).warnings
+    assert hint in warning
+    assert not score(key, [[(a + 2, b + 2) for a, b in key[0]]], warn=False).warnings

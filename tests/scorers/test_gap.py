@@ -20,7 +20,12 @@ def answers(key, text):
 
 @pytest.mark.parametrize(
     "text",
-    [GAP_ANSWERS, "ID,A-coref,B-coref\n" + GAP_ANSWERS.replace("\t", ","), GAP_ANSWERS + "t-1\tFALSE\tTRUE"],
+    [
+        GAP_ANSWERS,
+        "ID,A-coref,B-coref\n" + GAP_ANSWERS.replace("\t", ","),
+        GAP_ANSWERS + "t-1\tFALSE\tTRUE",
+        "id\tfirst\tsecond\n" + GAP_ANSWERS,
+    ],
 )
 def test_answers_are_pooled_by_gender(key, cli, text):
     metrics = json.loads(cli("score", key, answers(key, text), "--json").stdout)["metrics"]
