@@ -17,7 +17,8 @@ class Table:
     """Lines count from 0. A line with under two tabs is split at spaces too, unless it is a comment."""
 
     def __init__(self, text: str) -> None:
-        text = text.replace("\ufeff#", "#")  # files joined with `cat` keep their byte order marks
+        if "\ufeff" in text:  # files joined with `cat` keep their byte order marks
+            text = text.replace("\ufeff#", "#")
         self._index(text)
         last_bytes = self._bytes[self._line_ends - 1]
         self.ends_in_tab: NDArray[np.bool_] = last_bytes == TAB

@@ -127,7 +127,7 @@ class _Block:
         for row in self.rows[self.widths < columns + 2]:
             self._fault("this row has too few columns", "give it the columns of the other rows", row)
         cells = self.table.cells(self.rows, np.clip(columns, 0, self.table.widths[self.rows] - 1))
-        words = list(map(str.strip, cells))
+        words = [cell.strip(" ") for cell in cells] if " " in "".join(cells) else cells
         for row in np.flatnonzero(columns == NO_COLUMN).tolist():
             words[row] = ""
         return words
