@@ -13,9 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import Cost, best_cost, cost
-
 import harness
+from benchmarks.timing import Cost, best_cost, cost
 from harness.tables import Cell, Table
 
 PEERS = ("coval", "scorch", "corefud-scorer", "scorer.pl")

@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from timing import best_cost
-
+from benchmarks.timing import best_cost
 from harness.tables import Cell, Table
 
 SENTENCE = ["the", "old", "mill", "by", "the", "river"]
