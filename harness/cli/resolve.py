@@ -12,6 +12,7 @@ from corefio.errors import summarize
 from corefio.files import STANDARD_STREAM, check_apart
 from corefio.writing import WRITERS, write, writer_for
 from harness.cli import SYSTEM_CRASHED
+from harness.cli.exits import print_error
 from harness.cli.options import print_json, warn
 from harness.evaluation.guard import attempt
 from harness.resolving.display import as_data, bracketed
@@ -49,7 +50,7 @@ def command(
     with attempt(resolver.spec, "resolving") as tried:
         document = resolver(text, singletons=singletons == "keep")
     if tried.failure:
-        click.echo(f"Error: {tried.failure.report(resolver.spec.name)}", err=True)
+        print_error(tried.failure.report(resolver.spec.name))
         sys.exit(SYSTEM_CRASHED)
     document = replace(document, id="text" if file == STANDARD_STREAM else Path(file).stem)
     if out:

@@ -6,6 +6,7 @@ import click
 
 from corefio.files import check_apart, replacing
 from harness.cli import SYSTEM_CRASHED
+from harness.cli.exits import print_error
 from harness.corpora import Corpus
 from harness.evaluation.catalog import specs_of
 from harness.evaluation.data import corpus_side, file_side
@@ -44,7 +45,7 @@ def command(
     with replacing(out) as temporary:  # an unwritable place is refused before the work
         model, failures = train(specs, side, progress=True)
         for name, failure in failures.items():
-            click.echo(f"Error: {failure.report(name)}", err=True)
+            print_error(failure.report(name))
         if failures:
             sys.exit(SYSTEM_CRASHED)
         temporary.write_bytes(model.to_bytes())
