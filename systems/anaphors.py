@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corefio.pronouns import PronounType, pronoun_type
 from systems.agreement import agreement_class, agrees
 from systems.attributes import Attributes, attributes_of
-from systems.base import Resolution, TrainingSet
+from systems.base import Resolution
 from systems.view import View
 
 MAX_CANDIDATES = 50
@@ -62,9 +62,6 @@ def _by_agreement(pronoun: Attributes, others: list[Attributes]) -> tuple[list[A
 
 class Nearest:
     """The closest agreeing mention."""
-
-    def fit(self, documents: TrainingSet) -> None:
-        """There is nothing to learn."""
 
     def resolve(self, view: View) -> Resolution:
         return Resolution(

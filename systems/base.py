@@ -52,9 +52,10 @@ class Resolution:
 
 
 class System(Protocol):
-    """A system's settings are its constructor's keyword arguments, each with a type and a default."""
+    """A system's settings are its constructor's keyword arguments, each with a type and a default.
 
-    def fit(self, documents: TrainingSet) -> None: ...
+    One that learns also has `fit(documents: TrainingSet)`.
+    """
 
     def resolve(self, view: View) -> Resolution | Clusters: ...
 

@@ -4,22 +4,16 @@ from collections import defaultdict
 
 from corefio import Mention
 from systems.attributes import attributes_of
-from systems.base import Clusters, TrainingSet
+from systems.base import Clusters
 from systems.view import View
 
 
 class Singletons:
-    def fit(self, documents: TrainingSet) -> None:
-        """There is nothing to learn."""
-
     def resolve(self, view: View) -> Clusters:
         return [[mention] for mention in view.mentions]
 
 
 class HeadMatch:
-    def fit(self, documents: TrainingSet) -> None:
-        """There is nothing to learn."""
-
     def resolve(self, view: View) -> Clusters:
         by_head: dict[str, list[Mention]] = defaultdict(list)
         for attributes in attributes_of(view):

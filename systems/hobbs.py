@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from systems.anaphors import Anaphor
 from systems.attributes import Attributes
-from systems.base import TrainingSet
 from systems.candel.paths import Path
 from systems.decisions import common_depth
 from systems.tree_resolver import Rating, TreeResolver
@@ -33,9 +32,6 @@ class Hobbs(TreeResolver):
 
     def __init__(self, *, trees: TreeSource = "given", fallback: bool = True) -> None:
         super().__init__(trees=trees, fallback=fallback)
-
-    def fit(self, documents: TrainingSet) -> None:
-        """There is nothing to learn."""
 
     def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
         pronoun = tree.position_of(anaphor.pronoun)

@@ -4,9 +4,7 @@ from importlib import import_module
 
 import click
 
-from harness.cli.exits import BAD_INPUT, REGRESSION, SYSTEM_CRASHED, exit_codes, guarded_streams
-
-__all__ = ["BAD_INPUT", "REGRESSION", "SYSTEM_CRASHED", "main"]
+from harness.cli.exits import exit_codes, guarded_streams
 
 # Name: (module, summary).
 COMMANDS = {

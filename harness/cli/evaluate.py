@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import click
 
-from harness.cli import SYSTEM_CRASHED
+from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.gating import Gate, run_options
 from harness.cli.options import (
     choice,
@@ -77,7 +77,7 @@ def command(
     run = evaluation.run
     warn(evaluation.warnings)
     for crash in evaluation.crashes:
-        click.echo("Error: " + "\n".join(map(printable, crash.splitlines())), err=True)
+        print_error(crash)
     evaluation.save(store)
     verdict = gate.judge(run)
     if as_json:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from corefio import InputError
-from harness.cli import REGRESSION
+from harness.cli.exits import REGRESSION
 from harness.cli.options import is_typed, together, warn
 
 if TYPE_CHECKING:

@@ -6,9 +6,8 @@ import click
 
 from corefio.errors import summarize
 from corefio.validation import Findings, validate
-from harness.cli import BAD_INPUT
 from harness.cli.convert import ROLES, input_options
-from harness.cli.exits import print_error
+from harness.cli.exits import BAD_INPUT, print_error
 from harness.cli.options import print_json, warn
 from harness.tables import printable
 

@@ -20,15 +20,16 @@ class Mismatch:
 
     @classmethod
     def of(cls, training: Sequence[Document], test: Sequence[Document], *, gold_mentions: bool) -> Self:
+        share_upos = all(any(document.syntax.upos for document in side) for side in (training, test))
         return cls(
-            gold_mentions and _mostly_lost(_types, training, test),
-            _mostly_lost(_tags, training, test) or _mostly_lost(_tags, test, training),
+            types=gold_mentions and _mostly_lost(_types, training, test),
+            tags=share_upos and (_mostly_lost(_tags, training, test) or _mostly_lost(_tags, test, training)),
         )
 
     @property
     def notices(self) -> list[str]:
         types = "the test documents lack the training documents' entity types, so systems train without types"
-        tags = "the training and test documents do not share XPOS tags, so systems see none"
+        tags = "the training and test documents do not share XPOS tags, so systems see only UPOS"
         return [types] * self.types + [tags] * self.tags
 
     def for_test(self, document: Document) -> Document:

@@ -4,12 +4,16 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import IO, Any
 
-EXIT_SECONDS = 10
+EXIT_SECONDS = 5
+WATCH_SECONDS = 0.5
 # Ctrl-C ends the child without a word. It finds modules where its parent does, and nowhere else.
 _START = f"""
 import signal; signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -46,21 +50,32 @@ def _received(pipe: IO[bytes]) -> Any:
         return None
 
 
+@cache
+def end_with_parent() -> None:
+    """A process that is killed outright cannot end its children, so each watches for itself."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+
+
 def serve() -> None:
     """The child's side. Standard output is the pipe, so whatever the task prints goes to standard error."""
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
     def send(message: Any) -> None:
-        try:
-            pickle.dump(message, pipe)
-            pipe.flush()
-        except BrokenPipeError:  # the parent was killed
-            os._exit(1)
+        pickle.dump(message, pipe)
+        pipe.flush()
 
+    end_with_parent()
     try:
         task, ticks = pickle.load(sys.stdin.buffer)
         send(task(tick=lambda: send("tick")) if ticks else task())
     except BaseException as error:
         error.add_note(traceback.format_exc())
-        send(error)
+        with suppress(BrokenPipeError):
+            send(error)

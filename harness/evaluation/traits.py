@@ -38,18 +38,16 @@ def _inspected(spec: Spec) -> Traits:
         system = factory if isinstance(factory, type) and not spec.entry else factory(**arguments)
         if spec.is_external:
             return Traits(settings=settings)
-        if spec.entry:
-            learns, needs_syntax = isinstance(system, Saveable), spec.entry.needs_syntax
-            return Traits(
-                settings=settings, learns=learns, cached=learns, spreads=True, needs_syntax=needs_syntax
-            )
         if not callable(getattr(system, "resolve", None)):
             raise InvalidOutput("it has no method resolve(view)")
         learns = callable(getattr(system, "fit", None))
+        cached = bool(learns and spec.entry and isinstance(system, Saveable))
+        stateless = bool(spec.entry or getattr(system, "stateless", False))
         return Traits(
             settings=settings,
             learns=learns,
-            spreads=not learns and bool(getattr(system, "stateless", False)),
-            needs_syntax=bool(getattr(system, "needs_syntax", False)),
+            cached=cached,
+            spreads=cached or (stateless and not learns),
+            needs_syntax=bool(getattr(spec.entry or system, "needs_syntax", False)),
         )
     return Traits(failure=tried.failure)

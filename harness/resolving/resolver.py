@@ -20,7 +20,6 @@ from harness.evaluation.settings import BadSetting
 from harness.parsing import parse_text
 from harness.parsing.pipeline import versions
 from harness.resolving.model import SHIPPED, Model, blaming, read_model
-from systems.base import Saveable
 from systems.detector import Detector
 from systems.registry import SYSTEMS
 from systems.view import View, view_with
@@ -66,7 +65,7 @@ class Resolver:
                 system.restore(msgspec.json.decode(trained.state))
                 return system
         with self.spec.built() as system:
-            if isinstance(system, Saveable) if self.spec.entry else hasattr(system, "fit"):
+            if hasattr(system, "fit"):
                 raise BadSetting(
                     f"the model holds {', '.join(self._model.systems)}, and no trained {name}",
                     f"run `harness train --system {name}`, and give its file with --model",

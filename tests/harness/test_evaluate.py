@@ -1,4 +1,5 @@
 import json
+import os
 import random
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import harness
 from corefio import Syntax
 from harness.store import Store
 from systems.registry import SYSTEMS
+from systems.view import view_of
 from tests.harness.support_evaluate import (
     SAMPLE,
     UNTUNED,
@@ -100,6 +102,7 @@ def test_regrouping_and_renumbering_gold_chains_changes_no_output(tmp_path):
         lambda document: document,
         lambda document: replace(document, id="another"),
         lambda document: replace(document, id="loud", words=tuple(map(str.upper, document.words))),
+        lambda document: replace(document, id="edited", words=("Someone", *document.words[1:])),
     ],
 )
 def test_training_on_a_test_document_is_refused(cli, tmp_path, disguise):
@@ -179,6 +182,12 @@ def test_a_system_cannot_alter_what_later_ones_see():
     assert alone.tallies == after.tallies
 
 
+def test_the_identity_of_a_type_string_says_nothing_of_chains():
+    [key] = sample("test", 1)
+    shown = [mention.type for mention in view_of(key, pronoun_types=True).mentions]
+    assert len(set(map(id, shown))) == len(set(shown)) > 1
+
+
 def test_protocol_options_reach_the_scores(cli):
     default = evaluated(cli, *systems("singletons"))
     kept = evaluated(cli, *systems("singletons"), "--singletons", "keep", "--match", "exact")
@@ -189,7 +198,7 @@ def test_protocol_options_reach_the_scores(cli):
 def test_missing_syntax_is_named(cli, tmp_path):
     test = saved([replace(sample("test")[0], syntax=Syntax())], tmp_path / "bare.jsonl")
     message = refusal(cli, "--test", test, "--syntax", "corpus", *systems("hobbs", "singletons"))
-    assert "dependency trees, which hobbs must have" in message
+    assert "no dependency trees, which hobbs must have" in message
     assert "protocol:conll2012" in evaluated(cli, "--test", test, *systems("singletons"))["signature"]
 
 
@@ -212,6 +221,7 @@ def test_missing_syntax_is_named(cli, tmp_path):
         ("--system greedy --set greedy.window=-1", "above 0"),
         ("--system greedy --set greedy.learner=svm", "logistic or perceptron"),
         ("--system greedy --baseline absent.json", "absent.json"),
+        ("--system greedy --out .", "Is a directory"),
         ("--system a=hobbs --system a=nearest", "two systems are called 'a'"),
     ],
 )
@@ -245,6 +255,13 @@ def test_a_baseline_gates_the_run_and_a_crash_outranks_a_regression(cli):
 def test_an_output_never_replaces_an_input(cli, tmp_path):
     test = saved(sample("test", 1), tmp_path / "key.conllu")
     assert "would change the input" in refusal(cli, *systems("hobbs"), "--test", test, "--out", test)
+
+
+def test_only_long_abandoned_leftovers_are_removed():
+    old, recent = (put(Store().root / f"runs/.writing-{age}/run.json", "{").parent for age in ("old", "new"))
+    os.utime(old, (0, 0))
+    Store().prepare()
+    assert recent.exists() and not old.exists()
 
 
 def test_an_unwritable_store_is_refused_before_training(cli, tmp_path, monkeypatch):

@@ -4,9 +4,12 @@ import shlex
 import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 
+import harness
+from harness import Mention, Resolution
 from tests.harness.support_evaluate import ROOT, counts, evaluated, put, refusal, sample, systems
 
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-systems.md").read_text(), re.DOTALL)
@@ -50,41 +53,52 @@ def test_the_documented_entry_point(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "body",
+    "resolve",
     [
-        "raise ValueError(view.quote(0, 5) + __file__)",
-        "raise SystemExit(0)",
-        "return None",
-        "return 'clusters'",
-        "return {view.mentions[1]: view.mentions[0]}",
-        "return [[(0, 10**6)]]",
-        "return [[(3, 1)]]",
-        "return [[(0.5, 1)]]",
-        "return [[Mention(0, 1, head=7)]]",
-        "return [[Mention(0, 1, type=3)]]",
-        "return Resolution(antecedents={view.mentions[0]: view.mentions[-1]})",
-        "return Resolution(entities=[], tallies={'gain': float('nan')})",
-        "return Resolution(entities=[], explanation=object())",
-        "return Resolution(antecedents={}) if view.genre == 'news' else []",
+        lambda view: sys.exit(0),
+        lambda view: None,
+        lambda view: "clusters",
+        lambda view: view.mentions,
+        lambda view: {view.mentions[1]: view.mentions[0]},
+        lambda view: [[(0, 10**6)]],
+        lambda view: [[(3, 1)]],
+        lambda view: [[(0.5, 1)]],
+        lambda view: [[Mention(0, 1, head=7)]],
+        lambda view: [[Mention(0, 1, type=3)]],
+        lambda view: Resolution(antecedents={view.mentions[0]: view.mentions[-1]}),
+        lambda view: Resolution(entities=[], tallies={"gain": float("nan")}),
+        lambda view: Resolution(entities=[], explanation=object()),
+        lambda view: Resolution(antecedents={}) if view.genre == "news" else [],
     ],
 )
-def test_a_crash_is_named_and_the_others_are_kept(cli, tmp_path, body):
+def test_output_that_is_not_valid_is_a_crash(resolve):
+    with pytest.warns(RuntimeWarning, match="the system bad crashed"):
+        run = harness.evaluate({"bad": SimpleNamespace(resolve=resolve)}, save=False)
+    assert list(run.failures) == ["bad"] and not run.systems
+
+
+@pytest.mark.parametrize(
+    ("on_import", "body", "failure"),
+    [
+        ("", "raise ValueError(view.quote(0, 5) + __file__)", "ValueError while resolving"),
+        ("", "os._exit(0)", "its process died"),
+        ("os.kill(os.getpid(), 9)", "pass", "its process died"),
+    ],
+)
+def test_a_crash_is_named_and_the_others_are_kept(cli, tmp_path, on_import, body, failure):
     code = f"""
-        from harness import Mention, Resolution
+        import os
+        {on_import}
 
         class Bad:
             def resolve(self, view):
-                print("noise")
+                os.write(1, b"noise")
                 {body}
     """
     result = cli("evaluate", "--json", *systems(f"{put(tmp_path / 'bad.py', code)}:Bad", "head-match"))
     run = json.loads(result.stdout)
-    assert (result.exit_code, list(run["systems"]), list(run["failures"])) == (
-        3,
-        ["head-match"],
-        ["bad.py:Bad"],
-    )
-    assert "bad.py:Bad crashed" in result.stderr
+    assert (result.exit_code, list(run["systems"])) == (3, ["head-match"])
+    assert failure in run["failures"]["bad.py:Bad"] and "bad.py:Bad crashed" in result.stderr
     assert str(tmp_path) not in result.stdout and sample("test")[0].quote(0, 2) not in result.stdout
 
 

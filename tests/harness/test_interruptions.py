@@ -1,0 +1,63 @@
+"""Signals, and standard streams that cannot be written."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from harness.store import Store
+from tests.harness.support_evaluate import put
+
+HARNESS = [sys.executable, "-P", "-c", "from harness.cli import main; main()"]
+STUCK = """
+    import time
+
+    class Stuck:
+        def resolve(self, view):
+            print("stuck", flush=True)
+            time.sleep(600)
+"""
+
+
+@pytest.mark.parametrize(
+    ("send", "number", "jobs", "code", "message"),
+    [
+        (os.killpg, signal.SIGINT, 1, 130, "Error: interrupted\n"),
+        (os.killpg, signal.SIGINT, 2, 130, "Error: interrupted\n"),
+        (os.kill, signal.SIGTERM, 1, 143, "Error: stopped by SIGTERM\n"),
+        (os.kill, signal.SIGKILL, 1, -9, ""),
+    ],
+)
+def test_a_signal_leaves_no_process_and_no_partial_run(tmp_path, send, number, jobs, code, message):
+    command = [
+        *HARNESS,
+        "evaluate",
+        "--jobs",
+        str(jobs),
+        "--system",
+        f"{put(tmp_path / 'a.py', STUCK)}:Stuck",
+    ]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as process:
+        assert "stuck\n" in process.stderr
+        send(process.pid, number)
+        # The pipe closes only when every child has ended too.
+        assert (process.communicate(timeout=60)[1], process.returncode) == (message, code)
+    assert [path.name for path in (Store().root / "runs").iterdir()] == [".gitignore"]
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [("check absent.json absent.json 2>/dev/full", 2), ("--help >/dev/full", 2), ("runs >&-", 0)],
+)
+def test_a_stream_that_fails_is_never_taken_for_a_regression(require, line, code):
+    require(os.path.exists("/dev/full"), "needs /dev/full")
+    result = subprocess.run(["sh", "-c", f'"$@" {line}', "sh", *HARNESS], capture_output=True, text=True)
+    assert result.returncode == code and "Traceback" not in result.stderr
