@@ -11,8 +11,7 @@ from corefio import InputError
 from corefio.errors import summarize
 from corefio.files import STANDARD_STREAM, check_apart
 from corefio.writing import WRITERS, write, writer_for
-from harness.cli import SYSTEM_CRASHED
-from harness.cli.exits import print_error
+from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.options import print_json, warn
 from harness.evaluation.guard import attempt
 from harness.resolving.display import as_data, bracketed

@@ -5,8 +5,7 @@ import sys
 import click
 
 from corefio.files import check_apart, replacing
-from harness.cli import SYSTEM_CRASHED
-from harness.cli.exits import print_error
+from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.corpora import Corpus
 from harness.evaluation.catalog import specs_of
 from harness.evaluation.data import corpus_side, file_side

@@ -31,16 +31,9 @@ STUCK = """
     ],
 )
 def test_a_signal_leaves_no_process_and_no_partial_run(tmp_path, send, number, jobs, code, message):
-    command = [
-        *HARNESS,
-        "evaluate",
-        "--jobs",
-        str(jobs),
-        "--system",
-        f"{put(tmp_path / 'a.py', STUCK)}:Stuck",
-    ]
+    system = f"{put(tmp_path / 'stuck.py', STUCK)}:Stuck"
     with subprocess.Popen(
-        command,
+        [*HARNESS, "evaluate", "--jobs", str(jobs), "--system", system],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
