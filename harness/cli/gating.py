@@ -30,7 +30,8 @@ gate_options = together(
     click.option("--junit", metavar="FILE", help="Also write it as JUnit XML."),
 )
 run_options = together(
-    click.option("--label", metavar="TEXT", help="A name for the stored run."),
+    # The type replaces bytes that are not UTF-8, which JSON cannot hold.
+    click.option("--label", metavar="TEXT", type=click.format_filename, help="A name for the stored run."),
     click.option("--out", metavar="FILE", help="Write the run, with no corpus text, for use as a baseline."),
     click.option("--baseline", metavar="RUN", help="Exit with 1 if the run is worse than this one."),
     gate_options,

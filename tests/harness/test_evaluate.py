@@ -257,6 +257,10 @@ def test_an_output_never_replaces_an_input(cli, tmp_path):
     assert "would change the input" in refusal(cli, *systems("hobbs"), "--test", test, "--out", test)
 
 
+def test_a_label_in_another_encoding_does_not_lose_the_run(cli):
+    assert evaluated(cli, *systems("singletons"), "--label", "caf\udce9")["label"] == "caf\ufffd"
+
+
 def test_only_long_abandoned_leftovers_are_removed():
     old, recent = (put(Store().root / f"runs/.writing-{age}/run.json", "{").parent for age in ("old", "new"))
     os.utime(old, (0, 0))
