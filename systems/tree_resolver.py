@@ -48,14 +48,15 @@ class TreeResolver(ABC):
         """Which of `anaphor.earlier` to take when the pronoun's own sentence gives no answer."""
         return anaphor.earlier[0]
 
-    def choices(self, view: View) -> dict[Mention, Choice]:
+    def choices(self, view: View, trees: Trees | None = None) -> dict[Mention, Choice]:
         """Each pronoun's antecedent and its candidates' scores, for use as another system's features."""
+        trees = Trees(view, self._trees) if trees is None else trees
         return {
             anaphor.pronoun.mention: Choice(
                 antecedent,
                 {other.mention: rating.score for other, _, rating in ranking if rating.score is not None},
             )
-            for anaphor, ranking, antecedent in self._decide(view, Trees(view, self._trees))
+            for anaphor, ranking, antecedent in self._decide(view, trees)
         }
 
     def resolve(self, view: View) -> Resolution:

@@ -16,8 +16,8 @@ def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = F
     found = [np.empty((2, 0), dtype=np.int64)]
     for anaphors, earlier, later in _candidate_groups(table):
         before, after = np.searchsorted(earlier, anaphors), np.searchsorted(later, anaphors, side="right")
-        found.append(_runs(anaphors, earlier, np.maximum(before - window, 0), before))
-        found.append(_runs(anaphors, later, after, np.minimum(after + window, len(later))))
+        found.append(runs(anaphors, earlier, np.maximum(before - window, 0), before))
+        found.append(runs(anaphors, later, after, np.minimum(after + window, len(later))))
         if distant_heads:
             found.append(_distant_heads(table, anaphors, earlier, window))
     pairs = Pairs(*np.concatenate(found, axis=1))
@@ -50,7 +50,7 @@ def _type_groups(table: MentionTable) -> Iterator[tuple[Flags, Flags]]:
         yield groups == group, np.array([not own.isdisjoint(other) for other in allowed])[groups]
 
 
-def _runs(anaphors: Ints, candidates: Ints, starts: Ints, stops: Ints) -> Ints:
+def runs(anaphors: Ints, candidates: Ints, starts: Ints, stops: Ints) -> Ints:
     """Each anaphor paired with candidates[start:stop], as two rows."""
     counts = stops - starts
     places = np.arange(counts.sum()) + np.repeat(stops - np.cumsum(counts), counts)
@@ -63,6 +63,6 @@ def _distant_heads(table: MentionTable, anaphors: Ints, earlier: Ints, window: i
     by_word = words * len(table) + np.arange(len(table))
     keys = np.sort(by_word[earlier])
     places = np.searchsorted(keys, by_word[anaphors])
-    found = _runs(anaphors, keys % len(table), np.maximum(places - 1, 0), places)
+    found = runs(anaphors, keys % len(table), np.maximum(places - 1, 0), places)
     anaphor_rank, antecedent_rank = np.searchsorted(earlier, found)
     return found[:, Pairs(*found).agree(words) & (anaphor_rank - antecedent_rank > window)]

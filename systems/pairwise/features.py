@@ -9,7 +9,7 @@ from systems.pairwise.pairs import Flags, Ints, Pairs
 
 def equalities(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
     return {
-        f"same {name}": _equality(codes, pairs) for name, codes in zip(ATTRIBUTES, table.codes.T, strict=True)
+        f"same {name}": equality(codes, pairs) for name, codes in zip(ATTRIBUTES, table.codes.T, strict=True)
     }
 
 
@@ -44,15 +44,15 @@ def name_matches(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
 
 def extensions(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
     """Not in the paper. Speaker is crossed with person, as "I" and "you" swap when the speaker does."""
-    same_speaker = _equality(table.speakers, pairs)
+    same_speaker = equality(table.speakers, pairs)
     same_person = pairs.agree(table.codes[:, ATTRIBUTES.index("person")])
     return {
         "same speaker": _where(same_speaker != MISSING, 2 * same_speaker + same_person),
-        "same string": _equality(table.strings, pairs),
+        "same string": equality(table.strings, pairs),
     }
 
 
-def _equality(codes: Ints, pairs: Pairs) -> Ints:
+def equality(codes: Ints, pairs: Pairs) -> Ints:
     one, other = codes[pairs.anaphors], codes[pairs.antecedents]
     return _where((one != MISSING) & (other != MISSING), one == other)
 

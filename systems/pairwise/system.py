@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from dataclasses import dataclass, fields
-from math import isfinite
-from typing import Any, ClassVar, Literal, get_args, get_origin
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
 
 from corefio import InputError
 from systems.base import Resolution, TrainingSet
@@ -16,6 +15,7 @@ from systems.pairwise.learners import Learner, LogisticRegression, VotedPerceptr
 from systems.pairwise.mentions import MentionTable
 from systems.pairwise.pairs import Floats, Ints, Pairs
 from systems.pairwise.space import FeatureSpace
+from systems.settings import check_settings
 from systems.view import View
 
 
@@ -37,14 +37,7 @@ class Pairwise(ABC):
     strategy: ClassVar[Strategy] = "exhaustive"
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            value = getattr(self, setting.name)
-            if type(value) in (int, float) and not (isfinite(value) and value > 0):
-                raise InputError(f"the setting {setting.name} is {value}", "give it a number above 0")
-            if get_origin(setting.type) is Literal and value not in (choices := get_args(setting.type)):
-                raise InputError(
-                    f"the setting {setting.name} is {value!r}", f"use one of {', '.join(choices)}"
-                )
+        check_settings(self)
 
     @abstractmethod
     def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:

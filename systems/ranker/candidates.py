@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from systems.pairwise.candidates import runs
 from systems.pairwise.mentions import MISSING
 from systems.pairwise.pairs import Ints, Pairs
 from systems.ranker.mentions import Mentions
@@ -47,5 +48,4 @@ def _closest(owners: Ints, codes: Ints, counts: Ints | int) -> Ints:
     owners, codes, counts = owners[order], codes[order], np.broadcast_to(counts, len(codes))[order]
     places = np.arange(len(codes))
     counts = np.minimum(counts, places - np.searchsorted(codes, codes)) * (codes != MISSING)
-    earlier = np.arange(counts.sum()) + np.repeat(places - np.cumsum(counts), counts)
-    return np.stack([np.repeat(owners, counts), owners[earlier]])
+    return runs(owners, owners, places - counts, places)

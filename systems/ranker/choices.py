@@ -7,23 +7,25 @@ from systems.hobbs import Hobbs
 from systems.pairwise.pairs import Pairs
 from systems.ranker.features import Columns
 from systems.ranker.mentions import Mentions
+from systems.trees import Trees
 
 _UNRATED = -9
 
 
 def new_candel() -> Candel:
-    """Without the general boundary and the rare patterns, which take time and space and add nothing here."""
+    """Without the general boundary and the rare patterns, which take most of its time and space."""
     return Candel(score="ratio", pairs="all", max_negatives=0, min_support=5)
 
 
 def choice_columns(candel: Candel, mentions: Mentions, pairs: Pairs) -> Columns:
     view, resolvers = mentions.view, {"hobbs": Hobbs(), "candel": candel}
+    trees = Trees(view, "given")
     numbers = {row.mention: number for number, row in enumerate(mentions.attributes)}
     listed = list(zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), strict=True))
     columns: Columns = {}
     for name, resolver in resolvers.items():
         chosen, scores = np.full(len(numbers), -1), {}
-        for pronoun, choice in resolver.choices(view).items():
+        for pronoun, choice in resolver.choices(view, trees).items():
             anaphor = numbers[pronoun]
             if choice.antecedent:
                 chosen[anaphor] = numbers[choice.antecedent]

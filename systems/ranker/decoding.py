@@ -1,18 +1,26 @@
 """From the probabilities of antecedents to entities."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from typing import Literal
 
 import numpy as np
 
+from systems.pairwise.decoders import greedy, link_best
 from systems.pairwise.pairs import Floats, Ints, Pairs
 from systems.ranker.mentions import Mentions
+
+Decoder = Literal["entity", "link-best", "greedy"]
 
 _GENDERS = {"masculine": 1, "feminine": 2}
 _BOTH = 3
 _HE_OR_SHE = 0.1
 """These pronouns hardly ever introduce anyone, so they need only this part of the usual odds."""
+_BOUND = 0.1
+"""What is left of its subject's share for a plain object pronoun. It is not 0, because parsers err."""
 
 
 def link_entities(mentions: Mentions, pairs: Pairs, shares: Floats, odds: float) -> Ints:
@@ -22,6 +30,7 @@ def link_entities(mentions: Mentions, pairs: Pairs, shares: Floats, odds: float)
     """
     entities = list(range(len(mentions)))
     genders = [_GENDERS.get(row.gender or "", 0) if row.level == "PRO" else 0 for row in mentions.attributes]
+    binders = _binders(mentions)
     rows = zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), shares.tolist(), strict=True)
     for anaphor, candidates in groupby(rows, itemgetter(0)):
         totals: dict[int, float] = defaultdict(float)
@@ -30,8 +39,47 @@ def link_entities(mentions: Mentions, pairs: Pairs, shares: Floats, odds: float)
             unlinked -= share
             if genders[entities[antecedent]] | gender != _BOTH:
                 totals[entities[antecedent]] += share
+        if anaphor in binders:
+            totals[entities[binders[anaphor]]] *= _BOUND
         best = max(totals, key=totals.__getitem__, default=anaphor)
         if totals[best] > odds * max(unlinked, 0) * (_HE_OR_SHE if gender else 1):
             entities[anaphor] = best
             genders[best] |= gender
     return np.array(entities, np.int64)
+
+
+def _binders(mentions: Mentions) -> dict[int, int]:
+    """For "him" in "Tom left and thanked him", the earlier subject that it cannot refer to."""
+    objects = mentions.text.related("obj", "iobj")[mentions.heads].tolist()
+    subjects = mentions.anchors["subject"].tolist()
+    by_head: dict[int, int] = {}
+    binders = {}
+    for place, row in enumerate(mentions.attributes):
+        if (
+            objects[place]
+            and row.pronoun_type == "personal"
+            and row.person == 3
+            and subjects[place] in by_head
+        ):
+            binders[place] = by_head[subjects[place]]
+        by_head.setdefault(row.head, place)
+    return binders
+
+
+def _by_weights(
+    decode: Callable[[int, Pairs, Floats], Ints],
+    mentions: Mentions,
+    pairs: Pairs,
+    shares: Floats,
+    odds: float,
+) -> Ints:
+    """A pair weighs the log of its odds against having no antecedent, less that of `odds`."""
+    unlinked = 1 - np.bincount(pairs.anaphors, shares)[pairs.anaphors]
+    return decode(len(mentions), pairs, np.log(shares / (odds * np.maximum(unlinked, 1e-9))))
+
+
+DECODERS: dict[Decoder, Callable[[Mentions, Pairs, Floats, float], Ints]] = {
+    "entity": link_entities,
+    "link-best": partial(_by_weights, link_best),
+    "greedy": partial(_by_weights, greedy),
+}

@@ -1,86 +1,67 @@
-"""Features of the entities that a first pass has formed."""
+"""Features of the entities in a draft of the answer.
+
+An antecedent is judged by its entity's mentions before the anaphor. The anaphor is judged by its own
+entity's mentions from there on, so that neither side shows the link that the draft chose.
+"""
 
 import numpy as np
 
-from systems.pairwise.mentions import MISSING
-from systems.pairwise.pairs import Ints, Pairs
+from systems.pairwise.mentions import MISSING, encode
+from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
 from systems.ranker.features import Columns, anchor_matches
 from systems.ranker.mentions import Mentions
+from systems.ranker.words import NONE
+
+_KEYS = ("head", "string", "type", "number", "gender", "pronoun", "participant", "last name", "first name")
 
 
 def entity_columns(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
-    """An antecedent is judged by its entity's mentions before the anaphor, and the anaphor by those after it."""
-    size, one, other = len(mentions), pairs.anaphors, pairs.antecedents
-    history = _History(entities)
-    start, stop = history.before(entities[other], one)
-    latest = history.order[stop - 1]
-    own_start, own_stop = history.before(entities[one], np.full(len(one), size))
-    own_start = history.before(entities[one], one)[1]
-    columns: Columns = {
-        "entity's size": stop - start,
-        "entity's later mentions": stop - 1 - history.places[other],
-        "sentences since entity": mentions.sentences[one] - mentions.sentences[latest],
-        "mentions since entity": one - latest,
-        "entity's age": mentions.sentences[one] - mentions.sentences[history.order[start]],
-        "anaphor's later mentions": own_stop - own_start,
-    }
-    for name, flags in _traits(mentions).items():
-        totals = np.append(0, np.cumsum(flags[history.order]))
-        columns[f"entity's {name}"] = (totals[stop] - totals[start]) / (stop - start)
-        columns[f"anaphor's later {name}"] = (totals[own_stop] - totals[own_start]) / (own_stop - own_start)
-    for name in (
-        "head",
-        "string",
-        "type",
-        "number",
-        "gender",
-        "pronoun",
-        "participant",
-        "last name",
-        "first name",
-    ):
-        codes = mentions.keys[name]
-        width = codes.max(initial=0) + 2
-        known = np.append(0, np.cumsum(codes[history.order] != MISSING))
-        first, last = _History(entities * width + codes + 1).before(
-            entities[other] * width + codes[one] + 1, one
-        )
-        count = known[stop] - known[start]
-        columns[f"entity's same {name}"] = np.where(
-            (codes[one] == MISSING) | (count == 0), MISSING, (last - first) / np.maximum(count, 1)
-        )
-    owners = np.full(len(mentions.parents), MISSING)
-    owners[mentions.heads] = entities
-    anchors = {name: owners[words] for name, words in mentions.anchors.items()} | {"head": entities}
-    columns |= {f"entity of {name}": column for name, column in anchor_matches(anchors, pairs).items()}
-    # Two arguments of one verb, and a phrase and its parts, rarely corefer.
-    governors = np.where(
-        mentions.parents[mentions.heads] < 0, mentions.heads, mentions.parents[mentions.heads]
+    return (
+        _histories(mentions, pairs, entities)
+        | _likeness(mentions, pairs, entities)
+        | _links(mentions, pairs, entities)
     )
-    width = len(mentions.parents)
-    first, last = _History(entities * width + governors).before(entities[other] * width + governors[one], one)
-    columns["entity's siblings"] = last - first
-    columns["entity of governor"] = owners[mentions.parents[mentions.heads[one]]] == entities[other]
-    return columns
 
 
-class _History:
+class _Runs:
     """Mentions sorted by a code and then by place, so that those of one code are a run."""
 
     def __init__(self, codes: Ints) -> None:
         self.order = np.argsort(codes, kind="stable")
-        self.places = np.argsort(self.order)
         self._width = len(codes) + 1
         self._keys = codes[self.order] * self._width + self.order
 
-    def before(self, codes: Ints, mentions: Ints) -> tuple[Ints, Ints]:
-        """The start and stop, in `order`, of those with each code that precede each mention."""
-        return np.searchsorted(self._keys, codes * self._width), np.searchsorted(
-            self._keys, codes * self._width + mentions
-        )
+    def find(self, codes: Ints, mentions: Ints | int) -> Ints:
+        """Where each mention would stand in `order`, if it had each code."""
+        return np.searchsorted(self._keys, codes * self._width + mentions)
+
+    def mean(self, flags: Flags, start: Ints, stop: Ints) -> Floats:
+        totals = np.append(0, np.cumsum(flags[self.order]))
+        means: Floats = (totals[stop] - totals[start]) / (stop - start)
+        return means
 
 
-def _traits(mentions: Mentions) -> dict[str, np.ndarray]:
+def _histories(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+    runs, one, sentences = _Runs(entities), pairs.anaphors, mentions.sentences
+    own, theirs = entities[one], entities[pairs.antecedents]
+    start, stop = runs.find(theirs, 0), runs.find(theirs, one)
+    own_start, own_stop = runs.find(own, one), runs.find(own, len(mentions))
+    latest = runs.order[stop - 1]
+    columns: Columns = {
+        "entity's size": stop - start,
+        "entity's later mentions": stop - 1 - runs.find(theirs, pairs.antecedents),
+        "sentences since entity": sentences[one] - sentences[latest],
+        "mentions since entity": one - latest,
+        "entity's age": sentences[one] - sentences[runs.order[start]],
+        "anaphor's later mentions": own_stop - own_start,
+    }
+    for name, flags in _traits(mentions).items():
+        columns[f"entity's {name}"] = runs.mean(flags, start, stop)
+        columns[f"anaphor's later {name}"] = runs.mean(flags, own_start, own_stop)
+    return columns
+
+
+def _traits(mentions: Mentions) -> dict[str, Flags]:
     rows = mentions.attributes
     return {
         **{
@@ -93,6 +74,45 @@ def _traits(mentions: Mentions) -> dict[str, np.ndarray]:
         "pronouns": mentions.is_pronoun,
         "first person": mentions.persons == 1,
         "second person": mentions.persons == 2,
-        "narrator": (mentions.persons == 1) & (mentions.quotations == MISSING),
+        "narrator": (mentions.persons == 1) & (mentions.quotations == NONE),
         "subjects": mentions.text.related("nsubj")[mentions.heads],
+    }
+
+
+def _likeness(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+    """How much of the antecedent's entity is like the anaphor."""
+
+    def alike(codes: Ints) -> Ints:
+        width = codes.max(initial=0) + 1
+        runs, wanted = (
+            _Runs(entities * width + codes),
+            entities[pairs.antecedents] * width + codes[pairs.anaphors],
+        )
+        return runs.find(wanted, pairs.anaphors) - runs.find(wanted, 0)
+
+    def share(part: Ints, whole: Ints) -> Floats:
+        return np.where(whole > 0, part / np.maximum(whole, 1), MISSING)
+
+    columns: Columns = {}
+    for name in _KEYS:
+        codes, known = mentions.keys[name], mentions.keys[name] != MISSING
+        comparable = alike(known.astype(np.int64)) * known[pairs.anaphors]
+        columns[f"entity's same {name}"] = share(alike(codes - MISSING), comparable)
+    # Two arguments of one verb rarely corefer, and one voice does not call someone both "I" and "she".
+    governors = mentions.text.parents[mentions.heads]
+    columns["entity's siblings"] = alike(np.where(governors == NONE, mentions.heads, governors))
+    voices, _ = encode(zip(mentions.speakers.tolist(), mentions.turns.tolist(), strict=True))
+    columns["entity's person in this voice"] = share(alike(3 * voices + mentions.persons % 3), alike(voices))
+    return columns
+
+
+def _links(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+    """As between words, whether the two have one possessor, one speaker and so on."""
+    owners = np.full(len(mentions.text.parents), NONE)
+    owners[mentions.heads] = entities
+    anchors = {name: owners[words] for name, words in mentions.anchors.items()} | {"head": entities}
+    governors = owners[mentions.text.parents[mentions.heads]]
+    return {
+        **{f"entity of {name}": column for name, column in anchor_matches(anchors, pairs).items()},
+        "entity of governor": governors[pairs.anaphors] == entities[pairs.antecedents],
     }

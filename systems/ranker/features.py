@@ -7,127 +7,108 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefio.dependencies import depths
-from systems.agreement import agrees
+from systems.agreement import agreement_class, agrees
 from systems.boosting import Vocabulary
-from systems.pairwise.features import distances
+from systems.pairwise.features import distances, equality
 from systems.pairwise.mentions import MISSING, encode
-from systems.pairwise.pairs import Ints, Pairs
+from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
 from systems.ranker.given_names import GIVEN_NAMES
 from systems.ranker.mentions import Mentions, count_earlier
 from systems.ranker.voices import vocative_flags
+from systems.ranker.words import NONE
 
 Columns = dict[str, NDArray[Any]]
-"""A column is categorical if its name ends in "=". """
+"""A column is categorical if its name ends in an equals sign."""
 
 _COMMON = 40
-"""How often a label must occur in training to be told from the others."""
+"""How often a label must occur in a large training set to be told from the others."""
+_LEXICAL = ("lemma", "governor", "adjective", "possessor")
+"""Labels that trees overfit. They are left to the lexical model."""
 _BRIEF = ("form=", "type=", "agreement=", "determiner=", "relation=", "length", "earlier head", "quoted")
-_LEXICAL = ("lemma", "governor", "adjective", "equated", "adverb", "possessor")
 _CLIMB = 5
+_EITHER_WAY = ("equated", "subject", "possessor", "speaker", "hearer", "party")
 _ANCHORS = [
-    *(
-        (name, "head")
-        for name in ("equated", "subject", "outer subject", "possessor", "speaker", "hearer", "party")
-    ),
-    *(
-        ("head", name)
-        for name in ("equated", "subject", "possessor", "complement", "speaker", "hearer", "party")
-    ),
+    *((name, "head") for name in (*_EITHER_WAY, "outer subject")),
+    *(("head", name) for name in (*_EITHER_WAY, "complement")),
     *((name, name) for name in ("equated", "subject", "possessor", "complement", "speaker", "party")),
     ("speaker", "hearer"),
     ("hearer", "speaker"),
 ]
+_BAGS = [
+    *((name, name) for name in ("modifiers", "names", "numbers", "context")),
+    *((name, "words") for name in ("modifiers", "context")),
+    *(("words", name) for name in ("modifiers", "context")),
+]
 
 
 def vocabularies_of(documents: list[Mentions]) -> dict[str, Vocabulary]:
-    size = sum(map(len, documents))
+    minimum = min(_COMMON, 2 + sum(map(len, documents)) // 500)
     return {
-        name: Vocabulary.of(
-            (value for mentions in documents for value in mentions.labels[name]),
-            min(_COMMON, 2 + size // 500),
-        )
+        name: Vocabulary.of((value for mentions in documents for value in mentions.labels[name]), minimum)
         for name in documents[0].labels
+        if name not in _LEXICAL
     }
 
 
 class Features:
     def __init__(self, mentions: Mentions, vocabularies: Mapping[str, Vocabulary]) -> None:
         self.mentions = mentions
-        self._relations = vocabularies["relation"].codes(mentions.of_words["relation"])
-        self.own = {
-            f"{name}=": vocabularies[name].codes(values)
-            for name, values in mentions.labels.items()
-            if name not in _LEXICAL
+        self._relations = vocabularies["relation"].codes(mentions.text.columns["relation"])
+        self._classes, self._agreement = _agreement(mentions)
+        self._own = {
+            **{
+                f"{name}=": vocabularies[name].codes(values)
+                for name, values in mentions.labels.items()
+                if name in vocabularies
+            },
+            **_places(mentions),
+            **_surroundings(mentions),
+            **_recurrence(mentions),
         }
-        self.own |= _measures(mentions)
-        self._classes, kinds = encode(
-            row._replace(
-                mention=None,
-                head=0,
-                word="",
-                tag=None,
-                sentence=0,
-                paragraph=0,
-                speaker=None,
-                first_name=None,
-                last_name=None,
-                determiner=None,
-                apposed_to=None,
-                pronoun_type=None,
-            )
-            for row in mentions.attributes
-        )
-        self._agreement = np.array([agrees(one, other) for one in kinds for other in kinds]).reshape(
-            len(kinds), len(kinds)
-        )
 
     def brief(self, pairs: Pairs) -> Columns:
         """The few that are computed for every candidate."""
         mentions = self.mentions
         return {
-            **sides({name: self.own[name] for name in _BRIEF}, pairs),
+            **sides({name: self._own[name] for name in _BRIEF}, pairs),
             **distances(mentions, pairs),
             "mentions": pairs.anaphors - pairs.antecedents,
-            **{f"same {name}": _steps(mentions, name, pairs) for name in mentions.keys},
+            **{f"same {name}": _closeness(mentions, name, pairs) for name in mentions.keys},
             **_constructions(mentions, pairs),
             **_overlaps(mentions, pairs, ("words", "words"), ("head", "words"), ("words", "head")),
-            "same speaker": _same(mentions.speakers, pairs),
+            "same speaker": equality(mentions.speakers, pairs),
             "agrees": self._agreement[self._classes[pairs.anaphors], self._classes[pairs.antecedents]],
-            "equated": mentions.anchors["equated"][pairs.anaphors] == mentions.heads[pairs.antecedents],
-            "subject": mentions.anchors["subject"][pairs.anaphors] == mentions.heads[pairs.antecedents],
         }
 
     def full(self, pairs: Pairs) -> Columns:
         mentions, one, other = self.mentions, pairs.anaphors, pairs.antecedents
-        bags = [(name, name) for name in ("modifiers", "names", "numbers")]
-        quotations, turns = mentions.quotations, mentions.voices.turns[mentions.heads]
         return {
             **self.brief(pairs),
-            **sides(self.own, pairs),
-            **_overlaps(mentions, pairs, *bags, ("modifiers", "words"), ("words", "modifiers")),
+            **sides(self._own, pairs),
+            **_overlaps(mentions, pairs, *_BAGS),
+            **_rare_overlaps(mentions, pairs),
             **self._paths(pairs),
             **anchor_matches(mentions.anchors, pairs),
-            "turns": np.where(_same(turns, pairs) == MISSING, MISSING, turns[one] - turns[other]),
+            **{
+                name: np.where(equality(numbers, pairs) == MISSING, MISSING, numbers[one] - numbers[other])
+                for name, numbers in (("quotations", mentions.quotations), ("turns", mentions.turns))
+            },
             "gap": mentions.starts[one] - mentions.ends[other],
-            "longer by": self.own["length"][one] - self.own["length"][other],
-            "quotations": np.where(
-                _same(quotations, pairs) == MISSING, MISSING, quotations[one] - quotations[other]
-            ),
+            "longer by": self._own["length"][one] - self._own["length"][other],
         }
 
     def _paths(self, pairs: Pairs) -> Columns:
         """The way through the dependency tree, by its length and its last step up from either end."""
         line = [self.mentions.heads]
         for _ in range(_CLIMB):
-            line.append(self.mentions.parents[line[-1]])
+            line.append(self.mentions.text.parents[line[-1]])
         above = np.stack(line, axis=1)
         one, other = above[pairs.anaphors], above[pairs.antecedents]
         meets = ((one[:, :, None] == other[:, None, :]) & (one >= 0)[:, :, None]).reshape(-1, len(line) ** 2)
         joined, rows = meets.any(axis=1), np.arange(len(pairs))
+        climbs = np.divmod(meets.argmax(axis=1), len(line))
         columns = {}
-        for side, words, steps in zip(
-            ("anaphor", "antecedent"), (one, other), np.divmod(meets.argmax(axis=1), len(line)), strict=True
-        ):
+        for side, words, steps in zip(("anaphor", "antecedent"), (one, other), climbs, strict=True):
             columns[f"{side} climbs"] = np.where(joined, steps, _CLIMB + 1)
             columns[f"{side} branch="] = np.where(steps > 0, self._relations[words[rows, steps - 1]] + 1, 0)
         return columns
@@ -140,17 +121,27 @@ def sides(own: Columns, pairs: Pairs) -> Columns:
 
 
 def anchor_matches(anchors: Mapping[str, Ints], pairs: Pairs) -> Columns:
+    """Whether an anchor of the anaphor, such as its clause's subject, is an anchor of the antecedent."""
     columns = {}
     for own, theirs in _ANCHORS:
         one, other = anchors[own][pairs.anaphors], anchors[theirs][pairs.antecedents]
-        columns[f"{own} is {theirs}"] = np.where((one < 0) | (other < 0), MISSING, one == other)
+        columns[f"{own} is {theirs}"] = np.where((one == NONE) | (other == NONE), MISSING, one == other)
     return columns
 
 
-def _measures(mentions: Mentions) -> Columns:
+def _agreement(mentions: Mentions) -> tuple[Ints, Flags]:
+    """Each mention's class, and a table of the classes that agree. Speakers have features of their own."""
+    rows = [row._replace(speaker=None) for row in mentions.attributes]
+    classes, _ = encode((row.level, agreement_class(row)) for row in rows)
+    members = [rows[first] for first in np.unique(classes, return_index=True)[1]]
+    table = np.array([agrees(one, other) for one in members for other in members], bool)
+    return classes, table.reshape(len(members), len(members))
+
+
+def _places(mentions: Mentions) -> Columns:
     heads, starts, ends = mentions.heads, mentions.starts, mentions.ends
     bounds = np.array([*mentions.view.sentence_starts, len(mentions.view.words)])
-    columns = {
+    return {
         "length": ends - starts,
         "words before head": heads - starts,
         "words after head": ends - heads,
@@ -160,23 +151,38 @@ def _measures(mentions: Mentions) -> Columns:
         "rank in sentence": count_earlier(mentions.sentences),
         "depth": depths(mentions.view.syntax.parents)[heads],
         "enclosing": np.searchsorted(np.sort(starts), heads, "right") - np.searchsorted(np.sort(ends), heads),
-        "quoted": mentions.quotations != MISSING,
+    }
+
+
+def _surroundings(mentions: Mentions) -> Columns:
+    text, heads = mentions.text, mentions.heads
+    return {
+        "quoted": mentions.quotations != NONE,
         "tagged": mentions.voices.tagged[heads],
-        "vocative": vocative_flags(mentions.text)[heads],
+        "vocative": vocative_flags(text)[heads],
         "speaks": np.isin(heads, mentions.voices.speakers),
         "has speaker": mentions.speakers != MISSING,
+        "given name": np.array([row.word in GIVEN_NAMES for row in mentions.attributes], bool),
+        **{
+            f"has {relation}": text.child(relation)[heads] != NONE
+            for relation in ("cop", "conj", "acl", "nmod", "nummod", "appos")
+        },
+        **{
+            f"governor has {relation}": text.child(relation)[text.parents[heads]] != NONE
+            for relation in ("ccomp", "csubj", "xcomp", "cop")
+        },
     }
-    persons = np.array([row.entity_type == "person" for row in mentions.attributes], float)
+
+
+def _recurrence(mentions: Mentions) -> Columns:
+    """What the rest of the document says of the mention's words. It can overrule a wrongly predicted type."""
     names = mentions.bags["core names"].astype(float)
-    columns["personal name"] = (
-        names @ ((persons @ names) / np.maximum(names.sum(axis=0), 1)) / np.maximum(names.sum(axis=1), 1)
-    )
-    columns["name's mentions"] = names @ names.sum(axis=0) / np.maximum(names.sum(axis=1), 1)
-    columns["given name"] = np.array([row.word in GIVEN_NAMES for row in mentions.attributes], bool)
-    for relation in ("cop", "conj", "acl", "nmod", "nummod", "appos"):
-        columns[f"has {relation}"] = mentions.child(relation)[heads] >= 0
-    for relation in ("ccomp", "csubj", "xcomp", "cop"):
-        columns[f"governor has {relation}"] = mentions.child(relation)[mentions.parents[heads]] >= 0
+    persons = np.array([row.entity_type == "person" for row in mentions.attributes], float)
+    uses, lengths = names.sum(axis=0), np.maximum(names.sum(axis=1), 1)
+    columns = {
+        "personal name": names @ ((persons @ names) / np.maximum(uses, 1)) / lengths,
+        "name's mentions": names @ uses / lengths,
+    }
     for key in ("head", "string", "core"):
         codes = mentions.keys[key]
         columns[f"earlier {key}"] = np.where(codes == MISSING, MISSING, mentions.occurrences[key])
@@ -184,25 +190,22 @@ def _measures(mentions: Mentions) -> Columns:
     return columns
 
 
-def _same(codes: Ints, pairs: Pairs) -> Ints:
-    known = (codes[pairs.anaphors] != MISSING) & (codes[pairs.antecedents] != MISSING)
-    return np.where(known, pairs.agree(codes), MISSING)
-
-
-def _steps(mentions: Mentions, key: str, pairs: Pairs) -> NDArray[np.float64]:
+def _closeness(mentions: Mentions, key: str, pairs: Pairs) -> Floats:
     """1 for the closest mention that shares the key, 1/2 for the next and so on; 0 for one that differs."""
-    same, places = _same(mentions.keys[key], pairs), mentions.occurrences[key]
+    same, places = equality(mentions.keys[key], pairs), mentions.occurrences[key]
     return same / np.where(same > 0, places[pairs.anaphors] - places[pairs.antecedents], 1)
 
 
 def _constructions(mentions: Mentions, pairs: Pairs) -> Columns:
     one, other = mentions.heads[pairs.anaphors], mentions.heads[pairs.antecedents]
-    parents = mentions.parents
+    parents = mentions.text.parents
     return {
         "depends on antecedent": parents[one] == other,
         "governs antecedent": parents[other] == one,
-        "siblings": (parents[one] == parents[other]) & (parents[one] >= 0),
+        "siblings": (parents[one] == parents[other]) & (parents[one] != NONE),
         "nested": (mentions.starts[pairs.antecedents] <= one) & (one <= mentions.ends[pairs.antecedents]),
+        "equated": mentions.anchors["equated"][pairs.anaphors] == other,
+        "subject": mentions.anchors["subject"][pairs.anaphors] == other,
     }
 
 
@@ -212,8 +215,20 @@ def _overlaps(mentions: Mentions, pairs: Pairs, *bags: tuple[str, str]) -> Colum
     for own, theirs in bags:
         one, other = mentions.bags[own][pairs.anaphors], mentions.bags[theirs][pairs.antecedents]
         columns[f"{own} in {theirs}"] = shared = np.diff(one.multiply(other).indptr)
-        if own != "head" and (theirs == "words" or own == theirs):
+        if own != "head" and theirs in (own, "words"):
             columns[f"{own} not in {theirs}"] = np.diff(one.indptr) - shared
-        if theirs != "head" and (own == "words" or own == theirs):
+        if theirs != "head" and own in (theirs, "words"):
             columns[f"{own} lack {theirs}"] = np.diff(other.indptr) - shared
     return columns
+
+
+def _rare_overlaps(mentions: Mentions, pairs: Pairs) -> Columns:
+    """The words in common, each weighted by how few of the document's mentions have it."""
+    bag, rarity = mentions.bags["words"], mentions.rarity
+    one, other = bag[pairs.anaphors], bag[pairs.antecedents]
+    shared = one.multiply(other) @ rarity
+    return {
+        "rare words": shared,
+        "anaphor covered": shared / np.maximum(one @ rarity, 1e-9),
+        "antecedent covered": shared / np.maximum(other @ rarity, 1e-9),
+    }

@@ -49,7 +49,8 @@ def lexical_keys(mentions: Mentions, pairs: Pairs) -> Columns:
 
 def _hashed_labels(mentions: Mentions) -> dict[str, Ints]:
     rows = mentions.attributes
-    labels = mentions.labels | {
+    labels: dict[str, Sequence[str]] = {
+        **mentions.labels,
         "level": [row.level for row in rows],
         "kind": [
             f"{row.person} {row.number} {row.gender} {row.pronoun_type == 'demonstrative'}"

@@ -33,8 +33,17 @@ class Examples(NamedTuple):
 
     @classmethod
     def of(cls, columns: Columns, pairs: Pairs, entities: Ints, kind: type = np.float32) -> "Examples":
-        rows = np.stack(list(columns.values()), axis=1, dtype=kind)
+        rows: NDArray[Any] = np.stack(list(columns.values()), axis=1, dtype=kind)
         return cls(rows, list(columns), pairs.anaphors, pairs.agree(entities))
+
+    def of_anaphors(self, wanted: Flags) -> "Examples":
+        kept = wanted[self.anaphors]
+        return Examples(self.rows[kept], self.names, self.anaphors[kept], self.coreferent[kept])
+
+
+def or_else(documents: list[Examples], others: list[Examples]) -> list[Examples]:
+    """For a training set so small that a part of it has no row."""
+    return documents if any(len(each.rows) for each in documents) else others
 
 
 def joined(documents: Sequence[Examples]) -> tuple[NDArray[Any], Ints, Flags]:

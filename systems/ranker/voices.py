@@ -8,12 +8,14 @@ import numpy as np
 
 from corefio import Text
 from corefio.document import Span
+from systems.pairwise.pairs import Flags
 from systems.ranker.words import NONE, Words
 
 _CLOSERS = {"“": "”", "‘": "’", "``": "''", "«": "»", '"': '"', "'": "'"}
-_SPEECH = """say ask reply answer cry exclaim tell add continue remark observe whisper murmur shout call explain
-    return repeat declare mutter respond inquire enquire demand state write note comment think insist suggest
-    interrupt begin resume protest urge announce argue sigh laugh snap yell scream admit agree recall"""
+_SPEECH = """say ask reply answer cry exclaim tell add continue remark observe whisper murmur shout call
+    explain return repeat declare mutter respond inquire enquire demand state write note comment think insist
+    suggest interrupt begin resume protest urge announce argue sigh laugh snap yell scream admit agree
+    recall"""
 _LONGEST = 400
 """Words of a quotation. One mark that is never closed must not turn a book inside out."""
 _TAG = 8
@@ -76,7 +78,7 @@ class _Turn(NamedTuple):
     addressed: int
 
 
-def _turns(words: Words, spans: list[Span], narrated: np.ndarray) -> list[_Turn]:
+def _turns(words: Words, spans: list[Span], narrated: Flags) -> list[_Turn]:
     text, subjects = words.text, words.subjects
     # In "said Emma", parsers often take the speaker for an object.
     speakers = np.where((subjects == NONE) | ~narrated[subjects], words.child("obj"), subjects)
@@ -115,7 +117,7 @@ def _turns(words: Words, spans: list[Span], narrated: np.ndarray) -> list[_Turn]
     return turns
 
 
-def vocative_flags(words: Words) -> np.ndarray:
+def vocative_flags(words: Words) -> Flags:
     """Parsers miss most vocatives, so a name or a form of address between punctuation marks counts too."""
     pause = words.having("class", ["PUNCT"])
     named = words.having("class", ["PROPN"]) | words.having(
@@ -123,7 +125,7 @@ def vocative_flags(words: Words) -> np.ndarray:
     )
     opens = np.roll(pause, 1) | (np.roll(pause, 2) & np.roll(named | words.having("lemma", ["my"]), 1))
     loose = ~words.related("conj", "nsubj", "nmod", "obl")
-    flags: np.ndarray = words.related("vocative") | (named & opens & np.roll(pause, -1) & loose)
+    flags: Flags = words.related("vocative") | (named & opens & np.roll(pause, -1) & loose)
     return flags
 
 

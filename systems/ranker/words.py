@@ -1,4 +1,4 @@
-"""A text's words and dependency trees as columns. Each ends in a blank, so that the word -1 stands for none."""
+"""A text's words and dependency trees as columns. Each ends in a blank, for the word NONE."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -66,8 +66,15 @@ class Words:
         predicate = (self.child("cop") != NONE) | self.related("xcomp")
         predicate |= self.having("lemma", ["as"])[self.child("case", "mark")]
         first = self.first_conjuncts
-        apposed = self.related("appos")[first]
-        return np.select([apposed, predicate | predicate[first]], [self.parents[first], self.subjects], NONE)
+        above = self.parents[first]
+        cases = [
+            (self.related("appos")[first], above),
+            (self.related("csubj")[first], self.child("expl")[above]),
+            (self.related("dislocated")[first], self.subjects[above]),
+            (predicate | predicate[first], self.subjects),
+        ]
+        equated: Ints = np.select([applies for applies, _ in cases], [words for _, words in cases], NONE)
+        return equated
 
     @cached_property
     def subjects(self) -> Ints:

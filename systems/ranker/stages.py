@@ -1,0 +1,118 @@
+"""The models that run before the final ranking: the pruner, the lexical model and CANDEL."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from systems.base import TrainingDocument, TrainingSet
+from systems.boosting import Trees
+from systems.candel.resolver import Candel
+from systems.detector.features import matrix
+from systems.pairwise.pairs import Floats, Ints, Pairs
+from systems.ranker import softmax
+from systems.ranker.candidates import candidate_pairs
+from systems.ranker.choices import choice_columns, new_candel
+from systems.ranker.decoding import link_entities
+from systems.ranker.entities import entity_columns
+from systems.ranker.features import Columns, Features
+from systems.ranker.lexical import Lexicon, lexical_keys
+from systems.ranker.mentions import Mentions, count_earlier
+from systems.ranker.softmax import Examples, probabilities
+
+Item = TypeVar("Item")
+Model = TypeVar("Model")
+
+_BLOCK = 30_000
+"""Pairs scored at a time, so that a book's rows are never all in memory."""
+_LEAST_SHARE = 0.002
+"""The probability that keeps a candidate on the shortlist, unless it is the best."""
+_DRAFT_ODDS = 0.6
+_PRUNER: dict[str, Any] = {"rounds": 40, "learning_rate": 0.4, "num_leaves": 31, "feature_fraction": 0.5}
+
+
+class Stages(NamedTuple):
+    pruner: Trees
+    lexicon: Lexicon
+    candel: Candel | None
+    """None leaves out Hobbs too."""
+
+    def prepare(self, features: Features, size: int) -> tuple[Pairs, Columns]:
+        """Up to `size` candidates for each mention, and what the stages say of them."""
+        pairs, margins = _shortlist(features, self.pruner, size)
+        return pairs, stage_columns(features.mentions, pairs, margins, self.lexicon, self.candel)
+
+    def state(self) -> dict[str, Any]:
+        return {name: model and model.state() for name, model in self._asdict().items()}
+
+    @classmethod
+    def restore(cls, state: dict[str, Any]) -> "Stages":
+        candel = new_candel() if state["candel"] else None
+        if candel:
+            candel.restore(state["candel"])
+        return cls(Trees.restore(state["pruner"]), Lexicon(**state["lexicon"]), candel)
+
+
+def stage_columns(
+    mentions: Mentions, pairs: Pairs, margins: Floats, lexicon: Lexicon, candel: Candel | None
+) -> Columns:
+    lexical = lexicon.columns(lexical_keys(mentions, pairs))
+    shares = probabilities(margins + lexical["lexical"], pairs.anaphors)
+    draft = link_entities(mentions, pairs, shares, _DRAFT_ODDS)
+    choices = choice_columns(candel, mentions, pairs) if candel else {}
+    return lexical | choices | entity_columns(mentions, pairs, draft)
+
+
+def fit_stages(
+    documents: TrainingSet, features: list[Features], gold: list[Ints], size: int, tree_resolvers: bool
+) -> tuple[Stages, list[Stages]]:
+    """Stages trained on all the documents, and for each document stages that never saw it."""
+    pruner, pruners = _fit_pruners(list(map(_brief_examples, features, gold)))
+    words = []
+    for each, entities, unseen in zip(features, gold, pruners, strict=True):
+        pairs, margins = _shortlist(each, unseen, size)
+        words.append((Examples.of(lexical_keys(each.mentions, pairs), pairs, entities, np.int32), margins))
+    lexicon, lexicons = out_of_fold(Lexicon.fit, words, 4)
+    candel, candels = out_of_fold(lambda some: _fit_candel(some) if tree_resolvers else None, documents, 2)
+    return Stages(pruner, lexicon, candel), list(map(Stages, pruners, lexicons, candels))
+
+
+def out_of_fold(
+    fit: Callable[[list[Item]], Model], items: Sequence[Item], folds: int
+) -> tuple[Model, list[Model]]:
+    """A model of all the items, and for each item a model of the other folds."""
+    models = [
+        fit([item for place, item in enumerate(items) if place % folds != fold])
+        for fold in range(min(folds, len(items)))
+    ]
+    return fit(list(items)), [models[place % folds] for place in range(len(items))]
+
+
+def blocks(size: int) -> Iterator[slice]:
+    return (slice(start, start + _BLOCK) for start in range(0, size + 1, _BLOCK))
+
+
+def _shortlist(features: Features, pruner: Trees, size: int) -> tuple[Pairs, Floats]:
+    pairs = candidate_pairs(features.mentions)
+    margins = np.concatenate(
+        [pruner.margins(matrix(features.brief(pairs[block]))) for block in blocks(len(pairs))]
+    )
+    order, ranks = np.lexsort((-margins, pairs.anaphors)), count_earlier(pairs.anaphors)
+    likely = probabilities(margins, pairs.anaphors)[order] > _LEAST_SHARE
+    kept = np.sort(order[(ranks == 0) | (likely & (ranks < size))])
+    return pairs[kept], margins[kept]
+
+
+def _brief_examples(features: Features, entities: Ints) -> Examples:
+    pairs = candidate_pairs(features.mentions)
+    return Examples.of(features.brief(pairs), pairs, entities)
+
+
+def _fit_pruners(examples: list[Examples]) -> tuple[Trees, list[Trees]]:
+    return out_of_fold(lambda some: softmax.fit(softmax.or_else(some, examples), **_PRUNER), examples, 3)
+
+
+def _fit_candel(documents: list[TrainingDocument]) -> Candel:
+    candel = new_candel()
+    candel.fit(TrainingSet(documents))
+    return candel

@@ -1,0 +1,109 @@
+"""The words of mentions, in the forms in which they are compared."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from systems.attributes import Attributes
+from systems.pairwise.candidates import runs
+from systems.pairwise.mentions import encode
+from systems.pairwise.names import Name
+from systems.pairwise.pairs import Ints
+from systems.ranker.words import Words
+
+_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "X", "SYM")
+_MODIFIERS = ("amod", "compound", "nummod", "flat", "nmod:poss", "nmod", "dep")
+_REACH = 25
+"""How far from the head a mention's words are read."""
+_CONTEXT = 8
+_STEM = 6
+
+
+def wording_keys(rows: Sequence[Attributes], words: Words) -> dict[str, list[object]]:
+    """Values that two mentions of one entity may share. None is shared with nothing."""
+    lemmas, classes, spellings = words.columns["lemma"], words.columns["class"], words.text.words
+    heads = [None if row.level == "PRO" else lemmas[row.head] for row in rows]
+    cores = [_core(row, words) for row in rows]
+    names = [
+        Name.of(spellings[core]) if row.level == "NAM" else None
+        for row, core in zip(rows, cores, strict=True)
+    ]
+    spans = [_within_reach(row) for row in rows]
+    return {
+        "head": list(heads),
+        "head and type": [head and (head, row.entity_type) for head, row in zip(heads, rows, strict=True)],
+        "stem": [head and head[: _STEM - 1] for head in heads],
+        "core": [head and tuple(lemmas[core]) for head, core in zip(heads, cores, strict=True)],
+        "content": [
+            frozenset(lemmas[at] for at in span if classes[at] in _CONTENT) or None for span in spans
+        ],
+        "last name": [row.last_name for row in rows],
+        "first name": [name and name.usual_form.partition(" ")[0] for name in names],
+        "initials": [
+            _initials(name, spellings[span.start : span.stop])
+            for name, span in zip(names, spans, strict=True)
+        ],
+    }
+
+
+def bags_of(rows: Sequence[Attributes], words: Words) -> dict[str, csr_array]:
+    """Sets of stems, as a row for each mention."""
+    stems, _ = encode(lemma[:_STEM] for lemma in words.columns["lemma"])
+    heads = np.array([row.head for row in rows], np.int64)
+    content = words.having("class", _CONTENT)
+    nouns, names = (
+        np.array([row.level in levels for row in rows], bool) for levels in (("NAM", "NOM"), ("NAM",))
+    )
+
+    def bag(owners: Ints, places: Ints) -> csr_array:
+        return csr_array((np.ones(len(owners), bool), (owners, stems[places])), shape=(len(rows), len(stems)))
+
+    def listed(spans: Sequence[range | slice]) -> Ints:
+        starts, stops = np.array([(span.start, span.stop) for span in spans], np.int64).reshape(-1, 2).T
+        return runs(np.arange(len(rows)), words.places, starts, stops)
+
+    owners, places = inside = listed([_within_reach(row) for row in rows])
+    cores = listed([_core(row, words) for row in rows])
+    before = listed(
+        [range(min(max(row.head - _CONTEXT, 0), row.mention.start), row.mention.start) for row in rows]
+    )
+    last = len(words.text.words) - 1
+    after = listed(
+        [range(row.mention.end + 1, max(min(row.head + _CONTEXT, last), row.mention.end) + 1) for row in rows]
+    )
+    around = np.concatenate([before, after], axis=1)
+    modifies = words.having("relation", _MODIFIERS)[places] & (words.parents[places] == heads[owners])
+    chosen = {
+        "head": np.stack([np.flatnonzero(nouns), heads[nouns]]),
+        "words": inside[:, content[places]],
+        "modifiers": inside[:, modifies],
+        "names": inside[:, words.having("class", ["PROPN"])[places]],
+        "numbers": inside[:, words.having("class", ["NUM"])[places]],
+        "core names": cores[:, names[cores[0]]],
+        "context": around[:, content[around[1]]],
+    }
+    return {name: bag(*both) for name, both in chosen.items()}
+
+
+def _within_reach(row: Attributes) -> range:
+    return range(max(row.mention.start, row.head - _REACH), min(row.mention.end, row.head + _REACH) + 1)
+
+
+def _core(row: Attributes, words: Words) -> slice:
+    """From after the determiner to the head, or to the end of the name that the head begins."""
+    relations, span = words.columns["relation"], _within_reach(row)
+    start, stop = span.start, row.head + 1
+    while start < row.head and relations[start] in ("det", "punct"):
+        start += 1
+    while stop in span and relations[stop] in ("flat", "flat:name", "nummod", "dep"):
+        stop += 1
+    return slice(start, stop)
+
+
+def _initials(name: Name | None, words: Sequence[str]) -> str | None:
+    """The same for an acronym and for what it spells."""
+    if name and " " not in name.text.strip() and any(word.isupper() for word in words):
+        return name.text.strip()
+    initials = Name.of(words).initials if len(words) > 1 else ""
+    return initials if len(initials) > 1 else None
