@@ -24,7 +24,7 @@ MAX_HELD_LINES = 10_000_000
 MAX_FAULTS = 10_000
 MAX_NESTING = 200
 """Of XML elements, JSON values and bracketed trees."""
-BLOCK_SIZE = 2 * MIB
+BLOCK_SIZE = MIB // 2
 HEAD_SIZE = 64 * 1024
 
 

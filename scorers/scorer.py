@@ -20,7 +20,7 @@ from scorers.protocol import Options, Protocol, choose_protocol, default_protoco
 from scorers.scores import NO_GENRE, Scores
 from scorers.signature import digest, fingerprint, signature
 
-BATCH_SIZE = 150_000
+BATCH_SIZE = 50_000
 """In words and entities: large enough to spread numpy's overhead, small enough to stream."""
 
 

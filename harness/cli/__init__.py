@@ -1,5 +1,8 @@
 """The `harness` command. Each subcommand is a module with a `command`, imported only when it is run."""
 
+import atexit
+import gc
+import os
 from importlib import import_module
 
 import click
@@ -25,6 +28,8 @@ COMMANDS = {
     "scorer.pl": ("scorer_pl", "Stand in for the CoNLL-2012 scorer."),
     "corefud-scorer": ("corefud_scorer", "Stand in for the CorefUD scorer."),
 }
+READING_COMMANDS = ("score", "errors", "convert", "validate", "scorer.pl", "corefud-scorer")
+"""They multiply no matrices and run nobody's code, so starting BLAS's threads would only delay them."""
 
 
 class LazyGroup(click.Group):
@@ -34,6 +39,9 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        if cmd_name in READING_COMMANDS:
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+            atexit.register(gc.freeze)  # nor need their garbage be collected on the way out
         command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command
         return command
 
