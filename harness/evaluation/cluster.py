@@ -5,10 +5,11 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from corefio import InputError
+from harness.evaluation.apart import run_apart
 from harness.evaluation.cache import digest_of
 from harness.evaluation.progress import Advance
 from harness.evaluation.sources import OUR_ROOT
@@ -55,7 +56,7 @@ class Cluster(Workers):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             waiting = {
-                self._client.submit(_call, cloudpickle.dumps(task.work), _code(), pure=False): place
+                self._client.submit(_call, _packed(task), _code(), pure=False): place
                 for place, task in enumerate(tasks)
             }
         while waiting:
@@ -90,6 +91,11 @@ class Cluster(Workers):
     def _lost(self) -> InputError:
         fix = "start it again; the models that were finished are cached"
         return InputError("the scheduler stopped answering", fix, self._address)
+
+
+def _packed(task: Task) -> bytes:
+    """A worker's own threads draw from `random`, so a user's system repeats only in a process of its own."""
+    return bytes(cloudpickle.dumps(partial(run_apart, task.work) if task.apart else task.work))
 
 
 def _call(task: bytes, code: str) -> bytes:

@@ -108,12 +108,12 @@ def test_a_cluster_equals_the_serial_run_when_a_worker_is_killed_midway(
 
         class Killer(moody.Moody):
             def resolve(self, view):
-                assert os.getpid() in {[worker.pid for worker in workers]}
+                assert os.getppid() in {[worker.pid for worker in workers]}
                 files = glob.glob({str(tmp_path / "project/*.py")!r})
                 if view.id == {sample("test")[2].id!r} and files:
                     for file in files:
                         os.remove(file)
-                    os.kill(os.getpid(), 9)
+                    os.kill(os.getppid(), 9)
                 return super().resolve(view)
     """
     put("killer.py", killer)
