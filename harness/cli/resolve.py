@@ -9,7 +9,7 @@ import click
 
 from corefio import InputError
 from corefio.errors import summarize
-from corefio.files import STANDARD_STREAM, check_apart
+from corefio.files import STANDARD_STREAM, check_apart, check_writable
 from corefio.writing import WRITERS, write, writer_for
 from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.options import print_json, warn
@@ -44,6 +44,7 @@ def command(
             raise click.UsageError("--json takes standard output, so give a file with --out.")
         writer_for(out, to)
         check_apart(out, file, *filter(None, [model]))
+        check_writable(out)
     text = _read(file)
     resolver = Resolver(system, model)
     with attempt(resolver.spec, "resolving") as tried:

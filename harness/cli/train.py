@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from corefio.files import check_apart, replacing
+from corefio.files import check_apart, check_writable, replacing
 from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.corpora import Corpus
 from harness.evaluation.catalog import specs_of
@@ -41,12 +41,13 @@ def command(
         source = Corpus.named(str(corpus))
         check_apart(out, source.folder)
         side = corpus_side(source, "train", range(1))
-    with replacing(out) as temporary:  # an unwritable place is refused before the work
-        model, failures = train(specs, side, progress=True)
-        for name, failure in failures.items():
-            print_error(failure.report(name))
-        if failures:
-            sys.exit(SYSTEM_CRASHED)
+    check_writable(out)
+    model, failures = train(specs, side, progress=True)
+    for name, failure in failures.items():
+        print_error(failure.report(name))
+    if failures:
+        sys.exit(SYSTEM_CRASHED)
+    with replacing(out) as temporary:
         temporary.write_bytes(model.to_bytes())
     saved = f"Saved {', '.join(model.systems)}, trained on {model.training.documents} documents, to {out}"
     click.echo(printable(saved), err=True)

@@ -219,6 +219,12 @@ def test_inputs_are_never_overwritten(cli, resolve, folder, model):
     assert {path: path.read_bytes() for path in before} == before
 
 
+def test_an_output_that_cannot_be_written_is_refused_before_training(cli, tmp_path):
+    result = cli("train", "--corpus", "sample", "--out", tmp_path)
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"Error: {tmp_path}: cannot be written")
+
+
 def test_a_lone_surrogate_is_bad_input(model):
     with pytest.raises(InputError, match="not plain text"):
         harness.resolve("Ann \ud800", model=model)
