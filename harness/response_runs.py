@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from corefio import Document, Entity, InputError
+from corefio.formats.gap import GapAnswers, GapExample, answered_entities
 from corefio.pairing import pair_documents
 from corefio.reading import PathLike, check_stdin_once, read, stream
 from harness.run import CorpusInfo, Run, Settings, SystemRun
@@ -54,7 +55,7 @@ def run_from_files(
         for document, response in answered(keys, path, response_format):
             scorer.add(document, response)
             documents[document.id] = document
-            answers[document.id] = response.entities if response else ()
+            answers[document.id] = _entities(document, response)
         scores[name] = scorer.result(warn=False)
     return ScoredFiles(_run(scores, label), documents, predictions, scores)
 
@@ -87,6 +88,12 @@ def distinct(names: Iterable[str]) -> Iterator[str]:
     for name in names:
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name} ({seen[name]})"
+
+
+def _entities(key: Document, response: Document | None) -> tuple[Entity, ...]:
+    if isinstance(key, GapExample) and isinstance(response, GapAnswers):
+        return answered_entities(key.pronoun, key.names, response.answers)
+    return response.entities if response else ()
 
 
 def _run(scores: Mapping[str, Scores], label: str | None) -> Run:

@@ -3,11 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from corefio.characters import SplitText
-from corefio.document import Document, Mention, Origin, Span
+from corefio.document import Document, Entity, Mention, Origin, Span
 from corefio.errors import InputError
 from corefio.source import Source
 
@@ -66,13 +66,9 @@ def _example(row: dict[str, str], origin: Origin) -> GapExample:
     characters = [_characters(row, name) for name in ("pronoun", "a", "b")]
     text = SplitText(row["text"], characters)
     pronoun, *names = filter(None, (text.span(*span) for span in characters))
-    chain = [Mention(*name, level="NAM") for name, answer in zip(names, answers, strict=True) if answer]
-    others = [
-        (Mention(*name, level="NAM"),) for name, answer in zip(names, answers, strict=True) if not answer
-    ]
     return GapExample(
         id=row["id"].strip(),
-        entities=((*chain, Mention(*pronoun, level="PRO")), *others),
+        entities=answered_entities(pronoun, names, answers),
         answers=answers,
         pronoun=pronoun,
         names=tuple(names),
@@ -80,6 +76,15 @@ def _example(row: dict[str, str], origin: Origin) -> GapExample:
         origin=origin,
         **text.fields(),
     )
+
+
+def answered_entities(
+    pronoun: Span, names: Sequence[Span], answers: Sequence[bool | None]
+) -> tuple[Entity, ...]:
+    """The pronoun with the names that are TRUE, and each other name alone."""
+    named = [(Mention(*name, level="NAM"), answer) for name, answer in zip(names, answers, strict=True)]
+    chain = (*(name for name, answer in named if answer), Mention(*pronoun, level="PRO"))
+    return chain, *((name,) for name, answer in named if not answer)
 
 
 def _characters(row: dict[str, str], name: str) -> Span:
