@@ -11,6 +11,8 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from dashboard import show
+
 Parameters = dict[str, list[str]]
 
 
@@ -38,13 +40,23 @@ def tracked() -> Iterator[None]:
     """Around a page. The URL is written once, since each change is a step in the browser's history."""
     address, url = _address(), current()
     # A change of page empties the URL. Any other change comes from a link, or the Back button.
-    if url and address.written not in (url, None):
+    if is_link := bool(url) and address.written not in (url, None):
         address.chosen = url
-    address.shown = {}
+    address.shown, top = {}, st.container()
     yield
+    # Other choices were made for another page or run, so they may well not apply.
+    with top:
+        _warn_of_unmet(url if is_link else {"run": address.chosen.get("run", [])}, address.shown)
     address.written = {name: values for name, values in address.shown.items() if any(values)}
     if address.written != url:
         st.query_params.from_dict(address.written)
+
+
+def _warn_of_unmet(asked: Parameters, shown: Parameters) -> None:
+    for name, values in shown.items():
+        for value in asked.get(name, []):
+            if value and value not in values:
+                show.notice(f"{name}={value} is not on offer here, so the default is shown.", "warning")
 
 
 def wanted(name: str) -> list[str]:

@@ -8,11 +8,6 @@ from corefio import Text
 from dashboard import show
 from harness.web.chains import Column, chains_html, parts_of, rows_of
 
-# The page is drawn after it has loaded, so a #fragment in the URL would find nothing.
-SCROLL = """<script>
-setTimeout(() => document.querySelector(".chains .focus")?.scrollIntoView({block: "center"}), 300)
-</script>"""
-
 
 def draw(text: Text, columns: Sequence[Column], focus: int = -1) -> None:
     """`focus` is the word to open at."""
@@ -32,4 +27,4 @@ def draw(text: Text, columns: Sequence[Column], focus: int = -1) -> None:
             )
     st.html(chains_html(text, columns, parts[name], focus))
     if focus >= 0:
-        st.html(SCROLL, unsafe_allow_javascript=True)
+        show.scroll_to(".chains .focus", "center")

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import streamlit as st
 
 from corefio import InputError
-from dashboard import address, show
+from dashboard import address
 from harness.panels.cache import listing, open_run
+from harness.panels.history import moment
 from harness.panels.selection import OpenRun, Selection
+from harness.response_runs import distinct
 from harness.run import RunSummary
 from harness.store import Store
 from harness.web.markup import facts
@@ -26,16 +28,14 @@ class Shelf(NamedTuple):
 
     @property
     def titles(self) -> dict[str, str]:
-        return {run.id: _title(run) for run in (*self.stored, *self.uploaded)}
+        """Short enough for the sidebar. Of two that would be equal, the later is numbered."""
+        runs = [*self.stored, *self.uploaded][::-1]
+        titles = distinct(f"{run.label or run.corpus.title} · {moment(run)}" for run in runs)
+        return {run.id: title for run, title in reversed(list(zip(runs, titles, strict=True)))}
 
     def open(self, run_id: str) -> OpenRun:
         store = uploads() if any(run.id == run_id for run in self.uploaded) else Store()
         return open_run(store, run_id)
-
-
-def _title(run: RunSummary) -> str:
-    corpus = " ".join(filter(None, [run.corpus.name, run.corpus.split]))
-    return f"{run.label or corpus} · {run.id}"
 
 
 @st.cache_resource(show_spinner=False)
@@ -56,8 +56,6 @@ def shelf() -> Shelf:
 def choose_run(runs: Shelf, *, genres: bool, entity_types: bool) -> Selection:
     """The sidebar. The keywords say which filters the page obeys."""
     titles = runs.titles
-    for missing in set(address.wanted("run")) - titles.keys():
-        show.notice(f"The run {missing} is not among those that open, so this is the newest one.", "warning")
     with st.sidebar:
         run_id = address.choose("run", "Run", list(titles), titles.__getitem__, pinned=True)
     opened = runs.open(run_id)

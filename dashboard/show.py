@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 import streamlit as st
 
@@ -32,6 +33,12 @@ def input_errors() -> Iterator[None]:
         yield
     except InputError as error:
         notice(f"Error: {error}", "error")
+
+
+def scroll_to(selector: str, block: Literal["center", "nearest"], occasion: int = 0) -> None:
+    """Once for each `occasion`. A #fragment in the URL would be looked for before the page is drawn."""
+    scroll = f"document.querySelector({selector!r})?.scrollIntoView({{block: {block!r}}})"
+    st.html(f"<script>setTimeout(() => {scroll}, 300) // {occasion}</script>", unsafe_allow_javascript=True)
 
 
 def chart(drawn: Chart) -> None:

@@ -47,7 +47,7 @@ def score_uploads(
             if together or named_alike or not files:
                 systems = {"response": response_folder}
             key_path = key_files[0] if len(key_files) == 1 else key_folder
-            scored = run_from_files(key_path, systems, label="uploaded files", **options)
+            scored = run_from_files(key_path, systems, label="uploads", **options)
         except InputError as error:
             file = error.file and plain(error.file)
             raise InputError(

@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -60,7 +60,7 @@ class Store:
             for place, system in enumerate(run.systems):
                 _write(folder / f"predictions-{place}.json.gz", predictions[system])
                 _write(folder / f"explanations-{place}.json.gz", (explanations or {}).get(system, {}))
-            folder.rename(self._runs / run.id)
+            folder.rename(self.folder(run.id))
 
     def prepare(self) -> None:
         """Refuse a store that cannot be written, before the work that would be lost."""
@@ -76,12 +76,14 @@ class Store:
             fix = "free some space, or set HARNESS_HOME to a folder that you can write to"
             raise InputError(f"the run cannot be stored: {error.strerror}", fix, str(self.root)) from error
 
-    def summaries(self) -> tuple[list[RunSummary], list[InputError]]:
+    def summaries(
+        self, read: Callable[[Path], RunSummary] = read_summary
+    ) -> tuple[list[RunSummary], list[InputError]]:
         """The runs that open, newest first, and what is wrong with the others."""
         runs, damaged = [], []
         for folder in self._runs.glob("[!.]*/"):
             try:
-                runs.append(read_summary(folder / RUN_FILE))
+                runs.append(read(folder / RUN_FILE))
             except InputError as error:
                 damaged.append(error)
         return sorted(runs, key=lambda run: (run.created, run.id), reverse=True), damaged
@@ -105,10 +107,13 @@ class Store:
         raise InputError("there is no such file, and no stored run has this id or label", fix, reference)
 
     def holds(self, run_id: str) -> bool:
-        return run_id == Path(run_id).name and run_id.strip(".") != "" and (self._runs / run_id).is_dir()
+        return run_id == Path(run_id).name and run_id.strip(".") != "" and self.folder(run_id).is_dir()
+
+    def folder(self, run_id: str) -> Path:
+        return self._runs / run_id
 
     def load(self, run_id: str) -> Run:
-        return read_run(self._runs / run_id / RUN_FILE)
+        return read_run(self.folder(run_id) / RUN_FILE)
 
     def key(self, run: Run) -> dict[str, Document]:
         """By document id."""
@@ -126,7 +131,7 @@ class Store:
         )
 
     def _read(self, run: Run, name: str, kind: Any) -> Any:
-        path = self._runs / run.id / name
+        path = self.folder(run.id) / name
         try:
             return msgspec.json.decode(gzip.decompress(path.read_bytes()), type=kind)
         except (OSError, EOFError, zlib.error, msgspec.DecodeError, RecursionError) as error:

@@ -1,5 +1,7 @@
 """The Documents page."""
 
+import re
+
 import streamlit as st
 
 from dashboard import address, reading, show
@@ -7,10 +9,12 @@ from harness.panels.documents import columns, ranking
 from harness.panels.selection import Selection
 
 KEY = ""
+_WORD_NUMBER = re.compile("[0-9]{1,9}")
 LEGEND = (
     "A chain has one colour and number on both sides; point at a mention to light up its chain. "
-    "Singletons are dotted. ✕ marks what a response got wrong or, in the key, missed; its tooltip says how."
+    "Singletons are dotted."
 )
+MARKS = "✕ marks what a response got wrong or, in the key, missed; its tooltip says how."
 
 
 def draw(selection: Selection) -> None:
@@ -30,18 +34,14 @@ def draw(selection: Selection) -> None:
         )
     with st.expander("Scores of all documents"):
         show.table(table, "documents")
-    show.note(LEGEND)
+    show.note(f"{LEGEND} {MARKS}" if opened.has_chains else LEGEND)
     reading.draw(opened.key[name], columns(opened, name, system, against), _focus(name))
 
 
 def _focus(document: str) -> int:
     """The word that a link from the Errors page points at, until another document is chosen."""
-    for word in address.wanted("word"):
-        if (
-            word.isdecimal()
-            and len(word) < 10
-            and st.session_state.setdefault(f"word {word}", document) == document
-        ):
+    for word in filter(_WORD_NUMBER.fullmatch, address.wanted("word")):
+        if st.session_state.setdefault(f"word {word}", document) == document:
             address.put("word", word)
             return int(word)
     address.put("word")

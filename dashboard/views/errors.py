@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
+from time import monotonic_ns
 from typing import cast
 
 import streamlit as st
@@ -20,7 +21,7 @@ EXAMPLES_SHOWN = 20
 
 
 def draw(selection: Selection) -> None:
-    if selection.run.settings.protocol.name == "gap":
+    if not selection.opened.has_chains:
         show.notice("GAP marks no chains, so there are no errors to classify. Documents shows each answer.")
         return
     left, right = st.columns(2, gap="medium")
@@ -42,6 +43,8 @@ def draw(selection: Selection) -> None:
             _clickable(panel)
         cases |= own
     _examples(selection, system, cases)
+    if clicked := st.session_state.pop("clicked", None):  # on a laptop, the examples start below the screen
+        show.scroll_to(".examples li:first-child", "nearest", clicked)
 
 
 def _clickable(panel: Panel) -> None:
@@ -50,6 +53,7 @@ def _clickable(panel: Panel) -> None:
     def pick() -> None:
         for bar in st.session_state[key]["selection"][PICKED]:
             address.put("error", bar["Error"])
+            st.session_state["clicked"] = monotonic_ns()
 
     show.heading(panel.title, panel.note)
     st.altair_chart(panel.charts[0], width="stretch", key=key, on_select=pick, selection_mode=PICKED)

@@ -1,5 +1,7 @@
 """The History page."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from dashboard import address, runs, show
@@ -7,7 +9,10 @@ from harness.gate import check, report
 from harness.panels.history import comparable, history_panel, systems_in
 from harness.panels.overview import ranking_metrics
 from harness.panels.selection import Selection
+from harness.run import Run, RunSummary
 from scorers.measures import title_of
+
+NO_BASELINE = ""
 
 
 def draw(selection: Selection) -> None:
@@ -22,16 +27,23 @@ def draw(selection: Selection) -> None:
     show.panel(history_panel(run, alike, metric, systems), folded=True)
 
     show.heading("Gate report", "What harness check says of the run in the sidebar, against a baseline.")
-    earlier = [other for other in alike if other.created < run.created]
-    baselines = list(
-        dict.fromkeys(other.id for other in (*earlier, *alike, *everything) if other.id != run.id)
-    )
-    if not baselines:
-        show.notice("There is only one run so far. Evaluate again to have two to compare.")
-        return
+    if baseline := _baseline(run, alike, shelf.titles):
+        _gate_report(shelf.open(baseline).run, selection)
+    else:
+        show.notice("No other run scored this key under these settings. Evaluate again to have a baseline.")
+
+
+def _baseline(run: Run, alike: Sequence[RunSummary], titles: dict[str, str]) -> str:
+    """By default the last comparable run before this one, and never one that the gate would refuse."""
+    earlier_first = sorted(alike, key=lambda other: other.created >= run.created)
+    preferred = [other.id for other in earlier_first if other.id != run.id] or [NO_BASELINE]
+    options = [other for other in dict.fromkeys([*preferred, *titles]) if other != run.id]
     with st.columns(2)[0]:
-        baseline = address.choose("baseline", "Baseline", baselines, shelf.titles.__getitem__)
-    verdict = check(shelf.open(baseline).run, run, store=selection.opened.store)
+        return address.choose("baseline", "Baseline", options, lambda other: titles.get(other, "None"))
+
+
+def _gate_report(baseline: Run, selection: Selection) -> None:
+    verdict = check(baseline, selection.run, store=selection.opened.store)
     show.notice(report.headline(verdict), "good" if verdict.passed else "error")
     if verdict.warnings:
         show.notice("\n".join(verdict.warnings), "warning")

@@ -1,12 +1,16 @@
 """The Resolve text page."""
 
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
 import harness
-from corefio import Document
 from dashboard import reading, show
 from harness.tables import Table
-from harness.web.chains import Column, numbered
+from harness.web.chains import Column
+
+if TYPE_CHECKING:
+    from harness.resolving.resolver import ResolvedText
 
 EXAMPLE = (
     "Marta found an old map in the attic. She showed it to her brother, and he said that it led to the mill. "
@@ -21,16 +25,12 @@ def draw() -> None:
             st.session_state.pop("resolved", None)
             with st.spinner("Resolving…"):
                 st.session_state["resolved"] = harness.resolve(text)
-    document: Document | None = st.session_state.get("resolved")
+    document: ResolvedText | None = st.session_state.get("resolved")
     if document is None:
         return
     if not document.entities:
         show.notice("No two mentions in this text were found to corefer.")
         return
-    chains = numbered(document.entities)
-    reading.draw(document, [Column("Chains", chains)])
-    rows = [
-        (number, len(chain), " | ".join(document.quote(*mention.span) for mention in chain))
-        for number, chain in chains.items()
-    ]
+    reading.draw(document, [Column("Chains", dict(enumerate(document.entities, 1)))])
+    rows = [(number, len(chain), " | ".join(chain)) for number, chain in enumerate(document.chains, 1)]
     show.table(Table(["Chain", "Mentions", "Text"], rows), "chains")

@@ -5,32 +5,35 @@ from pathlib import Path
 
 from corefio import InputError
 from harness.panels.selection import OpenRun
-from harness.run import RunSummary
-from harness.store import RUN_FILE, Store
+from harness.run import RunSummary, read_summary
+from harness.store import Store
 
-Listing = tuple[list[RunSummary], list[InputError]]
+SUMMARIES_KEPT, RUNS_KEPT = 10_000, 4
 
 
-def listing(store: Store) -> Listing:
-    return _listing(store.root, _stamps(store, "[!.]*", RUN_FILE))
+def listing(store: Store) -> tuple[list[RunSummary], list[InputError]]:
+    return store.summaries(lambda path: _summary(path, _stamp(path)))
 
 
 def open_run(store: Store, run_id: str) -> OpenRun:
-    return _opened(store.root, run_id, _stamps(store, run_id, "*"))
+    return _opened(store.root, run_id, frozenset(map(_stamp, store.folder(run_id).glob("*"))))
 
 
-def _stamps(store: Store, run: str, file: str) -> frozenset[object]:
-    """These differ once any of the files has changed, come or gone."""
-    found = ((path, path.stat()) for path in (store.root / "runs").glob(f"{run}/{file}"))
-    return frozenset((path, stat.st_mtime_ns, stat.st_size) for path, stat in found)
+def _stamp(path: Path) -> object:
+    """It differs once the file has changed, come or gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return path.name, status.st_mtime_ns, status.st_size
 
 
-@lru_cache(maxsize=4)
-def _listing(root: Path, stamps: object) -> Listing:
-    return Store(root).summaries()
+@lru_cache(SUMMARIES_KEPT)
+def _summary(path: Path, stamp: object) -> RunSummary:
+    return read_summary(path)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(RUNS_KEPT)
 def _opened(root: Path, run_id: str, stamps: object) -> OpenRun:
     store = Store(root)
     return OpenRun(store.load(run_id), store)

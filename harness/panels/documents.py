@@ -57,15 +57,15 @@ def _chains(opened: OpenRun, document: str, system: str) -> Sequence[Entity]:
     entities = opened.predictions(system).get(document, ())
     if not opened.pronouns_only(system):
         return entities
-    mentions = {mention.span: mention for pair in entities for mention in pair}
-    return close_links(mentions, ((pair[0].span, pair[-1].span) for pair in entities))
+    mentions = {mention.span: mention for entity in entities for mention in entity}
+    return close_links(mentions, ((entity[0].span, other.span) for entity in entities for other in entity))
 
 
 def _mark(opened: OpenRun, document: str, system: str, missed: Marks, wrong: Marks) -> None:
     """Note what the response lacks in `missed`, and what it should not have in `wrong`."""
-    text, protocol = opened.key[document], opened.run.settings.protocol
-    if protocol.name == "gap":
+    if not opened.has_chains:
         return
+    text, protocol = opened.key[document], opened.run.settings.protocol
     predictions, pronouns_only = opened.predictions(system), opened.pronouns_only(system)
     for link in find_links([text], predictions, protocol, pronouns_only):
         said = f"{link.error.capitalize()} link to “{quote(text, link.antecedent)}”"

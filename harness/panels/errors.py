@@ -67,9 +67,8 @@ def link_panel(selection: Selection, system: str, by: Grouping) -> tuple[Panel, 
         "A missed link is in the key but not the response, and a wrong link the reverse. "
         "Each is counted at its later mention."
     )
-    return Panel(
-        "Missed and wrong links", note, table, [link_chart(frame_of(table), GROUPING_TITLES[by])]
-    ), cases
+    chart = link_chart(frame_of(table), GROUPING_TITLES[by])
+    return Panel("Missed and wrong links", note, table, [chart]), cases
 
 
 def case_table(selection: Selection, cases: Iterable[Case]) -> Table:

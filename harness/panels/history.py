@@ -26,6 +26,11 @@ def systems_in(summaries: Sequence[RunSummary]) -> list[str]:
     return list(dict.fromkeys(name for summary in summaries for name in summary.systems))
 
 
+def moment(run: RunSummary) -> str:
+    """In local time."""
+    return f"{run.created.astimezone():%d %b %H:%M}"
+
+
 def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: Sequence[str] = ()) -> Panel:
     """`summaries` are newest first. `only` names the systems to show, unless all are wanted."""
     figures = [
@@ -42,7 +47,7 @@ def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: 
     for place, (other, found) in enumerate(zip(summaries, figures, strict=True)):
         number, label, commit = len(summaries) - place, other.label or "", (other.commit or "")[:7]
         rows.append([other.id, number, label, commit, *(found.get(name, "") for name in systems)])
-        tick = f"{number}. " + (f"{commit} {label}".strip() or f"{other.created:%d %b %H:%M}")
+        tick = f"{number}. " + (f"{commit} {label}".strip() or moment(other))
         points += [[tick, other.id, label, commit, name, value] for name, value in found.items()]
     frame = frame_of(Table(["Run", "Id", "Label", "Commit", "System", "Score"], points[::-1]))
     if (scoring := frame["Score"].ne(0).groupby(frame["System"]).transform("any")).any():
@@ -53,6 +58,7 @@ def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: 
 
 
 def _figure(system: SystemSummary, metric: str) -> float | None:
-    pronouns = system.pronouns.get("same_sentence", {}).get("all", {})
-    figures = pronouns if metric == "pronouns" else system.metrics.get(metric, {})
-    return figures.get(METRICS[metric].headline)
+    if metric != "pronouns":
+        return system.metrics.get(metric, {}).get(METRICS[metric].headline)
+    figures = system.pronouns.get("same_sentence", {}).get("all", {})
+    return figures["f1"] if figures.get("instances") else None

@@ -7,15 +7,16 @@ from harness.panels.panel import INTERVALS, Panel, interval_frame
 from harness.panels.selection import Selection
 from harness.score_tables import headline_table
 from harness.significance_tables import leaderboard_table, p_text
-from scorers.measures import title_of
+from scorers.measures import title_of, value_of
 from scorers.metrics import METRICS
 from scorers.scores import Figures
 from scorers.significance import DEFAULT, Estimate, Standing, leaderboard
 
 
 def ranking_metrics(selection: Selection) -> list[str]:
-    """Those on which more is better, which is not so of a bias ratio."""
-    return [name for name in _counted(selection) if METRICS[name].headline != "ratio"]
+    """Those on which more is better, which is not so of a bias ratio; failing that, whatever was counted."""
+    counted = _counted(selection)
+    return [name for name in counted if METRICS[name].headline != "ratio"] or counted
 
 
 def _counted(selection: Selection) -> list[str]:
@@ -53,9 +54,6 @@ def metrics_panel(selection: Selection, ranked_by: str) -> Panel:
     rows: dict[str, dict[str, Figures]] = {system: {} for system in selection.opened.ranked}
     for metric in metrics:
         for system, scores in selection.all_scores(metric).items():
-            rows[system][metric] = scores[metric]
-    return Panel(
-        "Metrics side by side",
-        note,
-        headline_table("System", {name: row for name, row in rows.items() if row}),
-    )
+            rows[system][metric] = {METRICS[metric].headline: value_of(scores, metric)}
+    table = headline_table("System", {name: row for name, row in rows.items() if row})
+    return Panel("Metrics side by side", note, table._replace(note=selection.signature))

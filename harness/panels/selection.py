@@ -45,8 +45,9 @@ class OpenRun:
     def metrics(self) -> list[str]:
         """Those that any system has, the most telling first."""
         names = [name for name in METRICS if self.having(name) and name != "pronouns"]
-        if not any(self.scores(system).counts["zero"].any() for system in self.having("zero")):
-            names = [name for name in names if name != "zero"]  # the corpus has no zeros to score
+        has_zeros = any(self.scores(system).counts["zero"].any() for system in self.having("zero"))
+        if not has_zeros:
+            names = [name for name in names if name != "zero"] or names
         return sorted(names, key=lambda name: (*_HEADLINES, name).index(name))
 
     @cached_property
@@ -59,6 +60,11 @@ class OpenRun:
     @cached_property
     def mention_types(self) -> dict[str, dict[Span, str | None]]:
         return {name: {m.span: m.type for m in document.mentions} for name, document in self.key.items()}
+
+    @property
+    def has_chains(self) -> bool:
+        """GAP's key has none, so errors cannot be classified against it."""
+        return self.run.settings.protocol.name != "gap"
 
     def having(self, metric: str) -> list[str]:
         return [name for name, system in self.run.systems.items() if metric in system.counts]
@@ -124,12 +130,12 @@ class Selection:
         """What was scored, in a line."""
         run, total = self.run, len(self.run.documents)
         return {
-            "Corpus": " ".join(filter(None, [run.corpus.name, run.corpus.split])),
+            "Corpus": run.corpus.title,
             "Documents": f"{len(self.rows):,} of {total:,}" if self.genres else f"{total:,}",
             "Entity type": self.entity_type,
             "Mentions": run.settings.mentions,
             "Protocol": run.settings.protocol.name,
             "Label": run.label,
             "Commit": (run.commit or "")[:7],
-            "Created": f"{run.created:%Y-%m-%d %H:%M %Z}",
+            "Run": run.id,
         }

@@ -1,5 +1,6 @@
 """Tables, notices and figures as HTML."""
 
+import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from typing import Literal
@@ -7,9 +8,12 @@ from typing import Literal
 from markupsafe import Markup, escape
 
 from harness.charts.colours import CHAINS, Colours
-from harness.tables import Table
+from harness.tables import UNDEFINED, Table
 
 Tone = Literal["info", "warning", "error", "good"]
+
+_FIGURE = re.compile(rf"<?-?\d+(\.\d+)?|\[[-\d.]+, [-\d.]+\]|{UNDEFINED}|")
+"""A number, a p-value or an interval as a table shows it, or an empty cell."""
 
 
 def tag(name: str, *content: object, css: str = "", **attributes: object) -> Markup:
@@ -26,9 +30,10 @@ def stylesheet(*more: str) -> Markup:
 
 
 def table_html(table: Table, colours: Colours | None = None) -> Markup:
-    """A first cell that names a system gets that system's colour."""
+    """Columns of figures are set right. A first cell that names a system gets that system's colour."""
     header, *rows = table.texts
-    classes = ["number" if numeric else "" for numeric in table.numeric]
+    columns = ([row[place] for row in rows] for place in range(len(header)))
+    classes = ["number" if any(texts) and all(map(_FIGURE.fullmatch, texts)) else "" for texts in columns]
 
     def line(cell: str, texts: list[str]) -> Markup:
         colour = (colours or {}).get(texts[0])
