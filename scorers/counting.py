@@ -19,11 +19,13 @@ def count(batch: Batch, metrics: list[str], part: str = "") -> dict[str, Floats]
     return counts
 
 
-def count_by_type(batch: Batch, metrics: list[str]) -> dict[str, Floats]:
-    """Each type's entities scored alone. They are typed as for the ACE value."""
+def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> dict[str, Floats]:
+    """Each type's entities scored alone, or `only` one type's. They are typed as for the ACE value."""
     problem = batch.once(entities_of)
     counts: dict[str, Floats] = {}
     for number in np.union1d(problem.key.type, problem.response.type).tolist():
+        if only not in (None, problem.type_names[number]):
+            continue
         key, response = (
             of.side.select(of.type[of.side.entity] == number) for of in (problem.key, problem.response)
         )

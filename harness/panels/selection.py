@@ -9,10 +9,12 @@ from corefio.document import Span
 from harness.charts.colours import system_colours
 from harness.run import Run
 from harness.store import Store
+from scorers.arrays import Floats
+from scorers.counting import count_by_type
 from scorers.errors import Analysis, analyse
+from scorers.errors.analysis import batch_of
 from scorers.measures import value_of
 from scorers.metrics import METRICS
-from scorers.scorer import Scorer
 from scorers.scores import Scores
 
 _HEADLINES = ("conll", "ace", "gap")
@@ -28,7 +30,10 @@ class OpenRun:
         self.scores = cache(run.scores)
         self.predictions = cache(lambda system: store.predictions(run, system))
         self.explanations = cache(lambda system: store.explanations(run, system))
-        self.rescored = cache(self._rescored)
+        self.typed_counts = cache(self._typed_counts)
+        self._batch = cache(
+            lambda system: batch_of(self.key.values(), self.predictions(system), run.settings.protocol)
+        )
         self.analysis = cache(self._analysis)
 
     @cached_property
@@ -72,13 +77,12 @@ class OpenRun:
     def pronouns_only(self, system: str) -> bool:
         return not self.run.systems[system].metrics
 
-    def _rescored(self, system: str, metric: str) -> Scores:
-        """With counts for each entity type, as from `harness score --by entity-type`."""
-        scorer = Scorer(self.run.settings.protocol, metrics=[metric], by_entity_type=True)
-        predictions = self.predictions(system)
-        for name, document in self.key.items():
-            scorer.add(document, predictions.get(name))
-        return scorer.result(warn=False)
+    def _typed_counts(self, system: str, metric: str, entity_type: str) -> Floats:
+        """As from `harness score --by entity-type`. The run holds those of the ACE value already."""
+        counts = self.scores(system).counts
+        typed = counts if metric == "ace" else count_by_type(self._batch(system), [metric], entity_type)
+        # A type that only another system proposes has nothing to count here.
+        return typed.get(f"{metric}/{entity_type}", 0 * counts[metric])
 
     def _analysis(self, system: str, documents: tuple[str, ...]) -> Analysis:
         key = [self.key[name] for name in documents]
@@ -109,9 +113,7 @@ class Selection:
         """Scores that hold `metric`, under the filters. Pronouns are not counted by entity type."""
         scores = self.opened.scores(system)
         if self.entity_type and not metric.startswith("pronouns"):
-            typed = scores if metric == "ace" else self.opened.rescored(system, metric)
-            # A type that only another system proposes has nothing to count here.
-            counts = typed.counts.get(f"{metric}/{self.entity_type}", 0 * typed.counts[metric])
+            counts = self.opened.typed_counts(system, metric, self.entity_type)
             scores = replace(scores, counts={metric: counts})
         return scores.select(self.rows)
 

@@ -54,7 +54,7 @@ def analyse(
 ) -> Analysis:
     if pronouns_only:
         return Analysis(None, {}, find_links(key, predictions, protocol, pronouns_only))
-    batch = _batch(key, predictions, protocol)
+    batch = batch_of(key, predictions, protocol)
     editor = Editor(partners_of(batch))
     edits = editor.edits()
     examples = _examples(edits, editor, batch)
@@ -71,7 +71,7 @@ def find_examples(
     key: Iterable[Document], predictions: Predictions, protocol: Protocol
 ) -> dict[str, list[Example]]:
     """The errors of each class, without the work of finding their gains."""
-    batch = _batch(key, predictions, protocol)
+    batch = batch_of(key, predictions, protocol)
     editor = Editor(partners_of(batch))
     return _examples(editor.edits(), editor, batch)
 
@@ -80,11 +80,11 @@ def find_links(
     key: Iterable[Document], predictions: Predictions, protocol: Protocol, pronouns_only: bool = False
 ) -> list[Link]:
     """The missed and wrong links, in text order."""
-    batch = _batch(key, predictions, protocol)
+    batch = batch_of(key, predictions, protocol)
     return pronoun_links(batch.keys, batch.responses) if pronouns_only else entity_links(batch)
 
 
-def _batch(key: Iterable[Document], predictions: Predictions, protocol: Protocol) -> Batch:
+def batch_of(key: Iterable[Document], predictions: Predictions, protocol: Protocol) -> Batch:
     if protocol.name == "gap":
         raise InputError("GAP marks no chains, so there are no errors to classify", "use `harness score`")
     if not (keys := sorted(key, key=lambda document: document.id)):
