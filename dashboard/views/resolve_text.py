@@ -19,8 +19,11 @@ EXAMPLE = (
 
 
 def draw() -> None:
+    # Streamlit empties the box on a change of page, and the chains below it would be another text's.
+    earlier: ResolvedText | None = st.session_state.get("resolved")
+    st.session_state.setdefault("text", earlier.text if earlier else EXAMPLE)
     with st.form("resolve", border=False):
-        text = st.text_area("English text", EXAMPLE, height=170)
+        text = st.text_area("English text", key="text", height=170)
         if st.form_submit_button("Resolve", type="primary"):
             st.session_state.pop("resolved", None)
             with st.spinner("Resolving…"):

@@ -38,9 +38,9 @@ def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
     across = (
         alt.X("Cost ratio:Q", scale=alt.Scale(type="log", base=2, nice=False, padding=12))
         if x == "Cost ratio"
-        else alt.X(f"{x}:Q", title=f"{x} (%)", scale=alt.Scale(zero=False, padding=10))
+        else alt.X(f"{x}:Q", **_close_up(x))
     )
-    up = alt.Y(f"{y}:Q", title=f"{y} (%)", scale=alt.Scale(zero=False, padding=10))
+    up = alt.Y(f"{y}:Q", **_close_up(y))
     size = alt.when(alt.datum["Chosen"] == "yes").then(alt.value(260)).otherwise(alt.value(40))
     return _lines(frame, colours, size, 4, x=across, y=up, order="Cost ratio:Q").properties(height=430)
 
@@ -49,9 +49,15 @@ def history_chart(frame: DataFrame, colours: Colours, measure: str) -> Chart:
     """A line for each System through its Score in each Run, in the frame's order."""
     axis = alt.Axis(labelAngle=-35, labelOverlap="greedy", labelSeparation=4, labelLimit=140, ticks=False)
     across = alt.X("Run:O", sort=None, title="Run, oldest first", axis=axis)
-    up = alt.Y("Score:Q", title=f"{measure} (%)", scale=alt.Scale(zero=False, padding=10))
+    up = alt.Y("Score:Q", **_close_up(measure))
     size = alt.value(60 if frame["Run"].nunique() < 50 else 16)
     return _lines(frame, colours, size, 7, x=across, y=up).properties(height=460)
+
+
+def _close_up(measure: str) -> dict[str, Any]:
+    """An axis of percentages that spans only those drawn."""
+    scale = alt.Scale(zero=False, padding=10)
+    return {"title": f"{measure} (%)", "scale": scale, "axis": alt.Axis(format=".2~f")}
 
 
 def _lines(frame: DataFrame, colours: Colours, size: Any, columns: int, **channels: Any) -> Chart:

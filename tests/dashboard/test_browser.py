@@ -218,11 +218,15 @@ def test_markup_in_names_and_words_stays_text(page, url):
 def test_pasted_text_is_resolved(page, url, require):
     require(find_spec("en_core_web_sm"), "needs spaCy and its model")
     visit(page, f"{url}/resolve-text")
-    page.get_by_role("textbox").fill("Marta found a map. She kept it in her <b>bag</b>.")
+    text = "Marta found a map. She kept it in her <b>bag</b>."
+    page.get_by_role("textbox").fill(text)
     page.get_by_role("button", name="Resolve", exact=True).click()
     settle(page, ".results, .notice")
     expect(page.locator(".results, .notice")).to_contain_text("Marta | She")
     expect(page.locator(".chains")).to_contain_text("<b")
+    go(page, "Score files")
+    go(page, "Resolve text")
+    expect(page.get_by_role("textbox")).to_have_value(text)
 
 
 def test_the_report_needs_no_network_and_keeps_markup_as_text(page, store, tmp_path):
