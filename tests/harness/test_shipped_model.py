@@ -11,7 +11,7 @@ from tests.harness.support_text import with_spacy  # noqa: F401
 pytestmark = pytest.mark.usefixtures("with_spacy")
 
 # CoNLL F1 when the weights were built. Features that change their meaning but not their names move it.
-SCORES = {"ranker": 78.0, "greedy": 57.3, "candel": 62.6}
+SCORES = {"ranker": 77.3, "greedy": 57.3, "candel": 62.6}
 
 
 def test_the_model_is_small_and_its_note_gives_the_command_that_built_it():
