@@ -35,7 +35,7 @@ class Ranker:
 
     shortlist: int = 12
     rounds: int = 200
-    odds: float = 0.7
+    odds: float = 0.8
     decoder: Decoder = "entity"
     tree_resolvers: bool = True
 
