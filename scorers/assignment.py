@@ -73,20 +73,15 @@ def solve_dense(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, in
 
 
 def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+    """As a linear program, whose corners are pairings. scipy's sparse matcher takes quadratic time here."""
+    from scipy.optimize import linprog
+    from scipy.sparse import coo_array
 
-    # The solver pairs every row, so each gets a spare column of its own. It needs costs above 0, and
-    # can cycle on rounding errors unless they are whole.
-    spare = np.arange(rows.max() + 1)
-    top = 2.0**45
-    costs = np.append(2 * top - np.rint(weights * (top / weights.max())), np.full(len(spare), 2 * top))
-    ends = (
-        np.append(rows, spare).astype(np.int32),
-        np.append(columns, columns.max() + 1 + spare).astype(np.int32),
-    )
-    _, column_of = min_weight_full_bipartite_matching(csr_array((costs, ends)))
-    return np.flatnonzero(column_of[rows] == columns)
+    ends, edges = np.append(rows, columns + rows.max() + 1), np.tile(np.arange(len(rows)), 2)
+    uses = coo_array((np.ones(len(ends)), (ends, edges)))
+    options = {"dual_feasibility_tolerance": 1e-10}
+    taken = linprog(-weights, uses, np.ones(uses.shape[0]), method="highs-ds", options=options).x
+    return np.flatnonzero(taken > 0.5)
 
 
 def connected_groups(rows: Ints, columns: Ints) -> list[Ints]:
