@@ -52,7 +52,7 @@ def printable(text: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~$&#!@:]", r"\\\g<0>", printable(text))
+    return re.sub(r"[\\`*_\[\]<>|~$&#!@]|:(?=\S)", r"\\\g<0>", printable(text))
 
 
 def spreadsheet_text(text: str) -> str:
