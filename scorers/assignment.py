@@ -24,7 +24,8 @@ def best_edges(rows: Ints, columns: Ints, weights: Floats, documents: Ints) -> I
     for _ in range(REDUCTION_ROUNDS):
         settled = live[_dominant(rows[live], columns[live], weights[live])]
         chosen.append(settled)
-        live = live[~_among(rows[live], rows[settled]) & ~_among(columns[live], columns[settled])]
+        live = live[~np.isin(rows[live], rows[settled], kind="table")]
+        live = live[~np.isin(columns[live], columns[settled], kind="table")]
     for group in grouped(documents[live]):
         edges = live[group]
         chosen.append(edges[solve(labels(rows[edges]), labels(columns[edges]), weights[edges])])
@@ -41,12 +42,6 @@ def _dominant(rows: Ints, columns: Ints, weights: Floats) -> Bools:
         leads &= first
         rivals += runner_up[ends]
     return leads & (weights >= rivals)
-
-
-def _among(values: Ints, taken: Ints) -> Bools:
-    flags = np.zeros(values.max(initial=0) + 1, bool)
-    flags[taken] = True
-    return flags[values]
 
 
 def solve(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int] | None = None) -> Ints:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scorers.arrays import Bools, Floats, Ints, is_first, labels, sums
+from scorers.arrays import Floats, Ints, is_first, labels, sums
 from scorers.batch import Batch
 from scorers.matching.sides import Side
 
@@ -20,13 +20,13 @@ def count(batch: Batch) -> Floats:
     np.maximum.at(holder, response.identity, response.entity)
 
     key, response = key.select(_in_order(key)), response.select(_in_order(response))
-    opens_entity = _flags(response.identity[is_first(response.entity)], identities)
+    first_mentions = response.identity[is_first(response.entity)]
     found = counterpart[key.identity]
     anaphors = key.having("zero") & ~is_first(key.entity)
-    linked = anaphors & (found >= 0) & ~opens_entity[found]
+    linked = anaphors & (found >= 0) & ~np.isin(found, first_mentions)
     correct = linked & ~is_first(labels(key.entity, holder[found]))
-    accounted_for = opens_entity | _flags(found[anaphors], identities)
-    spurious = response.having("zero") & ~accounted_for[response.identity]
+    accounted_for = np.append(first_mentions, found[anaphors])
+    spurious = response.having("zero") & ~np.isin(response.identity, accounted_for)
 
     right, wanted, answered = (sums(key.document, flags, len(batch)) for flags in (correct, anaphors, linked))
     return np.column_stack([right, wanted, right, answered + sums(response.document, spurious, len(batch))])
@@ -34,9 +34,3 @@ def count(batch: Batch) -> Floats:
 
 def _in_order(side: Side) -> Ints:
     return np.lexsort((side.size, side.last, side.first, side.entity))
-
-
-def _flags(chosen: Ints, identities: int) -> Bools:
-    flags = np.zeros(identities + 1, bool)
-    flags[chosen] = True
-    return flags
