@@ -140,6 +140,8 @@ class Origin(NamedTuple):
     file: str | None = None
     line: int | None = None
     format: str | None = None
+    chains_field: str | None = None
+    """The field or column that the chains came from, where a file can hold both gold and predicted ones."""
 
 
 @dataclass(frozen=True, kw_only=True)
