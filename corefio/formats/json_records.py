@@ -37,8 +37,8 @@ class Record:
         except msgspec.ValidationError as error:
             raise self.error(f"the field {name!r} is malformed: {error}", "correct that value") from error
 
-    def origin(self, format: str) -> Origin:
-        return Origin(self.source.name, self.line, format)
+    def origin(self, format: str, chains_field: str) -> Origin:
+        return Origin(self.source.name, self.line, format, chains_field)
 
     def error(self, cause: str, fix: str) -> InputError:
         return self.source.error(cause, fix, self.line, self.id or None)

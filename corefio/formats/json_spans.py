@@ -64,7 +64,7 @@ class Spans:
         return unmatchable(Mention(word, word), word, word, span)
 
     def document(self, record: Record, entities: tuple[Entity, ...], **text: Any) -> Document:
-        origin = record.origin(self.format)
+        origin = record.origin(self.format, self.clusters)
         return Document(id=record.id, entities=entities, origin=origin, notices=tuple(self.notices), **text)
 
 

@@ -51,6 +51,9 @@ def test_a_response_is_read_for_its_prediction_and_a_key_for_its_gold(field, tmp
     path = save(tmp_path / "both.jsonl", RECORDS["fastcoref-eval"] | {field: []})
     assert spans(read(path)[0]) == CLUSTERS
     assert spans(read(path, role="response")[0]) == []
+    assert read(path)[0].origin.chains_field == "clusters"
+    [(_, response)] = pair_documents([KEY], read(path, role="response"))
+    assert response.origin.chains_field == field
 
 
 @pytest.mark.parametrize("order", [1, -1])
