@@ -1,5 +1,6 @@
 """What the user is told about their input: errors stop the work, notices do not."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -29,7 +30,9 @@ class Notice(NamedTuple):
     """One occurrence of something worth a warning. Equal messages are reported together."""
 
     message: str
+    """A fixed sentence. It is stored in runs that users commit, so it never quotes the input."""
     place: str = ""
+    """Where it occurred. This may name files and quote words."""
 
 
 def describe_place(file: str | None, line: int | None = None, document: str | None = None) -> str:
@@ -43,6 +46,14 @@ def summarize(notices: Iterable[Notice]) -> list[str]:
     for message, place in notices:
         places.setdefault(message, []).extend([place] if place else [])
     return [message + _listing(found) for message, found in places.items()]
+
+
+def summarize_without_places(notices: Iterable[Notice]) -> list[str]:
+    """One warning for each message, with only the number of its places, so that it quotes no input."""
+    counts = Counter[str]()
+    for message, place in notices:
+        counts[message] += bool(place)
+    return [f"{message} ({count})" if count else message for message, count in counts.items()]
 
 
 def _listing(places: list[str]) -> str:

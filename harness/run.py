@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import Struct
 
 from corefio import InputError
+from corefio.errors import Notice, summarize_without_places
 from corefio.source import Source
 from harness.provenance import git_commit
 from scorers.metrics import METRICS
@@ -22,8 +23,6 @@ T = TypeVar("T")
 
 FORMAT = 1
 _NUMBER_ARRAY = re.compile(r"\[\n[-+.\de,\s\[\]]+\]")
-_PLACES = re.compile(r" \((\d+): .*", re.DOTALL)
-"""The end of a warning, which names files and quotes words."""
 # As Python's json module writes such a figure. It reads as undefined, which fails the gate.
 _NOT_A_NUMBER = re.compile(r'":(?<=\w":)\s*(?:NaN|-?Infinity|"NaN")')
 
@@ -63,6 +62,11 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
     description: dict[str, Any] = {}
     """What the system says it learned."""
     warnings: tuple[str, ...] = ()
+    """Each notice's message and count, without the places, which name files and quote words."""
+    unanswered: tuple[str, ...] = ()
+    """The documents for which the system gave no response."""
+    chains_fields: tuple[str, ...] = ()
+    """The fields or columns of the response that its chains were read from. Empty where that is unknown."""
     counts: dict[str, list[list[int | float]]]
     """A row for each of the run's documents."""
 
@@ -72,8 +76,15 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
             name: [[int(value) if value.is_integer() else value for value in row] for row in rows.tolist()]
             for name, rows in scores.counts.items()
         }
-        warnings = tuple(_PLACES.sub(r" (\1)", warning) for warning in scores.warnings)
-        return cls(metrics=scores.metrics, pronouns=scores.pronouns, warnings=warnings, counts=counts, **more)
+        return cls(
+            metrics=scores.metrics,
+            pronouns=scores.pronouns,
+            warnings=tuple(summarize_without_places(scores.notices)),
+            unanswered=scores.unanswered,
+            chains_fields=scores.chains_fields,
+            counts=counts,
+            **more,
+        )
 
 
 class _Header(Struct, frozen=True, kw_only=True):
@@ -122,7 +133,9 @@ class Run(_Header, frozen=True, kw_only=True):
                 for name, rows in result.counts.items()
                 if name.partition("/")[0] in METRICS
             },
-            warnings=result.warnings,
+            notices=tuple(map(Notice, result.warnings)),
+            unanswered=result.unanswered,
+            chains_fields=result.chains_fields,
         )
 
     def to_json(self, **more: Any) -> str:

@@ -4,11 +4,11 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Self, Unpack
+from typing import NamedTuple, Self, Unpack
 
 from corefio import Document, InputError
 from corefio.alignment import align
-from corefio.errors import Notice, summarize
+from corefio.errors import Notice
 from corefio.formats.gap import GapAnswers
 from scorers import notices
 from scorers.arrays import Floats
@@ -26,6 +26,17 @@ BATCH_SIZE = 50_000
 
 class InputWarning(UserWarning):
     """The input was scored as the official scorers would score it, but may not be what was meant."""
+
+
+class _Added(NamedTuple):
+    """What is kept of a document, beside its counts."""
+
+    id: str
+    """If empty, the document is numbered in the result."""
+    genre: str
+    digest: bytes
+    answered: bool
+    chains_field: str | None
 
 
 class Scorer:
@@ -49,8 +60,7 @@ class Scorer:
         self._by_entity_type = by_entity_type
         self._waiting: list[tuple[Document, Document]] = []
         self._waiting_size = 0
-        self._documents: list[tuple[str, str, bytes]] = []
-        """Id, genre and digest. A document with no id is numbered in the result."""
+        self._documents: list[_Added] = []
         self._counts: list[dict[str, Floats]] = []
         self._notices: list[Notice] = []
         self._provenance: dict[str, set[str]] = {}
@@ -69,10 +79,13 @@ class Scorer:
             key = replace(key, id=shown)
         nothing = GapAnswers(id=key.id) if self._protocol.name == "gap" else ()
         answer = document_from(nothing if response is None else response, key.id, len(key.words))
+        chains_field = answer.origin.chains_field
         if answer.entities or answer.words:
             answer = align(key, answer)
         # Only now, so that a refused document leaves the scorer as it was.
-        self._documents.append((name, key.genre or NO_GENRE, digest(key)))
+        self._documents.append(
+            _Added(name, key.genre or NO_GENRE, digest(key), response is not None, chains_field)
+        )
         if response is None or (key.entities and not answer.entities and self._compares_entities):
             self._notices.append(
                 Notice(notices.UNANSWERED if response is None else notices.NO_MENTIONS, key.id)
@@ -107,22 +120,26 @@ class Scorer:
         self._count_waiting()
         if not self._documents:
             raise InputError("there is no document to score", "add a key and a response")
-        ids = [name or f"#{number}" for number, (name, _, _) in enumerate(self._documents, 1)]
+        ids = [added.id or f"#{number}" for number, added in enumerate(self._documents, 1)]
         if len(set(ids)) < len(ids):
             [(repeated, _)] = Counter(ids).most_common(1)
             raise InputError(
                 "this document was added twice", "give each document its own id", document=repeated
             )
         order = sorted(range(len(ids)), key=ids.__getitem__)
-        key = fingerprint(digest for _, _, digest in self._documents)
+        key = fingerprint(added.digest for added in self._documents)
         scores = Scores(
             signature=signature(self._protocol, self._provenance, key, with_ace="ace" in self._metrics),
             protocol=self._protocol,
             fingerprint=key,
             documents=tuple(ids[row] for row in order),
-            genres=tuple(self._documents[row][1] for row in order),
+            genres=tuple(self._documents[row].genre for row in order),
             counts={name: counts[order] for name, counts in stacked(self._counts).items()},
-            warnings=tuple(summarize([*self._notices, *self._overall_notices()])),
+            notices=(*self._notices, *self._overall_notices()),
+            unanswered=tuple(ids[row] for row in order if not self._documents[row].answered),
+            chains_fields=tuple(
+                sorted({added.chains_field for added in self._documents if added.chains_field})
+            ),
         )
         for message in scores.warnings if warn else ():
             warnings.warn(message, InputWarning, stacklevel=2)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from corefio import InputError
+from corefio.errors import Notice, summarize
 from scorers.arrays import Floats
 from scorers.metrics import METRICS, metric_of
 from scorers.metrics.pronouns import GROUPS
@@ -36,7 +37,16 @@ class Scores:
     genres: tuple[str, ...]
     counts: dict[str, Floats]
     """A row for each document. Names are a metric's ("muc") or a part's ("ace/person")."""
-    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    unanswered: tuple[str, ...] = ()
+    """The key's documents for which the response has no document, sorted."""
+    chains_fields: tuple[str, ...] = ()
+    """The fields or columns that the response's chains were read from, sorted, where a file has a choice."""
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """The notices as sentences, each with its first places."""
+        return tuple(summarize(self.notices))
 
     def figures(self, name: str) -> Figures:
         scored = metric_of(name).score(self.counts[name].sum(axis=0))
