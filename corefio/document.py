@@ -85,6 +85,8 @@ class Syntax:
     parents: Sequence[int] = ()
     """Each word's dependency parent, counted through the document; -1 for a root."""
     relations: Sequence[str] = ()
+    enhanced: Sequence[str] = field(default=(), compare=False)
+    """CoNLL-U's DEPS, such as `2:nsubj|5.1:obj`, in which parents count within the sentence."""
     trees: Sequence[str] = ()
     """A bracketed constituent tree for each sentence, with a leaf for each word."""
     named_entities: Sequence[tuple[int, int, str]] = ()
