@@ -108,13 +108,7 @@ def interval(
 
 
 def student_quantile(share: float, freedom: float) -> float:
-    """By the Cornish-Fisher series, since importing scipy's takes longer than all the resampling."""
-    z = NormalDist().inv_cdf(share)
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return sum(term / float(freedom) ** power for power, term in enumerate(terms))
+    """Return the value below which this share of Student's t distribution lies."""
+    from scipy.special import stdtrit  # slow to import, though far quicker than scipy.stats
+
+    return float(stdtrit(freedom, share))

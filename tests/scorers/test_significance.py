@@ -3,7 +3,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import t as student
 
 from corefio import InputError
 from scorers.measures import measures_named, title_of, value_of
@@ -148,9 +147,16 @@ def test_memory_is_bounded():
     assert peak < 80e6  # all the weights at once would take 160 MB
 
 
-@pytest.mark.parametrize("freedom", [3, 7.5, 100])
-def test_student_quantile(freedom):
-    assert student_quantile(0.975, freedom) == pytest.approx(student.ppf(0.975, freedom), rel=0.002)
+@pytest.mark.parametrize(
+    ("share", "freedom", "tabulated"),
+    [(0.975, 1, 12.706), (0.995, 1, 63.657), (0.975, 2, 4.303), (0.95, 5, 2.015), (0.975, 100, 1.984)],
+)
+def test_student_quantile(share, freedom, tabulated):
+    assert student_quantile(share, freedom) == pytest.approx(tabulated, abs=5e-4)
+
+
+def test_student_quantile_takes_a_fraction_of_a_degree_of_freedom():
+    assert student_quantile(0.975, 2) < student_quantile(0.975, 1.5) < student_quantile(0.975, 1)
 
 
 def test_measures():
