@@ -6,6 +6,7 @@ import vl_convert
 from markupsafe import Markup
 
 from corefio import InputError
+from corefio.inert import printable
 from harness.charts.colours import INK, Colours
 from harness.charts.scores import Chart
 from harness.panels import decoders, errors, overview, pronouns
@@ -72,7 +73,7 @@ def render(run: Run, store: Store) -> str:
             body += [_section(panel, colours) for panel in _error_panels(selection)]
         except InputError as error:
             body.append(markup.notice(f"Errors are not analysed: {error.cause}."))
-    title = f"Coreference results: {run.label or run.id}"
+    title = printable(f"Coreference results: {run.label or run.id}")
     return str(_PAGE.format(title=title, style=markup.stylesheet(_LAYOUT), body=Markup("\n").join(body)))
 
 

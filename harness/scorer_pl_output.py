@@ -7,6 +7,7 @@ import numpy as np
 
 from corefio import Entity
 from corefio.document import Span
+from corefio.inert import printable
 from scorers.arrays import Floats
 from scorers.metrics import blanc, registry_name
 from scorers.metrics.ratios import recall_precision_f1
@@ -37,11 +38,13 @@ def report(scores: Scores, pairs: Sequence[Pair], metrics: Sequence[str], detail
             if detail == "totals":
                 yield from repeated
                 continue
-            listing = [*_entities(pair.name, pair.key), *_entities(pair.name, pair.response)]
+            name = printable(pair.name)
+            heading = printable(f"{name}:")
+            listing = [*_entities(name, pair.key), *_entities(name, pair.response)]
             if detail == "named":
-                yield from (f"{pair.name}:", *listing)
+                yield from (heading, *listing)
             else:
-                yield from (*listing, ":" if metric == "blanc" else f"{pair.name}:")
+                yield from (*listing, ":" if metric == "blanc" else heading)
             yield from (*repeated, *_identification(mentions[rows[pair.name]], sum(map(len, pair.key))))
             if metric != "blanc":
                 yield _score_line(counts[rows[pair.name]])

@@ -6,11 +6,19 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from corefio.inert import printable as printable
+
 Cell = str | int | float | None
 TableFormat = Literal["table", "csv", "markdown", "latex"]
 
 UNDEFINED = "n/a"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MARKDOWN = re.compile(
+    r"[\\`*_\[\]<>|~$&#!@]"
+    r"|:(?=\S)|(?<=www)\."  # these would make a link, or an emoji
+)
+_LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?=\s|-|$)")
+# Where a comma marks decimals, a spreadsheet starts a new cell at each semicolon.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-+=@])')
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -22,7 +30,12 @@ _LATEX = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "³": r"\textsuperscript{3}",
+    "∅": r"$\emptyset$",
 }
+
+
+class Undefined(float):
+    """A figure with nothing to divide by. Readers see UNDEFINED, and programs get the official scorers' 0."""
 
 
 class Table(NamedTuple):
@@ -33,6 +46,8 @@ class Table(NamedTuple):
     title: str = ""
     note: str = ""
     """Goes under the table: the signature, as a rule."""
+    settings: str = ""
+    """Goes above the table: what was scored and how, in plain words."""
 
     def render(self, format: TableFormat = "table") -> str:
         return {"table": _plain, "csv": _csv, "markdown": _markdown, "latex": _latex}[format](self)
@@ -46,22 +61,22 @@ class Table(NamedTuple):
         return [[_text(cell) for cell in row] for row in (self.header, *self.rows)]
 
 
-def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
-
-
 def markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~$&#!@]|:(?=\S)", r"\\\g<0>", printable(text))
+    """Return the text on one line, with a backslash before whatever Markdown would read as markup."""
+    return _LIST_MARKER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", printable(text).strip()))
 
 
 def spreadsheet_text(text: str) -> str:
-    """With a leading apostrophe where a spreadsheet would see a formula."""
-    return f"'{text}" if re.match(r"\s*[-+=@]|[\t\r]", text) else text
+    """Return the text on one line, with an apostrophe where a spreadsheet would see a formula."""
+    return _FORMULA.sub(r"\1'", printable(text))
+
+
+def figure_text(figure: float | None) -> str:
+    return UNDEFINED if figure is None or isinstance(figure, Undefined) else f"{figure:z.2f}"
 
 
 def _text(cell: Cell) -> str:
-    return UNDEFINED if cell is None else f"{cell:z.2f}" if isinstance(cell, float) else printable(str(cell))
+    return figure_text(cell) if cell is None or isinstance(cell, float) else printable(str(cell))
 
 
 def _plain(table: Table) -> str:
@@ -72,7 +87,8 @@ def _plain(table: Table) -> str:
     )
     header, *rows = (layout.format(*row).rstrip() for row in texts)
     rule = "  ".join("-" * width for width in widths)
-    return "\n".join(filter(None, [printable(table.title), header, rule, *rows, printable(table.note)]))
+    above = map(printable, [table.title, table.settings])
+    return "\n".join(filter(None, [*above, header, rule, *rows, printable(table.note)]))
 
 
 def _csv(table: Table) -> str:
@@ -91,16 +107,19 @@ def _markdown(table: Table) -> str:
     body = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
     title = table.title and f"**{markdown_text(table.title)}**"
     note = table.note and f"`{printable(table.note).replace('`', chr(39))}`"
-    return "\n\n".join(filter(None, [title, body, note]))
+    return "\n\n".join(filter(None, [title, markdown_text(table.settings), body, note]))
 
 
 def _latex(table: Table) -> str:
     escapes = str.maketrans(_LATEX)
     header, *rows = (" & ".join(text.translate(escapes) for text in row) + r" \\" for row in table.texts)
     columns = "".join("lr"[right] for right in table.numeric)
-    title, note = (text and f"% {printable(text)}" for text in (table.title, table.note))
+    title, settings, note = (
+        text and f"% {printable(text)}" for text in (table.title, table.settings, table.note)
+    )
     lines = [
         title,
+        settings,
         rf"\begin{{tabular}}{{{columns}}}",
         r"\hline",
         header,

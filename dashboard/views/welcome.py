@@ -20,7 +20,9 @@ def draw() -> None:
     )
     if st.button("Evaluate the sample corpus", type="primary", icon=":material/play_arrow:"):
         with st.spinner("Training and scoring…", show_time=True):
-            done = subprocess.run(EVALUATE, capture_output=True, text=True, check=False)
+            done = subprocess.run(
+                EVALUATE, capture_output=True, encoding="utf-8", errors="replace", check=False
+            )
         if done.returncode == 0:
             st.rerun()
         show.notice(done.stderr.strip(), "error")

@@ -1,5 +1,6 @@
 """How a command ends. Python and click would give most failures the code 1, which only a regression may."""
 
+import io
 import os
 import signal
 import sys
@@ -9,8 +10,8 @@ from typing import NoReturn
 
 import click
 
+from corefio.inert import printable_lines
 from harness.signals import handled
-from harness.tables import printable
 
 REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
 _STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -28,7 +29,7 @@ def exit_codes() -> Iterator[None]:
         with handled(_STOP_SIGNALS, _stop):
             yield
     except InputError as error:
-        _fail(str(error), BAD_INPUT)
+        _fail(error, BAD_INPUT)
     except Stopped as stop:
         _fail(f"stopped by {signal.Signals(stop.args[0]).name}", 128 + stop.args[0])
     except (KeyboardInterrupt, click.Abort):
@@ -38,28 +39,40 @@ def exit_codes() -> Iterator[None]:
     except (click.ClickException, click.exceptions.Exit, OSError):
         raise
     except Exception:
-        sys.excepthook(*sys.exc_info())
+        import traceback
+
+        click.echo(printable_lines(traceback.format_exc()), err=True, nl=False)
         sys.exit(BUG)
 
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
     """Standard output or error may be closed, on a full disk, or a pipe that nobody reads."""
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115 - it stays open
+    _prepare_streams()
     try:
         try:
             yield
         except click.ClickException as error:
-            error.show()
+            shown = io.StringIO()
+            error.show(shown)
+            click.echo(printable_lines(shown.getvalue()), err=True, nl=False)
             sys.exit(BAD_INPUT)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
         _exit(PIPE_CLOSED)
     except OSError as error:
-        _fail(str(error), BAD_INPUT)
+        _fail(error, BAD_INPUT)
+
+
+def _prepare_streams() -> None:
+    """Write files and pipes in UTF-8, whatever the code page. A terminal gets escapes for what it lacks."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115 - it stays open
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def _stop(number: int, _: object) -> NoReturn:
@@ -68,10 +81,10 @@ def _stop(number: int, _: object) -> NoReturn:
 
 def print_error(message: object) -> None:
     """Messages quote users' files, whose control characters must not reach the terminal."""
-    click.echo("\n".join(map(printable, f"Error: {message}".split("\n"))), err=True)
+    click.echo(printable_lines(f"Error: {message}"), err=True)
 
 
-def _fail(message: str, code: int) -> NoReturn:
+def _fail(message: object, code: int) -> NoReturn:
     with suppress(OSError):
         print_error(message)
     _exit(code)

@@ -1,5 +1,6 @@
 """Options and output that several commands share."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, get_args
 
@@ -7,7 +8,8 @@ import click
 import msgspec
 from click.core import ParameterSource
 
-from harness.tables import Table, TableFormat, printable
+from corefio.inert import CONTROLS, INLINE_COMMAND, printable
+from harness.tables import Table, TableFormat
 from scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, Singletons
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -64,7 +66,17 @@ def refuse_with_run(*parameters: str) -> None:
 
 
 def print_json(content: Any) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(content), indent=2))
+    # The hook is for a table's undefined figures, which are a subclass of float.
+    print_json_text(msgspec.json.format(msgspec.json.encode(content, enc_hook=float), indent=2).decode())
+
+
+def print_json_text(text: str) -> None:
+    """Print JSON with escapes for whatever a terminal or a CI runner would obey. It reads back the same."""
+
+    def escaped(found: re.Match[str]) -> str:
+        return "".join(f"\\u{ord(character):04x}" for character in found[0])
+
+    click.echo(INLINE_COMMAND.sub(escaped, CONTROLS.sub(escaped, text.rstrip())).encode())
 
 
 def print_tables(tables: Iterable[Table], format: TableFormat = "table") -> None:

@@ -2,6 +2,7 @@
 
 import click
 
+from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables, warn
 from harness.run import RunSummary
 from harness.store import Store
@@ -20,7 +21,7 @@ def command(as_json: bool) -> None:
     elif runs:
         print_tables([Table(["Run", "Label", "Tested on", "Commit", "Systems"], list(map(_row, runs)))])
     else:
-        click.echo(f"There are no runs in {store.root}. `harness evaluate` makes one.")
+        click.echo(printable(f"There are no runs in {store.root}. `harness evaluate` makes one."))
 
 
 def _row(run: RunSummary) -> list[Cell]:

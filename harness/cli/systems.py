@@ -2,6 +2,7 @@
 
 import click
 
+from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables
 from harness.evaluation.catalog import plugins, specs_of
 from harness.tables import Table
@@ -44,4 +45,4 @@ def _show_settings(system: str, as_json: bool) -> None:
         note = f"Change one with `harness evaluate --set {spec.name}.NAME=VALUE`."
         print_tables([Table(["Setting", "Default"], rows, note=note)])
     else:
-        click.echo(f"{spec.name} has no settings.")
+        click.echo(printable(f"{spec.name} has no settings."))

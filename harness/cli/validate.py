@@ -5,11 +5,11 @@ import sys
 import click
 
 from corefio.errors import summarize
+from corefio.inert import printable
 from corefio.validation import Findings, validate
 from harness.cli.convert import ROLES, input_options
 from harness.cli.exits import BAD_INPUT, print_error
 from harness.cli.options import print_json, warn
-from harness.tables import printable
 
 
 @click.command()

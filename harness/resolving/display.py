@@ -1,21 +1,20 @@
 """A resolved text for the terminal, and as JSON."""
 
-import re
 from collections import defaultdict
 from typing import Any
 
 import click
 
+from corefio.inert import printable_lines, without_controls
 from harness.resolving.resolver import ResolvedText
 
 _COLOURS = ("blue", "red", "green", "magenta", "cyan", "yellow")
 _PALETTE = (*_COLOURS, *(f"bright_{colour}" for colour in _COLOURS))
-_CONTROL = re.compile(r"(?!\r\n)[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def bracketed(document: ResolvedText, *, coloured: bool) -> str:
     """The text with each mention as [words]_chain, in the colour of the innermost chain."""
-    text = _CONTROL.sub(" ", document.text)  # the same length, and nothing that a terminal would obey
+    text = "\r\n".join(map(without_controls, document.text.split("\r\n")))
     opening, closing = defaultdict(list), defaultdict(list)
     for chain, entity in enumerate(document.entities, 1):
         for start, end in map(document.characters, entity):
@@ -35,7 +34,11 @@ def bracketed(document: ResolvedText, *, coloured: bool) -> str:
             pieces.append(painted("[", chain))
             inside.append(chain)
         done = place
-    return "".join(pieces)
+    shown = "".join(pieces)
+    # A command to a CI runner may span several pieces, so a text that holds one goes without colours.
+    plain = click.unstyle(shown).replace("\r\n", "\n")
+    inert = printable_lines(plain)
+    return shown if inert == plain else inert
 
 
 def as_data(document: ResolvedText) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from markupsafe import Markup, escape
 
+from corefio.inert import without_controls
 from harness.charts.colours import CHAINS, Colours
 from harness.tables import UNDEFINED, Table
 
@@ -20,7 +21,8 @@ def tag(name: str, *content: object, css: str = "", **attributes: object) -> Mar
     """An element. Its content and attributes are escaped, unless they are Markup already."""
     given = {"class": css, **attributes}
     pairs = Markup().join(Markup(' {}="{}"').format(*pair) for pair in given.items() if pair[1] != "")
-    return Markup("<{0}{1}>{2}</{0}>").format(name, pairs, Markup().join(map(escape, content)))
+    element = Markup("<{0}{1}>{2}</{0}>").format(name, pairs, Markup().join(map(escape, content)))
+    return Markup(without_controls(element))
 
 
 def stylesheet(*more: str) -> Markup:
@@ -42,7 +44,8 @@ def table_html(table: Table, colours: Colours | None = None) -> Markup:
         return tag("tr", *(tag(cell, text, css=css) for text, css in zip(shown, classes, strict=True)))
 
     body = tag("table", tag("thead", line("th", header)), tag("tbody", *(line("td", row) for row in rows)))
-    return tag("div", body, css="results", tabindex=0) + (signature(table.note) if table.note else "")
+    above = note(table.settings) if table.settings else Markup()
+    return above + tag("div", body, css="results", tabindex=0) + (signature(table.note) if table.note else "")
 
 
 def signature(text: str) -> Markup:
