@@ -50,6 +50,24 @@ def stream(
                 faults.append(error)
 
 
+def stream_key(path: PathLike, format: str | None = None) -> Iterator[Document]:
+    """The documents of a key to score against.
+
+    Raises:
+        InputError: After the last document, if none has a mention. Every response would score 0.
+    """
+    has_mentions = False
+    for document in stream(path, format):
+        has_mentions = has_mentions or any(document.entities)
+        yield document
+    if not has_mentions:
+        raise InputError(
+            "the key has no mentions, as in a blind test file, so every response would score 0",
+            "give the file with the gold annotation first, and the response second",
+            "stdin" if path == "-" else os.fspath(path),
+        )
+
+
 def check_stdin_once(*inputs: object) -> None:
     if [os.fspath(given) for given in inputs if isinstance(given, str | os.PathLike)].count("-") > 1:
         raise InputError("standard input can be read only once", "give the others as files")

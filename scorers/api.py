@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Unpack
 
 from corefio import Document, InputError, Mention
 from corefio.pairing import pair_documents
-from corefio.reading import PathLike, check_stdin_once, stream
+from corefio.reading import PathLike, check_stdin_once, stream, stream_key
 from corefio.source import Role
 from scorers.clusters import Clusters, document_from
 from scorers.protocol import Options
@@ -34,6 +34,7 @@ def score(
 
     Each is a path (a file or a folder), Documents, or plain clusters of (start, end) spans with both ends
     included: one document's, a list with an item for each document, or a dict by document id.
+    A key that is given as a path must have a mention.
     """
     check_stdin_once(key, response)
     scorer = Scorer(metrics=metrics, by_entity_type=by_entity_type, **options)
@@ -46,17 +47,18 @@ def score(
 def _items(given: Any, format: str | None, role: Role) -> Iterator[Document] | dict[str, Any] | list[Any]:
     """A stream of documents, or plain clusters by id or by place."""
     if isinstance(given, str | os.PathLike):
-        return stream(given, format, role)
+        return stream_key(given, format) if role == "key" else stream(given, format, role)
     if isinstance(given, Document):
         return iter([given])
     if isinstance(given, Mapping):
         return {str(name): clusters for name, clusters in given.items()}
     if not isinstance(given, Iterable):
         raise InputError(f"the {role} is {given!r}", "give a path, documents or clusters")
-    items = list(given)
-    if items and isinstance(items[0], Document):
-        return iter(items)
-    items = [_listed(item, _CLUSTERS_DEPTH) for item in items]
+    rest = iter(given)
+    first = list(islice(rest, 1))
+    if first and isinstance(first[0], Document):
+        return chain(first, rest)
+    items = [_listed(item, _CLUSTERS_DEPTH) for item in [*first, *rest]]
     depth = _depth([item for item in items if item is not None])  # None is an unanswered document
     return [items] if not items or (depth and depth <= _CLUSTERS_DEPTH) else items
 

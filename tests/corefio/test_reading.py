@@ -5,6 +5,7 @@ import os
 import pytest
 
 from corefio import InputError, read, reading
+from scorers.api import score
 from tests.corefio.support_json import RECORDS, save
 
 E2E = RECORDS["e2e"]
@@ -66,3 +67,18 @@ def test_every_format_gives_the_official_scores_or_the_expected_refusal(shared, 
         assert all(part in result.stderr for part in case.get("error", ())), result.stderr
         for name, wanted in case.get("metrics", {}).items():
             assert json.loads(result.stdout)["metrics"][name] == pytest.approx(wanted), case["response"]
+
+
+def test_a_key_file_with_no_mentions_is_refused_only_for_scoring(tmp_path, cli):
+    blind = save(tmp_path / "blind.jsonl", E2E | {"clusters": [[]]})
+    response = save(tmp_path / "response.jsonl", E2E)
+    result = cli("score", blind, response)
+    assert (result.exit_code, "the key has no mentions" in result.stderr) == (2, True)
+    assert cli("validate", blind).exit_code == 0
+    assert cli("convert", response, tmp_path / "out.jsonl", "--key", blind).exit_code == 0
+    assert score(read(blind), response, warn=False)["conll"]["f1"] == 0
+
+
+def test_one_singleton_in_one_document_makes_a_key(tmp_path):
+    records = E2E | {"clusters": [[(0, 0)]]}, E2E | {"doc_key": "e", "clusters": []}
+    assert len(list(reading.stream_key(save(tmp_path / "key.jsonl", *records)))) == 2
