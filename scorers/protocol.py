@@ -12,6 +12,7 @@ ProtocolName = Literal["conll2012", "corefud", "ace", "gap"]
 Singletons = Literal["keep", "drop"]
 Match = Literal["exact", "partial", "head"]
 Zeros = Literal["dependent", "linear"]
+HeadRule = Literal["udapi", "nearest-root"]
 AceEdition = Literal[2005, 2007, 2008]
 AceValuation = Literal["level", "mention"]
 
@@ -24,6 +25,8 @@ class Protocol(Struct, frozen=True, kw_only=True):
     """Whether a key mention's MIN string, where it has one, lets a shorter response mention match."""
     tree_heads: bool = True
     """Whether a file that names no heads gets them from the dependency trees, rather than first words."""
+    head_rule: HeadRule = "udapi"
+    """How matching finds a head in a tree: as udapi's MoveHead does, or as runs of format 1 did."""
     zeros: Zeros = "linear"
     """Whether zeros are aligned by their dependencies, or by position like any mention."""
     ace_edition: AceEdition = 2007
