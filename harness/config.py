@@ -1,10 +1,9 @@
-"""`[tool.harness]` in the nearest pyproject.toml: defaults for the options of some commands."""
+"""`[tool.harness]` in pyproject.toml: defaults for the options of some commands."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import click
+from typing import Any, NamedTuple
 
 from corefio import InputError
 
@@ -18,53 +17,73 @@ SHARED = {
     "baseline": ("evaluate", "score"),
 }
 """The keys of the top table, and the commands that they apply to. A command's own table takes any option."""
+_GATE_KEYS = ("baseline", "tolerance", "markdown", "junit")
 _OUTPUTS, _INPUTS = ("out", "markdown", "junit", "html"), ("baseline", "train", "test")
 
 
-def defaults_for(name: str, command: click.Command) -> dict[str, Any]:
-    """The command's `default_map`."""
-    file, settings = _settings(name)
-    options = {
-        flag.removeprefix("--"): option
-        for option in command.params
-        if isinstance(option, click.Option)
-        for flag in option.opts
-        if flag != "--accept"  # as a default, it would pass every run
-    }
-    defaults = {}
-    for key, value in settings.items():
-        if key not in options:
-            raise InputError(
-                f"[tool.harness.{name}] has no key {key!r}", f"use {', '.join(options)}", str(file)
-            )
-        try:
-            defaults[str(options[key].name)] = _as_typed(options[key], _located(key, value, file.parent))
-        except click.BadParameter as error:
-            fix = f"see `harness {name} --help`"
-            raise InputError(f"[tool.harness] sets {key} wrongly: {error.message}", fix, str(file)) from error
-    return defaults
+class Setting(NamedTuple):
+    """A configured value, and the file that sets it."""
+
+    value: Any
+    file: Path
+
+
+def settings_for(command: str) -> dict[str, Setting]:
+    """Return what is configured for a command, with paths that start at the working folder.
+
+    The nearest `[tool.harness]` applies. Until a table names a baseline, those further up supply the gate's
+    keys too, so that a sub-project cannot turn the gate off by accident. `baseline = false` does so on purpose.
+    """
+    settings: dict[str, Setting] = {}
+    for place, (file, table) in enumerate(_tables()):
+        found = _applying_to(command, table)
+        for key, value in found.items():
+            if place == 0 or key in _GATE_KEYS:
+                settings.setdefault(key, Setting(_located(key, value, file.parent), file))
+        if "baseline" in found or "baseline" in table:
+            break
+    if "baseline" in settings and settings["baseline"].value is False:
+        del settings["baseline"]
+    return settings
+
+
+def check_keys() -> None:
+    """Refuse a key that no command takes, since it may be a mistyped `baseline`."""
+    for file, table in _tables():
+        for key, value in table.items():
+            is_command_table = key in CONFIGURABLE and isinstance(value, dict)
+            if key not in SHARED and not is_command_table:
+                fix = f"use {', '.join(SHARED)}, or a table for a command, such as [tool.harness.evaluate]"
+                raise InputError(f"[tool.harness] has no key {key!r}", fix, str(file))
+        if "baseline" in table:
+            return
 
 
 def configured_tolerance() -> Any:
-    value = _settings("check")[1].get("tolerance", ())
-    return list(map(str, value)) if isinstance(value, list) else value
+    """Return the tolerance that `harness check` would use."""
+    check_keys()
+    setting = settings_for("check").get("tolerance")
+    return setting.value if setting else ()
 
 
-def _settings(command: str) -> tuple[Path, dict[str, Any]]:
-    files = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
-    file = next(filter(os.path.isfile, files), None)
-    table = _table(file) if file else {}
-    for key, value in table.items():
-        if key not in SHARED and not (key in CONFIGURABLE and isinstance(value, dict)):
-            fix = f"use {', '.join(SHARED)}, or a table for a command, such as [tool.harness.evaluate]"
-            raise InputError(f"[tool.harness] has no key {key!r}", fix, str(file))
-    shared = {key: value for key, value in table.items() if command in SHARED.get(key, ())}
-    return file or Path(), shared | table.get(command, {})
+def defaults_for(name: str, command: Any) -> dict[str, Any]:
+    from importlib import import_module
+
+    return dict(import_module("harness.cli.defaults").defaults_for(name, command))
+
+
+def _tables() -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Yield each pyproject.toml that has a `[tool.harness]`, from the working folder up, with that table."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        file = folder / "pyproject.toml"
+        if os.path.isfile(file) and (table := _table(file)):
+            yield file, table
 
 
 def _table(file: Path) -> dict[str, Any]:
     content = file.read_bytes()
-    if b"harness" not in content:  # so a file that is none of our business costs nothing, and cannot fail
+    # A file that is none of our business costs nothing, and cannot fail. UTF-16 has zeros between letters.
+    if b"harness" not in content.replace(b"\0", b""):
         return {}
     import tomllib
 
@@ -74,23 +93,18 @@ def _table(file: Path) -> dict[str, Any]:
         raise InputError(f"[tool.harness] cannot be read: {error}", "repair the TOML", str(file)) from error
 
 
+def _applying_to(command: str, table: dict[str, Any]) -> dict[str, Any]:
+    shared = {key: value for key, value in table.items() if command in SHARED.get(key, ())}
+    command_table = table.get(command)
+    return shared | command_table if isinstance(command_table, dict) else shared
+
+
 def _located(key: str, value: Any, folder: Path) -> Any:
-    """Paths start at the file's folder. A baseline that is no path there is a label."""
-    if (
-        isinstance(value, str)
-        and value
-        and (key in _OUTPUTS or (key in _INPUTS and os.path.exists(folder / value)))
-    ):
+    """Start a path at the file's folder. A baseline that is no file there, nor named like one, is a label."""
+    if not isinstance(value, str) or not value:
+        return value
+    is_input = key in _INPUTS and os.path.exists(folder / value)
+    is_baseline_file = key == "baseline" and value.endswith((".json", ".json.gz"))
+    if key in _OUTPUTS or is_input or is_baseline_file:
         return os.path.relpath(folder / value)
     return value
-
-
-def _as_typed(option: click.Option, value: Any) -> Any:
-    """As on the command line, where a table is a list of NAME=VALUE."""
-    if isinstance(value, dict):
-        value = [f"{name}={own}" for name, own in value.items()]
-    texts = [str(item) for item in (value if isinstance(value, list) else [value])]
-    if not option.multiple and len(texts) != 1:
-        raise click.BadParameter("it takes one value")
-    converted = [option.type(text, option) for text in texts]
-    return converted if option.multiple else converted[0]

@@ -1,0 +1,52 @@
+"""Removing the gate's last reports, so that none outlives the verdict that it describes."""
+
+from typing import Any
+
+import click
+
+from corefio import InputError
+from harness.config import settings_for
+
+GATING_COMMANDS = ("score", "evaluate", "check")
+
+_GATE_OPTIONS = click.Command(
+    None,
+    params=[
+        click.Option(["--baseline"]),
+        click.Option(["--markdown"]),
+        click.Option(["--junit"]),
+        click.Option(["-h", "--help"], is_flag=True),
+    ],
+    add_help_option=False,
+)
+"""Only what says where the reports are, so that a mistake elsewhere in the command line cannot hide them."""
+
+
+def remove_stale_reports(command: str, arguments: list[str]) -> None:
+    """Remove the reports that a command would write.
+
+    This comes before its arguments and settings are checked. Then however the command ends, even by a kill,
+    a report that exists is its own.
+    """
+    if command not in GATING_COMMANDS:
+        return
+    context = _GATE_OPTIONS.make_context(
+        command, list(arguments), resilient_parsing=True, ignore_unknown_options=True
+    )
+    typed = {name: value for name, value in context.params.items() if isinstance(value, str)}
+    if context.params["help"] is True:
+        return
+    try:
+        configured = {key: setting.value for key, setting in settings_for(command).items()}
+    except InputError:  # the command itself will report it
+        configured = {}
+    is_gated = command == "check" or "baseline" in configured or "baseline" in typed
+    _remove(configured | typed if is_gated else typed)
+
+
+def _remove(options: dict[str, Any]) -> None:
+    for kind in ("markdown", "junit"):
+        if isinstance(options.get(kind), str):
+            from harness.outputs import remove_report  # plain `harness score` must not pay for this import
+
+            remove_report(options[kind], kind)
