@@ -3,11 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from corefio.copies import have_same_content, possible_originals, share_text, without_backups
 from corefio.document import Document
 from corefio.errors import InputError
 from corefio.formats import FORMATS, Format, format_named, recognise
@@ -39,15 +40,51 @@ def stream(
 ) -> Iterator[Document]:
     """The documents at `path`, one at a time. If `faults` is given, it collects those of every file."""
     named = format_named(format) if format else None
+    for source in sources(path, role, faults, named):
+        try:
+            yield from documents_in(source, named)
+        except InputError as error:
+            if faults is None:
+                raise
+            faults.append(error)
+
+
+def sources(
+    path: PathLike, role: Role = "key", faults: list[InputError] | None = None, named: Format | None = None
+) -> Iterator[Source]:
+    """Each file at `path`, less copies. One from a pipe can be read only until the next is asked for."""
     with _files(os.fspath(path)) as files:
         seen: set[str] = set()
-        for file, name in files:
-            try:
-                yield from _documents(Source(file, name, role, faults, seen, alone=len(files) == 1), named)
-            except InputError as error:
-                if faults is None:
-                    raise
-                faults.append(error)
+        found = {file: Source(file, name, role, faults, seen) for file, name in files}
+        kept = [source for source in found.values() if not _is_copy(source, found, named)]
+        for source in kept:
+            yield replace(source, alone=len(kept) == 1, is_last=source is kept[-1])
+
+
+def _is_copy(source: Source, folder: Mapping[Path, Source], named: Format | None) -> bool:
+    """Whether it repeats the file that its name points to. A copy that was changed is a fault."""
+    paths = (source.path.parent / name for name in possible_originals(source.path.name))
+    original = next((folder[path] for path in paths if path in folder), None)
+    if original is None:
+        return False
+    # Their faults are reported when they are read in earnest.
+    try:
+        copied, documents = (
+            list(documents_in(replace(file, faults=[], seen=set(), is_last=False), named))
+            for file in (source, original)
+        )
+    except InputError:
+        return False
+    own_ids = {document.id for document in copied} - {"", source.stem}
+    if own_ids and own_ids.isdisjoint(document.id for document in documents):
+        return False
+    if have_same_content(copied, documents):
+        return True
+    if not share_text(copied, documents):
+        return False
+    cause = f"this looks like a copy of {original.path.name}, but the two differ"
+    source.fault(cause, "move one of them out of the folder")
+    return True
 
 
 def stream_key(path: PathLike, format: str | None = None) -> Iterator[Document]:
@@ -74,7 +111,7 @@ def check_stdin_once(*inputs: object) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The files that hold documents, at any depth, less those that are read along with another."""
+    """The files that hold documents, at any depth, less backups and those read along with another."""
     files, visited = [], set()
     for parent, folders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
         if (real := os.path.realpath(parent)) in visited:
@@ -83,7 +120,9 @@ def files_in(folder: Path) -> list[Path]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if not _HIDDEN.fullmatch(name))
         files += [
-            Path(parent, name) for name in names if not (_HIDDEN.fullmatch(name) or _NOT_DATA.fullmatch(name))
+            Path(parent, name)
+            for name in without_backups(names)
+            if not (_HIDDEN.fullmatch(name) or _NOT_DATA.fullmatch(name))
         ]
     return sorted(file for file in files if owner_of(file) is None)
 
@@ -147,7 +186,8 @@ def _spooled(path: str, name: str) -> Iterator[Path]:
         yield copy
 
 
-def _documents(source: Source, named: Format | None) -> Iterator[Document]:
+def documents_in(source: Source, named: Format | None = None) -> Iterator[Document]:
+    """The documents of one file, in the named format or the one that it is recognised as."""
     # brat leaves an empty .ann for a text with no mentions, so recognition comes first.
     if not source.head.strip() and recognise(source) is None:
         raise source.error("the file is empty", "check the program that wrote it")

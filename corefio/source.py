@@ -47,6 +47,8 @@ class Source:
     """Shared by the files of a folder, for a reader that must find them all alike in some way."""
     alone: bool = True
     """Whether it is the whole input, rather than one file of a folder."""
+    is_last: bool = True
+    """Whether no file follows it, so that `seen` describes the whole input."""
 
     @property
     def stem(self) -> str:

@@ -179,7 +179,7 @@ def _without_blank_tokens(
     words = tuple(filter(str.strip, tokens)) or tuple(tokens)
     before: Sequence[int] = range(len(tokens) + 1)
     if len(words) < len(tokens):
-        before = [0, *accumulate(bool(token.strip()) for token in tokens)]
+        before = list(accumulate((bool(token.strip()) for token in tokens), initial=0))
 
     def mention(first: int, last: int) -> Mention:
         start, end = before[first], before[last + 1] - 1

@@ -82,3 +82,55 @@ def test_a_key_file_with_no_mentions_is_refused_only_for_scoring(tmp_path, cli):
 def test_one_singleton_in_one_document_makes_a_key(tmp_path):
     records = E2E | {"clusters": [[(0, 0)]]}, E2E | {"doc_key": "e", "clusters": []}
     assert len(list(reading.stream_key(save(tmp_path / "key.jsonl", *records)))) == 2
+
+
+def conllu(text, entity="e1"):
+    """A document with no id of its own, whose first word is a mention."""
+    rows = [
+        f"{number}\t{word}\t_\t_\t_\t_\t0\tdep\t_\t{f'Entity=({entity})' if number == 1 else '_'}\n"
+        for number, word in enumerate(text.split(), 1)
+    ]
+    return "# global.Entity = eid\n" + "".join(rows) + "\n"
+
+
+STORY = "Ann said that she would be late"
+BACKUPS = ["a.conllu~", "a.conllu.~1~", "#a.conllu#", "a.conllu.bak", "a.BAK", "a.conllu.orig", "~$a.conllu"]
+COPIES = [
+    "a copy.conllu",
+    "a copy 2.conllu",
+    "a - Copy (2).conllu",
+    "Copy of a.conllu",
+    "a (1).conllu",
+    "a(1).conllu",
+    "a 2.conllu",
+    "a_old.conllu",
+    "a.bak.conllu",
+    "a.conllu.1",
+]
+
+
+@pytest.mark.parametrize("role", ["key", "response"])
+@pytest.mark.parametrize("name", BACKUPS + COPIES)
+def test_a_backup_or_copy_is_never_another_document(name, role, tmp_path):
+    (tmp_path / "a.conllu").write_text(conllu(STORY))
+    (tmp_path / name).write_text(conllu(STORY))
+    assert [document.id for document in read(tmp_path, role=role)] == ["a"]
+
+    (tmp_path / name).write_text(conllu(STORY.replace("late", "early")))
+    if name in BACKUPS:
+        assert [document.words[-1] for document in read(tmp_path, role=role)] == ["late"]
+    else:
+        with pytest.raises(InputError, match=r"copy of a\.conllu"):
+            read(tmp_path, role=role)
+
+
+@pytest.mark.parametrize("name", [*COPIES, "b.orig"])
+def test_another_text_under_such_a_name_is_a_document(name, tmp_path):
+    (tmp_path / "a.conllu").write_text(conllu(STORY))
+    (tmp_path / name).write_text(conllu("Bob left his hat"))
+    assert len(read(tmp_path)) == 2
+
+
+def test_a_mention_after_a_leading_blank_token_has_integer_offsets(tmp_path):
+    record = {"tokens": ["Ann", " ", "left"], "clusters": [[(0, 0)]]}
+    assert type(read(save(tmp_path / "a.json", record))[0].mentions[0].start) is int
