@@ -1,6 +1,7 @@
 """A run's main charts and tables as one page that needs no script and no network."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import vl_convert
 from markupsafe import Markup
@@ -115,4 +116,13 @@ def _section(panel: Panel, colours: Colours) -> Markup:
 def _svg(chart: Chart, width: int) -> Markup:
     """Vega escapes the text that it draws."""
     specification = chart.properties(width=width).to_dict() | {"config": _THEME}
-    return Markup(vl_convert.vegalite_to_svg(specification, allowed_base_urls=[]))
+    return Markup(vl_convert.vegalite_to_svg(_drawable(specification), allowed_base_urls=[]))
+
+
+def _drawable(part: Any) -> Any:
+    """Return a specification with printable strings. A control character makes the converter abort Python."""
+    if isinstance(part, dict):
+        return {name: _drawable(value) for name, value in part.items()}
+    if isinstance(part, list):
+        return list(map(_drawable, part))
+    return printable(part) if isinstance(part, str) else part
