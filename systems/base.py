@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from corefio import Document, Mention
+from corefio import Document, InputError, Mention
 from systems.view import View
 
 T = TypeVar("T")
@@ -76,3 +76,7 @@ class Described(Protocol):
     def describe(self) -> dict[str, Any]:
         """JSON-like data, free of corpus text, which the run stores for reports and the dashboard."""
         ...
+
+
+class MissingLibrary(InputError):
+    """A library that a system needs cannot be loaded on this machine."""

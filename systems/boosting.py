@@ -5,9 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import lightgbm
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from systems.base import MissingLibrary
+
+try:
+    import lightgbm
+except OSError as error:  # its wheels do not bring OpenMP with them
+    raise MissingLibrary(
+        "LightGBM cannot load its OpenMP library",
+        "run `brew install libomp` on macOS, or `apt install libgomp1` on Debian and Ubuntu",
+    ) from error
 
 _DEFAULTS = {
     "objective": "binary",

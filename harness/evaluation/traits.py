@@ -1,5 +1,6 @@
 """What the evaluation must know of a system before it starts."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -8,8 +9,9 @@ from harness.evaluation.answers import InvalidOutput
 from harness.evaluation.apart import run_apart
 from harness.evaluation.catalog import Spec
 from harness.evaluation.guard import DIED, Failure, attempt
-from harness.evaluation.settings import recorded
-from systems.base import Saveable
+from harness.evaluation.public_words import keys_in, spelled_names, texts_in
+from harness.evaluation.settings import choices_of, recorded
+from systems.base import MissingLibrary, Saveable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,17 @@ class Traits:
     """Whether several copies of it may each resolve some of the documents."""
     needs_syntax: bool = False
     failure: Failure | None = None
+    built_in: bool = False
+    choices: frozenset[str] = frozenset()
+    """The texts that its settings' types offer."""
+    spelled: frozenset[str] = frozenset()
+    """The names and quoted texts in its code."""
+
+    def public_words(self, description: Mapping[str, Any], tallies: Iterable[str]) -> tuple[str, ...]:
+        """Return the words that a published run may hold: the choices, and the names from the code."""
+        names = {*keys_in(description), *tallies} & self.spelled
+        # A default that is written in the code may still be a secret.
+        return tuple(sorted(self.choices | (names - set(texts_in(self.settings)))))
 
 
 def traits_of(spec: Spec) -> Traits:
@@ -29,6 +42,17 @@ def traits_of(spec: Spec) -> Traits:
     if spec.is_project:
         return run_apart(partial(_inspected, spec)) or Traits(failure=DIED)
     return _inspected(spec)
+
+
+def runnable(specs: Iterable[Spec]) -> tuple[list[tuple[Spec, Traits]], list[str]]:
+    """Return the systems that this machine can run, and a notice on each that lacks a library."""
+    chosen, notices = [], []
+    for spec in specs:
+        try:
+            chosen.append((spec, traits_of(spec)))
+        except MissingLibrary as error:
+            notices.append(f"{spec.name} is left out, since {error.cause}; {error.fix}")
+    return chosen, notices
 
 
 def _inspected(spec: Spec) -> Traits:
@@ -49,5 +73,8 @@ def _inspected(spec: Spec) -> Traits:
             cached=cached,
             spreads=cached or (stateless and not learns),
             needs_syntax=bool(getattr(spec.entry or system, "needs_syntax", False)),
+            built_in=bool(spec.entry),
+            choices=choices_of(factory),
+            spelled=frozenset(() if spec.entry else spelled_names(system, spec.files)),
         )
     return Traits(failure=tried.failure)

@@ -1,0 +1,90 @@
+"""What of a run may leave this machine: in a baseline, in `--json` and in the gate's reports.
+
+A system's settings, description and tallies come from the user, so any text in them may be a secret or
+a piece of the corpus. Nothing here looks for secrets in text. Instead, only these may go out:
+
+- numbers, truth values and None;
+- the system's `public_words`: its settings' declared choices, and the names that its code spells out;
+- the description and tallies of a built-in system.
+
+Any other setting gives way to a short checksum, from which the gate can tell that it changed.
+"""
+
+from collections.abc import Collection, Iterator
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from harness.credentials import is_credential, without_login
+from harness.run import Run, SystemRun
+
+WITHHELD = "withheld"
+"""A value that may not go out becomes {"withheld": its checksum, or None}."""
+_CHECKSUMS = 2**16
+"""There are enough to notice a change, and too few to single out the value."""
+
+
+def published(run: Run) -> Run:
+    """Return the run with only what may be committed or logged. Doing so twice changes nothing."""
+    return structs.replace(run, systems={name: _published(own) for name, own in run.systems.items()})
+
+
+def changed_settings(baseline: SystemRun, current: SystemRun) -> Iterator[tuple[str, str]]:
+    """Yield the name of each setting that differs, with a phrase on how that is safe to print."""
+    words = {*baseline.public_words, *current.public_words}
+    for name in baseline.settings:
+        if name not in current.settings or is_credential(name):
+            continue
+        was, now = baseline.settings[name], current.settings[name]
+        if _is_public(was, words) and _is_public(now, words):
+            if was != now:
+                yield name, f"{was} in the baseline, {now} now"
+        elif _withheld(name, was) != _withheld(name, now):
+            yield name, "changed since the baseline (the values are withheld)"
+
+
+def _published(system: SystemRun) -> SystemRun:
+    words = set(system.public_words)
+    settings = {
+        name: value if _is_public(value, words) and not is_credential(name) else _withheld(name, value)
+        for name, value in system.settings.items()
+    }
+    if system.built_in:
+        return structs.replace(system, settings=settings)
+    return structs.replace(
+        system,
+        settings=settings,
+        description=_public_part(system.description, words),
+        tallies={name: total for name, total in system.tallies.items() if name in words},
+    )
+
+
+def _is_public(value: Any, words: Collection[str]) -> bool:
+    if isinstance(value, list | tuple):
+        return all(_is_public(item, words) for item in value)
+    if isinstance(value, str):
+        return value in words
+    return isinstance(value, int | float | None)
+
+
+def _public_part(content: Any, words: Collection[str]) -> Any:
+    """Return a description without the entries whose names are private, and with None for private text."""
+    if isinstance(content, dict):
+        names = [name for name in content if name in words and not is_credential(name)]
+        return {name: _public_part(content[name], words) for name in names}
+    if isinstance(content, list):
+        return [_public_part(item, words) for item in content]
+    return content if _is_public(content, words) else None
+
+
+def _withheld(name: str, value: Any) -> dict[str, int | None]:
+    if is_credential(name):
+        return {WITHHELD: None}
+    if isinstance(value, dict) and list(value) == [WITHHELD] and isinstance(value[WITHHELD], int):
+        return value
+    if isinstance(value, str):
+        value = without_login(value)
+    digest = sha256(msgspec.json.encode([name, value], order="sorted")).digest()
+    return {WITHHELD: int.from_bytes(digest) % _CHECKSUMS}

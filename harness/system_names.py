@@ -1,0 +1,43 @@
+"""The name of a system that is given by its file, which is the same however the path is spelled."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+
+def shown_name(reference: str) -> str:
+    """Return the name that a reference has in a run, which is the same on every machine.
+
+    A file is named by its path from the working folder or, if it lies elsewhere, by its name alone.
+    """
+    place, _, attribute = reference.rpartition(":")
+    if not place.endswith(".py"):
+        return reference
+    path = os.path.expanduser(place.replace("\\", "/"))
+    for file in Path(os.path.abspath(path)), Path(os.path.realpath(path)):
+        if file.is_relative_to(Path.cwd()):
+            return f"{file.relative_to(Path.cwd()).as_posix()}:{attribute}"
+    return f"{os.path.basename(path)}:{attribute}"
+
+
+def current_names(baseline: Collection[str], run: Collection[str]) -> dict[str, str]:
+    """Return, for each system of a baseline, the name that it has in a run.
+
+    A baseline may spell the file of `m.py:M` as `./m.py:M`, `m:M` or through a link. A name that the
+    run has too stays, and so does one that does not lead to exactly one other system of the run.
+    """
+    names = {name: name for name in baseline}
+    for name in baseline:
+        matches = [other for other in run if _identity(other) == _identity(name)]
+        if name not in run and len(matches) == 1 and matches[0] not in names.values():
+            names[name] = matches[0]
+    return names
+
+
+def _identity(name: str) -> tuple[str, str]:
+    """Return the real file and the attribute that a name stands for."""
+    place, colon, attribute = shown_name(name).rpartition(":")
+    if not colon:
+        return "", name
+    file = place if place.endswith(".py") else place.replace(".", "/") + ".py"
+    return os.path.realpath(file), attribute
