@@ -48,8 +48,11 @@ class LazyGroup(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        from harness.config import CONFIGURABLE, defaults_for
+        from harness.cli.defaults import defaults_for
+        from harness.cli.stale_reports import remove_stale_reports
+        from harness.config import CONFIGURABLE
 
+        remove_stale_reports(args[0], args[1:])
         name, command, rest = super().resolve_command(ctx, args)
         if command and name in CONFIGURABLE:
             ctx.default_map = {name: defaults_for(name, command)}

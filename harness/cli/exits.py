@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from corefio.inert import printable_lines
+from corefio.inert import printable, printable_lines
 from harness.signals import handled
 
 REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
@@ -53,9 +53,9 @@ def guarded_streams() -> Iterator[None]:
         try:
             yield
         except click.ClickException as error:
-            shown = io.StringIO()
-            error.show(shown)
-            click.echo(printable_lines(shown.getvalue()), err=True, nl=False)
+            if not isinstance(error, click.exceptions.NoArgsIsHelpError):  # whose message is the help
+                error.message = printable(error.message)
+            error.show()
             sys.exit(BAD_INPUT)
         finally:
             sys.stdout.flush()

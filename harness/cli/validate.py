@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from corefio.errors import summarize
+from corefio.errors import InputError, summarize
 from corefio.inert import printable
 from corefio.validation import Findings, validate
 from harness.cli.convert import ROLES, input_options
@@ -24,13 +24,18 @@ def command(file: str, source_format: str | None, chains: str | None, as_json: b
     for fault in findings.faults:
         print_error(fault)
     if as_json:
-        faults = [vars(fault) for fault in findings.faults]
+        faults = [_record(fault) for fault in findings.faults]
         about = {"formats": findings.formats, **findings.counts}
         print_json({"valid": not faults, **about, "faults": faults, "warnings": warnings})
     else:
         click.echo(printable(f"{file}: {_verdict(findings)}"))
     if findings.faults:
         sys.exit(BAD_INPUT)
+
+
+def _record(fault: InputError) -> dict[str, object]:
+    """Return a fault's fields. A file's name may hold bytes that are not UTF-8, which JSON cannot."""
+    return vars(fault) | {"file": fault.file and click.format_filename(fault.file)}
 
 
 def _verdict(findings: Findings) -> str:
