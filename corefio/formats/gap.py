@@ -16,6 +16,9 @@ ANSWERS = {"true": True, "false": False}
 
 _HEADER = re.compile(r'\s*+(?=.*\bText\b)(?=.*\bPronoun\b)[\w" -]*+([\t,;])[\w"\t,; -]*$', re.I | re.M)
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+_GOLD_COLUMNS = ("a-coref", "b-coref")
+_SYSTEM = r"(?:pred(?:icted|iction)?|sys(?:tem)?|model|output)"
+_PREDICTED = re.compile(rf"([ab])(?:[-_ ]coref)?[-_ ]{_SYSTEM}|{_SYSTEM}[-_ ]([ab])(?:[-_ ]coref)?", re.I)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +48,15 @@ def read(source: Source) -> Iterator[Document]:
             raise source.error(
                 f"the column {missing[0]} is missing", "keep GAP's header and all its columns", 1
             )
+        predicted = predicted_columns(names) if source.role == "response" else None
+        answer_names = [names[column] for column in predicted] if predicted else _GOLD_COLUMNS
         for row in filled:
+            cells = dict(zip(names, row, strict=False))
+            origin = Origin(source.name, rows.line_num, chains_field=answer_names[0])
             try:
-                yield _example(dict(zip(names, row, strict=False)), Origin(source.name, rows.line_num))
+                if source.role == "response" and not predicted:
+                    _check_no_other_answers(cells)
+                yield _example(cells, answer_names, origin)
             except InputError as error:
                 source.fault(error.cause, error.fix, rows.line_num)
     except csv.Error as error:
@@ -55,12 +64,32 @@ def read(source: Source) -> Iterator[Document]:
         raise source.error(cause, "check its quotation marks", rows.line_num) from error
 
 
-def _example(row: dict[str, str], origin: Origin) -> GapExample:
+def predicted_columns(names: Sequence[str]) -> list[int] | None:
+    """Where a header has a system's answers for A and B, under names such as A-pred or predicted_B."""
+    found = {
+        (match[1] or match[2]).lower(): column
+        for column, name in enumerate(names)
+        if (match := _PREDICTED.fullmatch(name))
+    }
+    return [found["a"], found["b"]] if len(found) == 2 else None
+
+
+def _check_no_other_answers(row: dict[str, str]) -> None:
+    others = [name for name in row if name not in _GOLD_COLUMNS and row[name].strip().lower() in ANSWERS]
+    if len(others) > 1 and not any("gold" in name for name in others):
+        raise InputError(
+            f"either 'A-coref' or {others[0][:40]!r} could hold the prediction",
+            "name the columns to score A-pred and B-pred",
+        )
+
+
+def _example(row: dict[str, str], answer_names: Sequence[str], origin: Origin) -> GapExample:
     if missing := [name for name in _COLUMNS if not row.get(name.lower(), "").strip()]:
         raise InputError(f"this row has no {missing[0]}", "fill each of the header's columns")
-    answers = tuple(ANSWERS.get(row[name].strip().lower()) for name in ("a-coref", "b-coref"))
+    answers = tuple(ANSWERS.get(row.get(name, "").strip().lower()) for name in answer_names)
     if None in answers:
-        raise InputError("A-coref or B-coref is neither TRUE nor FALSE", "write one of those")
+        columns = " or ".join(name.capitalize() for name in answer_names)
+        raise InputError(f"{columns} is neither TRUE nor FALSE", "write one of those")
     if (gender := GENDERS.get(row["pronoun"].strip().lower())) is None:
         raise InputError(f"GAP has no pronoun {row['pronoun'][:40]!r}", f"use one of {', '.join(GENDERS)}")
     characters = [_characters(row, name) for name in ("pronoun", "a", "b")]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from corefio.document import Document, Origin
 from corefio.errors import Notice, describe_place
-from corefio.formats.gap import ANSWERS, GapAnswers
+from corefio.formats.gap import ANSWERS, GapAnswers, predicted_columns
 from corefio.source import Source
 
 _ROW = re.compile(r'^[^\t,;\n]+[\t,; ]+"?(?:true|false)"?[\t,; ]+"?(?:true|false)"?[\t,; ]*$', re.I | re.M)
@@ -29,16 +29,20 @@ def _cells(line: str) -> list[str]:
 def _columns(cells: list[str]) -> list[int] | None:
     """Where the id and the answers for A and B stand, if this row is a header."""
     names = [re.sub(r"[-_ ]?coref$", "", cell.lower()) for cell in cells]
+    if "id" in names and (predicted := predicted_columns(cells)):
+        return [names.index("id"), *predicted]
     return list(map(names.index, _HEADER)) if set(_HEADER) <= set(names) else None
 
 
 def read(source: Source) -> Iterator[Document]:
     documents: dict[str, GapAnswers] = {}
     columns = [0, 1, 2]
+    field = None
     for line, text in enumerate(source.text().split("\n"), 1):
         cells = _cells(text)
         if (header := _columns(cells)) or not any(cells):
-            columns = header or columns
+            if header:
+                columns, field = header, cells[header[1]].lower()
             continue
         name, *given = (cells[column] if column < len(cells) else "" for column in columns)
         answers = tuple(ANSWERS.get(cell.lower()) for cell in given)
@@ -51,7 +55,7 @@ def read(source: Source) -> Iterator[Document]:
             documents[name] = replace(first, notices=(*first.notices[:1], Notice(_REPEATED, place)))
         else:
             notices = (Notice(_UNREADABLE, place),) if None in answers else ()
-            origin = Origin(source.name, line)
+            origin = Origin(source.name, line, chains_field=field)
             documents[name] = GapAnswers(id=name, answers=answers, origin=origin, notices=notices)
     if documents and all(document.answers == (None, None) for document in documents.values()):
         raise source.error("no answer is TRUE or FALSE", "write an id, then TRUE or FALSE for A and for B")

@@ -9,6 +9,7 @@ from corefio.document import Document
 from corefio.errors import InputError
 from corefio.formats import corenlp, scorch
 from corefio.formats.json_extras import with_extras
+from corefio.formats.json_fields import key_field, response_field, text_field
 from corefio.formats.json_records import Record, records
 from corefio.formats.json_spans import (
     Spans,
@@ -56,13 +57,6 @@ DIALECTS = {
 }
 
 _IDS = ("doc_key", "document_id", "doc_id", "id")
-_PREDICTED = re.compile(
-    r"(?:pred|sys|resp|model|output|hyp)[-\w ]*(?:clusters|chains)|clusters[-_ ]?(?:pred|sys)\w*"
-    r"|pred(?:s|icted|ictions?)?",
-    re.IGNORECASE,
-)
-_RIVAL = "'clusters' was scored; if this other field holds the prediction, name it 'predicted_clusters'"
-_PREDICTION, _GOLD_ALONE = "JSON with a prediction", "JSON with gold alone"
 
 
 def recognises(source: Source) -> bool:
@@ -89,24 +83,17 @@ def _document(record: Record, name: str | None) -> Document:
     record.id = _id(record)
     name = name or _recognised(record)
     dialect = DIALECTS[name]
-    field = _clusters_field(record, dialect)
-    spans = Spans(name, dialect.text, field, dialect.exclusive)
-    if record.source.role == "response" and field == "clusters":
-        for rival in _rivals(record):
-            spans.notice(record, _RIVAL, rival)
+    if record.source.role == "key":
+        field = key_field(record, dialect.gold, dialect.prediction)
+    else:
+        field = response_field(record, name, dialect.gold, dialect.prediction)
+    text = text_field(record, dialect.text) if name == "e2e" else dialect.text
+    spans = Spans(name, text, field, dialect.exclusive)
     document = dialect.read(record, spans)
     genre = genre_of(document.id)
     # SpanBERT asks for a bare genre in place of an id.
     document = replace(document, genre=genre, id="" if document.id == genre else document.id)
     return with_extras(record, document, field) if name == "e2e" else document
-
-
-def _rivals(record: Record) -> Iterator[str]:
-    """Fields under an unknown name that hold other clusters."""
-    for name, value in record.fields.items():
-        match value:
-            case [[[int(), int()], *_], *_] if "gold" not in name and value != record.fields.get("clusters"):
-                yield name
 
 
 def _id(record: Record) -> str:
@@ -122,7 +109,7 @@ def _recognised(record: Record) -> str:
         if marked and (name != "scorch" or record.fields["type"] in scorch.TYPES):
             return name
     if "doc_key" in record.fields:
-        return "e2e"  # with no text: its spans count the key's words
+        return "e2e"  # with its tokens under another name, or with none: then spans count the key's
     raise record.error(
         f"no known JSON format has the fields {_listed(record)}",
         "write doc_key, sentences and clusters, as e2e-coref does",
@@ -135,26 +122,3 @@ def _has(fields: dict[str, Any], name: str, kind: type) -> bool:
 
 def _listed(record: Record) -> str:
     return ", ".join(repr(name[:30]) for name in list(record.fields)[:10]) or "(none)"
-
-
-def _clusters_field(record: Record, dialect: Dialect) -> str:
-    """A key is read for its gold, and a response for its prediction. Either makes do with the only one."""
-    fields = record.fields
-    predicted = [
-        name for name in (dialect.prediction, *filter(_PREDICTED.fullmatch, fields)) if name in fields
-    ]
-    if "predicted_clusters" in fields:  # a _head file of wl-coref keeps its gold in span_clusters
-        predicted.insert(0, "predicted_clusters")
-    if record.source.role == "key":
-        return next(
-            (name for name in ("gold_clusters", dialect.gold, *predicted) if name in fields), dialect.gold
-        )
-    record.source.seen.add(_PREDICTION if predicted else _GOLD_ALONE)
-    if record.source.seen >= {_PREDICTION, _GOLD_ALONE}:
-        raise record.error(
-            f"only some documents have a prediction, so {dialect.gold!r} in the others may be the gold",
-            f"give every document {(*predicted, dialect.prediction)[0]!r}, empty if the system found nothing",
-        )
-    if not predicted and "word_clusters" in fields:
-        raise record.error("the prediction has heads but no spans", "have wl-coref write 'span_clusters'")
-    return predicted[0] if predicted else dialect.gold

@@ -202,12 +202,83 @@ def test_a_mutated_file_gives_documents_or_an_input_error(name, tmp_path):
     assert outcomes == {"read", "refused"}
 
 
-@pytest.mark.parametrize("field", ["predicted", "predictedClusters", "pred", "hyp_chains", "mine"])
-def test_gold_never_passes_in_silence_for_a_prediction_under_another_name(tmp_path, field):
-    record = {"doc_key": "d", "sentences": [["a", "b"]], "clusters": [[[0, 0]]], field: [[[1, 1]]]}
-    (tmp_path / "file").write_text(json.dumps(record))
-    [document] = read(tmp_path / "file", role="response")
-    if field == "mine":
-        assert "'mine'" in document.notices[0].place
-    else:
-        assert document.mentions[0].span == (1, 1)
+TINY = {"doc_key": "d", "sentences": [["a", "b"]], "clusters": [[[0, 0]]]}
+
+
+@pytest.mark.parametrize("base", [TINY, RECORDS["crac-json"], RECORDS["wl-coref"]])
+@pytest.mark.parametrize("field", ["predicted", "predictedClusters", "pred", "hyp_chains"])
+def test_an_added_prediction_is_read_in_place_of_the_layouts_own_field(tmp_path, base, field):
+    [document] = read(save(tmp_path / "file", base | {field: []}), role="response")
+    assert (document.entities, document.origin.chains_field) == ((), field)
+    with pytest.raises(InputError, match="only some documents"):
+        read(save(tmp_path / "file", base | {field: []}, base), role="response")
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        {"mine": [[[1, 1]]]},
+        {"mine": [[], [[1, 1]]]},
+        {"mine": {"e1": [[1, 1]]}},
+        {"mine": [[{"start": 1, "end": 1}]]},
+        {"run": {"clusters": [[[1, 1]]]}},
+        {"my_clusters": []},
+        {"output": None},
+        {"pred_clusters": [], "sys_clusters": [[[1, 1]]]},
+    ],
+    ids=str,
+)
+def test_a_response_that_may_hold_its_prediction_under_another_name_is_refused(tmp_path, added):
+    path = save(tmp_path / "file", TINY | added)
+    with pytest.raises(InputError, match=f"{list(added)[-1]!r} could hold the prediction"):
+        read(path, role="response")
+    assert spans(read(path)[0]) == [[(0, 0)]]
+
+
+@pytest.mark.parametrize("field", ["gold_clusters", "true_chains", "token_offsets", "constituents", "ner"])
+def test_other_annotation_is_no_rival_to_the_prediction(tmp_path, field):
+    [document] = read(save(tmp_path / "file", TINY | {field: [[[1, 1]]]}), role="response")
+    assert spans(document) == [[(0, 0)]]
+
+
+@pytest.mark.parametrize("field", ["gold_clusters", "goldClusters", "true_chains", "clusters_gold", "gold"])
+def test_a_key_is_read_from_the_field_that_says_gold(tmp_path, field):
+    assert spans(read(save(tmp_path / "file", TINY | {field: [[[1, 1]]]}))[0]) == [[(1, 1)]]
+
+
+def test_a_prediction_does_not_stand_in_for_the_gold_of_some_documents(tmp_path):
+    bare = {"doc_key": "e", "sentences": [["a"]], "predicted_clusters": [[[0, 0]]]}
+    with pytest.raises(InputError, match="only some documents of the key"):
+        read(save(tmp_path / "file", TINY, bare))
+
+
+@pytest.mark.parametrize("field", ["words", "Tokens", "toks", "input"])
+def test_tokens_under_an_unknown_name_are_aligned(tmp_path, field):
+    tokens = ["Ann", "met", "the", "ticket", "-", "seller", ".", "She", "paid", "him", "."]
+    record = {"doc_key": "d_0", field: tokens, "pos": ["X"] * 11, "speakers": ["Al"] * 11}
+    path = save(tmp_path / "file", record | {"clusters": [[(0, 0), (7, 7)], [(2, 5), (9, 9)]]})
+    assert score(KEY, path)["conll"]["f1"] == 100
+
+
+@pytest.mark.parametrize("text", [{"content": "Ann met Bo"}, {"one": ["a"], "other": ["b"]}], ids=str)
+def test_a_text_whose_unit_or_field_is_in_doubt_is_refused(tmp_path, text):
+    with pytest.raises(InputError, match="may count the text in"):
+        read(save(tmp_path / "file", {"doc_key": "d", "clusters": [[(0, 0)]]} | text), role="response")
+
+
+@pytest.mark.parametrize("table", [GAP, "ID\tA-coref\tB-coref\nt-1\tTRUE\tFALSE\n"], ids=["key", "answers"])
+def test_a_gap_table_is_read_for_the_answers_beside_its_gold(tmp_path, table):
+    header, row, *_ = table.splitlines()
+    (path := tmp_path / "file").write_text(f"{header}\tA-pred\tpredicted_B\n{row}\tFALSE\tTRUE\n")
+    [document] = read(path, role="response")
+    assert (document.answers, document.origin.chains_field) == ((False, True), "a-pred")
+    path.write_text(table)
+    assert read(path, role="response")[0].origin.chains_field == "a-coref"
+
+
+def test_a_gap_table_with_answers_under_unknown_names_is_only_a_key(tmp_path):
+    header, row, *_ = GAP.splitlines()
+    (path := tmp_path / "file").write_text(f"{header}\tfirst\tsecond\n{row}\tFALSE\tTRUE\n")
+    assert read(path)[0].answers == (True, False)
+    with pytest.raises(InputError, match="'first' could hold the prediction"):
+        read(path, role="response")

@@ -155,6 +155,34 @@ def test_brat_says_which_unknown_relations_it_took(tmp_path):
     assert "'Link' were taken" in alone.notices[0].message
 
 
+def brat_pair(stem, relation):
+    spans = "T1\tPER 0 3\tBob\nT2\tORG 11 15\tAcme\n"
+    link = f"{relation} T1 T2" if relation.startswith("*") else f"R1\t{relation} Arg1:T1 Arg2:T2"
+    return {f"{stem}.txt": "Bob joined Acme", f"{stem}.ann": f"{spans}{link}\n"}
+
+
+@pytest.mark.parametrize("other", ["Works_for", "President_of", "Same_time", "NotCoref", "Pronounces"])
+@pytest.mark.parametrize("stem", ["a", "z"])
+def test_unrelated_brat_relations_never_link(tmp_path, other, stem):
+    save(tmp_path, brat_pair("m", "Coreference") | brat_pair(stem, other))
+    assert {document.id: len(document.entities) for document in corefio.read(tmp_path)} == {"m": 1, stem: 2}
+    with pytest.raises(InputError, match="none has a name that says coreference"):
+        corefio.read(tmp_path / f"{stem}.ann")
+
+
+@pytest.mark.parametrize("name", ["COREF", "co-reference", "Coréférence", "sameAs", "IDENT", "*\tEquiv"])
+def test_brat_names_that_say_coreference(tmp_path, name):
+    document = read_one(tmp_path, brat_pair("a", name))
+    assert (len(document.entities), document.notices) == (1, ())
+
+
+@pytest.mark.parametrize("vague", ["Link", "*\tSibling"])
+def test_a_vague_brat_name_is_not_guessed_at_beside_files_that_name_their_links(tmp_path, vague):
+    save(tmp_path, brat_pair("a", vague) | brat_pair("b", "Coreference"))
+    with pytest.raises(InputError, match="vague name"):
+        corefio.read(tmp_path)
+
+
 def test_an_empty_ann_is_a_document_without_mentions(tmp_path):
     document = read_one(tmp_path, {"a.ann": "", "a.txt": "It rains."})
     assert (document.words, document.entities) == (("It", "rains", "."), ())
