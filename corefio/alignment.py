@@ -9,7 +9,7 @@ from math import floor
 from msgspec import structs
 
 from corefio.document import Document, EmptyNode, Mention
-from corefio.empty_nodes import with_empty_nodes
+from corefio.empty_nodes import CRAC_FORMATS, behind_parents, with_empty_nodes
 from corefio.errors import Notice, describe_place
 from corefio.spelling import agree, alike, bare_words, common_length, is_masked, without_space
 from corefio.unplaced import CUT, cuts_word, each_mention, is_labelled, match_labels, unmatchable
@@ -34,6 +34,8 @@ def align(key: Document, response: Document) -> Document:
             "APF counts characters of a source text, so it can be scored only against APF",
             "give both the key and the response as APF, or neither",
         )
+    if key.origin.format in CRAC_FORMATS:
+        response = behind_parents(response)
     if key.words != response.words:
         response = _onto_words(key, response)
     return with_empty_nodes(key, response)

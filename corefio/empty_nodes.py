@@ -1,28 +1,32 @@
 """Making up for what one side's format cannot say of the other's empty nodes."""
 
+from bisect import bisect_left
+from collections import Counter
 from dataclasses import replace
-from itertools import groupby
 from math import floor
 
 from msgspec import structs
 
 from corefio.document import Document, EmptyNode, Mention
+from corefio.formats.nodes import behind
+from corefio.heads import ROOT, HeadFinder
 from corefio.unplaced import cuts_word, each_mention
 
-_WITHOUT_SENTENCES = ("crac", "crac-json")
-_WITH_EMPTY_NODES = ("conllu", *_WITHOUT_SENTENCES)
+CRAC_FORMATS = ("crac", "crac-json")
+"""In these, an empty node stands behind its syntactic parent, and its relation is not given."""
+_WITH_EMPTY_NODES = ("conllu", *CRAC_FORMATS)
+_UNKNOWN_RELATION = "dep"
 
 
 def with_empty_nodes(key: Document, response: Document) -> Document:
     """The response already counts in the key's words."""
     if not key.empty_nodes and not response.empty_nodes:
         return response
-    if not _can_hold_them(key):
+    if not can_hold_them(key):
         return each_mention(response, on_words_alone)
-    if not _can_hold_them(response):
+    if not can_hold_them(response):
         return _filled(key, response)
-    numbered_alike = {key.origin.format, response.origin.format}.isdisjoint(_WITHOUT_SENTENCES)
-    return response if numbered_alike else _placed(key, response)
+    return attached(key, response)
 
 
 def words_of(mention: Mention) -> list[float]:
@@ -40,31 +44,102 @@ def on_words_alone(mention: Mention) -> Mention:
     return structs.replace(mention, nodes=tuple(words) if has_gap(mention) else None, zero=None)
 
 
-def _can_hold_them(document: Document) -> bool:
+def can_hold_them(document: Document) -> bool:
     return bool(document.empty_nodes) or document.origin.format in _WITH_EMPTY_NODES
 
 
-def _placed(key: Document, response: Document) -> Document:
-    """An empty node is the key's that stands at the same place between the same words, if there is one."""
-    theirs, moved = _by_place(key), {}
-    for place, node in _by_place(response).items():
-        sentence = key.sentence_of(max(place[0], 0))
-        moved[node.position] = theirs.get(place) or structs.replace(node, sentence=sentence)
+def attached(text: Document, response: Document) -> Document:
+    """A CRAC response with each empty node made a child of the word before it, as text2text-coref does.
 
-    def place_nodes(mention: Mention) -> Mention:
-        if not mention.nodes:
+    The nodes are numbered in the sentences of `text`. A response in another format is returned as it is.
+    """
+    if response.origin.format not in CRAC_FORMATS or not response.empty_nodes:
+        return response
+    moved: dict[float, EmptyNode] = {}
+    children = Counter[int]()
+    for node in response.empty_nodes:
+        parent = floor(node.position)
+        children[parent] += 1
+        sentence = text.sentence_of(max(parent, 0))
+        number = parent - text.sentence_starts[sentence] + 1
+        moved[node.position] = EmptyNode(
+            behind(parent, children[parent]),
+            sentence,
+            f"{number}.{children[parent]}",
+            node.word,
+            f"{number}:{_UNKNOWN_RELATION}",
+        )
+    nodes = {node.position: node for node in moved.values()}
+    finder = HeadFinder(text, list(nodes.values()))
+    text_is_crac = text.origin.format in CRAC_FORMATS
+
+    def attach(mention: Mention) -> Mention:
+        if not mention.nodes or cuts_word(mention):
             return mention
-        nodes = sorted({moved[node].position if node in moved else node for node in mention.nodes})
+        zero = mention.zero and moved[mention.zero.position]
+        mention = structs.replace(mention, nodes=_moved_positions(mention, moved), zero=zero)
+        # A mention with words is a zero too, if the trees make an empty node its head.
+        return mention if text_is_crac else structs.replace(mention, zero=nodes.get(finder.head(mention)))
+
+    return replace(each_mention(response, attach), empty_nodes=tuple(nodes.values()))
+
+
+def behind_parents(document: Document) -> Document:
+    """The document as the CRAC formats hold it, with each empty node directly behind its parent.
+
+    A mention keeps those of its empty nodes that are still beside it, and takes in any that land inside it.
+    """
+    if not document.empty_nodes:
+        return document
+    moved: dict[float, EmptyNode] = {}
+    children = Counter[int]()
+    finder = HeadFinder(document, document.empty_nodes)
+    by_position = {node.position: node for node in document.empty_nodes}
+    for node in document.empty_nodes:
+        parent = _parent_word(document, finder, by_position, node)
+        children[parent] += 1
+        moved[node.position] = structs.replace(node, position=behind(parent, children[parent]))
+    empty_nodes = sorted(moved.values(), key=lambda node: node.position)
+    order = sorted([*range(len(document.words)), *(node.position for node in empty_nodes)])
+
+    def gather(mention: Mention) -> Mention:
+        if cuts_word(mention) or mention.end >= len(document.words):
+            return mention
+        zero = mention.zero and moved[mention.zero.position]
+        own = set(_moved_positions(mention, moved))
+        core = [zero.position] if zero else words_of(mention)
+        first, last = bisect_left(order, core[0]), bisect_left(order, core[-1])
+        while first > 0 and order[first - 1] in own:
+            first -= 1
+        while last + 1 < len(order) and order[last + 1] in own:
+            last += 1
+        nodes = tuple(node for node in order[first : last + 1] if node in own or node != floor(node))
+        words = [int(node) for node in nodes if node == floor(node)] or [floor(nodes[0] + 0.5)]
+        plain = list(nodes) == list(range(words[0], words[-1] + 1))
         return structs.replace(
-            mention, nodes=tuple(nodes), zero=mention.zero and moved[mention.zero.position]
+            mention, start=words[0], end=words[-1], nodes=None if plain else nodes, zero=zero
         )
 
-    return replace(each_mention(response, place_nodes), empty_nodes=tuple(moved.values()))
+    return replace(each_mention(document, gather), empty_nodes=tuple(empty_nodes))
 
 
-def _by_place(document: Document) -> dict[tuple[int, int], EmptyNode]:
-    runs = groupby(document.empty_nodes, lambda node: floor(node.position))
-    return {(word, rank): node for word, run in runs for rank, node in enumerate(run)}
+def _parent_word(
+    document: Document, finder: HeadFinder, empty_nodes: dict[float, EmptyNode], node: EmptyNode
+) -> int:
+    """The word that an empty node is written behind: of several parents, the nearest to the root."""
+    seen = set()
+    while node not in seen and (parents := finder.parents_of_empty(node)):
+        seen.add(node)
+        if words := [parent for parent in parents if parent not in empty_nodes]:
+            highest = min(words, key=lambda word: len(finder.ancestors(word)))
+            # The root stands before its sentence.
+            return document.sentence_starts[node.sentence] - 1 if highest == ROOT else int(highest)
+        node = empty_nodes[parents[0]]
+    return floor(node.position)
+
+
+def _moved_positions(mention: Mention, moved: dict[float, EmptyNode]) -> tuple[float, ...]:
+    return tuple(sorted({moved[node].position if node in moved else node for node in mention.positions}))
 
 
 def _filled(key: Document, response: Document) -> Document:

@@ -63,8 +63,8 @@ class _Line:
         entities: dict[str, list[Mention]] = {}
         opened: dict[str, list[int]] = {}
         for node, items in self.items.items():
-            # Their order says nothing. Closings go first, as a one-word mention would be written [e1].
-            for item in sorted(items, key=lambda item: item[0] == "[") if len(items) > 1 else items:
+            # In the order written, as text2text-coref reads them: `[e1,e1]` is a mention of one word.
+            for item in items:
                 name = item.strip("[]")
                 mentions, stack = entities.setdefault(name, []), opened.setdefault(name, [])
                 if item[0] == "[":

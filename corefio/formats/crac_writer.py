@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from corefio.contents import Content
 from corefio.document import Document
+from corefio.empty_nodes import behind_parents
 from corefio.formats.brackets import Marked, brackets_by_node, cell
 from corefio.formats.crac import reads_as_markup
 from corefio.formats.nodes import EMPTY_NODE
@@ -13,7 +14,7 @@ HOLDS = frozenset({Content.EMPTY_NODES, Content.TOUCHING, Content.ACROSS_SENTENC
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
-        yield " ".join(_forms(document)) + "\n"
+        yield " ".join(_forms(behind_parents(document))) + "\n"
 
 
 def _forms(document: Document) -> Iterator[str]:
@@ -31,4 +32,10 @@ def _forms(document: Document) -> Iterator[str]:
     )
     for position, node in nodes.items():
         form = cell(forms[position]).replace(" ", "_")
-        yield f"{form}|{','.join(sorted(brackets[node]))}" if node in brackets else form
+        yield f"{form}|{','.join(_in_order(brackets[node]))}" if node in brackets else form
+
+
+def _in_order(items: list[str]) -> list[str]:
+    """Sorted, as in the task's data, but an entity closes one mention before it opens the next."""
+    reopened = {f"{item[1:]}]" for item in items if not item.endswith("]")}
+    return sorted(items, key=lambda item: (item not in reopened, item))

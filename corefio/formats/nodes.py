@@ -8,8 +8,13 @@ from corefio.document import EmptyNode, Mention
 EMPTY_NODE = "##"
 
 
+def behind(word: int, rank: int) -> float:
+    """The position of a word's first, second or later empty node. Word -1 is the start of the text."""
+    return word + ((word < 0) + rank / max(10, rank + 1)) / 2
+
+
 class Nodes:
-    """There are no sentences, so an empty node belongs to the word before it, if there is one."""
+    """An empty node follows its parent. Only a key's sentences can number it: see `empty_nodes.attached`."""
 
     def __init__(self, forms: Sequence[str]) -> None:
         self.words = tuple(form for form in forms if not form.startswith(EMPTY_NODE))
@@ -19,7 +24,7 @@ class Nodes:
         for form in forms if len(self.words) < len(forms) else ():
             if form.startswith(EMPTY_NODE):
                 run += 1
-                position = words - 1 + ((words == 0) + run / max(10, run + 1)) / 2
+                position = behind(words - 1, run)
                 word = form.removeprefix(EMPTY_NODE) or "_"
                 self.zeros[position] = EmptyNode(position, 0, f"{words}.{run}", word)
                 self._positions.append(position)

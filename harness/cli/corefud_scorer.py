@@ -4,6 +4,7 @@ import argparse
 
 import click
 
+from corefio.reading import check_stdin_once, stream
 from harness.cli.options import warn
 from scorers.api import score
 from scorers.metrics import registry_name
@@ -25,13 +26,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-@click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-def command(arguments: tuple[str, ...]) -> None:
+class _Unparsed(click.Command):
+    """Leaves the arguments as typed. click would drop the `--` that ends a list of metrics."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.params["arguments"] = args
+        return []
+
+
+@click.command(cls=_Unparsed)
+def command(arguments: list[str]) -> None:
     given = _parser().parse_args(arguments)
     names = list(METRICS) if "all" in given.metrics else given.metrics
+    check_stdin_once(given.key_file, given.sys_file)
     scores = score(
-        given.key_file,
+        stream(given.key_file),  # given as documents, a key with no mentions gets the official zeros
         given.sys_file,
         metrics=[*names, "conll"],
         protocol="corefud",

@@ -1,22 +1,27 @@
 """The head of each mention: as its file names it, from a dependency tree, or else its first position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import get_args
 
 import numpy as np
+from msgspec import structs
 
 from corefio import Document, Mention, Text
-from corefio.unplaced import cuts_word
-from scorers.arrays import Floats, labels
-from scorers.matching.sides import Side, between_words
+from corefio.empty_nodes import CRAC_FORMATS, can_hold_them
+from corefio.heads import HeadFinder
+from corefio.unplaced import cuts_word, each_mention
+from scorers.arrays import Floats, Ints, grouped, labels
+from scorers.matching.sides import Side, between_words, sides_of
 from scorers.matching.spans import equal_pairs
-from scorers.protocol import Protocol
+from scorers.protocol import HeadRule, Protocol
 
 FROM_FILE, FROM_TREES, FIRST_WORDS = "file", "trees", "first-words"
 
 
 def tree_head(text: Text, mention: Mention) -> float:
-    """The head by the text's dependency trees; a zero's is its empty node."""
+    """The word nearest the root, which the papers' measures take for the head; a zero's is its empty node."""
     if mention.zero:
         return mention.zero.position
     if cuts_word(mention):
@@ -34,32 +39,48 @@ def with_heads(
     key: Side, response: Side, keys: Sequence[Document], responses: Sequence[Document], protocol: Protocol
 ) -> tuple[Side, Side, set[str]]:
     """The sides with their heads, and where the key's came from."""
-    key_heads, response_heads = _named(key), _named(response)
-    unnamed = np.isnan(key_heads)
+    key_named, response_named = _named(key), _named(response)
+    unnamed = np.isnan(key_named)
     headless = np.bincount(key.document, unnamed & (key.size > 1), len(keys)) > 0
-    trees = [document if protocol.tree_heads else None for document in keys]
+    key_trees = [document if protocol.tree_heads else None for document in keys]
     sources = {
         FROM_FILE if not lacks else FROM_TREES if text and text.syntax.parents else FIRST_WORDS
-        for lacks, text in zip(headless.tolist(), trees, strict=True)
+        for lacks, text in zip(headless.tolist(), key_trees, strict=True)
     }
-    key = replace(key, head=_completed(key, key_heads, trees))
 
     # corefud-scorer takes first words from a CoNLL-U response. Other formats cannot name heads at all.
+    trees: list[Document | None] = [None] * len(keys)
     for place, document in enumerate(responses):
         if protocol.tree_heads or not (headless[place] or document.origin.format == "conllu"):
             trees[place] = document if not keys[place].syntax.parents else keys[place]
+
+    # A response mention with no head of its own inherits that of the key mention with its span.
     k, r = equal_pairs(key.span, response.span)
     has_trees = np.array([text is not None for text in trees])
-    inherits = has_trees[key.document[k]] & np.isnan(response_heads[r])
+    may_inherit = has_trees[key.document[k]] & np.isnan(response_named[r])
     # A head that the key never named must not fail an equal span, except to reproduce corefud-scorer.
     official = [
         not protocol.tree_heads and wanted.origin.format == given.origin.format == "conllu"
         for wanted, given in zip(keys, responses, strict=True)
     ]
-    inherits |= unnamed[k] & ~np.array(official)[key.document[k]]
-    response_heads[r[inherits]] = key.head[k[inherits]]
-    response = replace(response, head=_completed(response, response_heads, trees))
+    must_inherit = unnamed[k] & ~np.array(official)[key.document[k]]
+    # CRAC's pipeline finds every head in the trees, without a look at the key's.
+    is_crac = np.array([document.origin.format in CRAC_FORMATS for document in responses])[key.document[k]]
 
+    def heads_by(rule: HeadRule) -> tuple[Floats, Floats]:
+        key_heads = _completed(key, key_named, keys, key_trees, rule)
+        inherits = must_inherit | (may_inherit & ~is_crac if rule == "udapi" else may_inherit)
+        given = response_named.copy()
+        given[r[inherits]] = key_heads[k[inherits]]
+        return key_heads, _completed(response, given, responses, trees, rule)
+
+    heads = {rule: heads_by(rule) for rule in get_args(HeadRule)}
+    key, response = (
+        replace(side, head=own, disputed=own != former)
+        for side, own, former in zip(
+            (key, response), heads[protocol.head_rule], heads["nearest-root"], strict=True
+        )
+    )
     if protocol.match == "head":
         identity = labels(np.append(key.span, response.span), np.append(key.head, response.head))
         key, response = (
@@ -69,16 +90,53 @@ def with_heads(
     return key, response, sources
 
 
+def disputed(key: Side, response: Side) -> Ints:
+    """The documents that may score otherwise under the "nearest-root" rule, which old baselines used."""
+    return np.union1d(key.document[key.disputed], response.document[response.disputed])
+
+
+def with_scored_heads(key: Document, response: Document, protocol: Protocol) -> Document:
+    """The aligned response with the heads that scoring gives its mentions, and the empty nodes they cover."""
+    empty_nodes = response.empty_nodes if can_hold_them(response) else key.empty_nodes
+    zeros = {node.position: node for node in empty_nodes}
+    _, side, _ = with_heads(*sides_of([key], [response]), [key], [response], protocol)
+    scored = zip(side.head.tolist(), side.offset.tolist(), strict=True)
+
+    def with_head(mention: Mention) -> Mention:
+        head, offset = next(scored)  # the side's rows are in the order of the document's mentions
+        if cuts_word(mention) or mention.zero:
+            return mention
+        position = next((node for node in mention.positions if node + offset == head), head - offset)
+        if position in zeros:
+            return structs.replace(mention, head=None, zero=zeros[position])
+        return structs.replace(mention, head=int(position))
+
+    return replace(each_mention(response, with_head), empty_nodes=empty_nodes)
+
+
 def _named(side: Side) -> Floats:
     """NaN where the file names none."""
     heads = [mention.zero.position if mention.zero else mention.head for mention in side.mentions]
     return np.array(heads, np.float64) + side.offset
 
 
-def _completed(side: Side, heads: Floats, trees: Sequence[Text | None]) -> Floats:
-    rows = np.flatnonzero(np.isnan(heads) & (side.size > 1))
-    heads[rows] = side.offset[rows] + [
-        tree_head(text, mention) if (text := trees[document]) else np.nan
-        for document, mention in zip(side.document[rows].tolist(), side.mentions[rows], strict=True)
-    ]
-    return np.where(np.isnan(heads), side.first, heads)
+def _completed(
+    side: Side, named: Floats, documents: Sequence[Document], trees: Sequence[Document | None], rule: HeadRule
+) -> Floats:
+    """The named heads, with the rest from each document's trees, or else first positions."""
+    heads = np.where(np.isnan(named), side.first, named)
+    unnamed = np.flatnonzero(np.isnan(named) & (side.size > 1))
+    for group in grouped(side.document[unnamed]):
+        rows = unnamed[group]
+        place = side.document[rows[0]]
+        if text := trees[place]:
+            find = _finder(text, documents[place], rule)
+            heads[rows] = side.offset[rows] + list(map(find, side.mentions[rows]))
+    return heads
+
+
+def _finder(text: Document, document: Document, rule: HeadRule) -> Callable[[Mention], float]:
+    if rule == "nearest-root" or not text.syntax.parents:
+        return partial(tree_head, text)
+    finder = HeadFinder(text, document.empty_nodes)
+    return lambda mention: between_words(mention) if cuts_word(mention) else finder.head(mention)

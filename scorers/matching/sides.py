@@ -34,6 +34,8 @@ class Side:
     head: Floats
     identity: Ints
     """Equal for mentions of either side that the protocol takes for the same one."""
+    disputed: Bools
+    """Whether the two rules for heads give it different ones."""
 
     def __len__(self) -> int:
         return len(self.entity)
@@ -96,7 +98,8 @@ def sides_of(keys: Sequence[Document], responses: Sequence[Document]) -> tuple[S
         shape[row] = -shapes.setdefault(nodes, len(shapes) + 1)
     span = labels(first, np.where(irregular, shape, size))
 
-    both = Side(mentions, document, entity, offset, first, last, size, irregular, span, first, span)
+    disputed = np.zeros(len(mentions), bool)
+    both = Side(mentions, document, entity, offset, first, last, size, irregular, span, first, span, disputed)
     return both.select(owner < len(keys)), both.select(owner >= len(keys))
 
 
