@@ -1,9 +1,11 @@
 """`harness corefud-scorer`: the arguments and standard output of ufal/corefud-scorer."""
 
 import argparse
+from typing import NoReturn
 
 import click
 
+from corefio.inert import printable
 from corefio.reading import check_stdin_once, stream
 from harness.cli.options import warn
 from scorers.api import score
@@ -13,9 +15,14 @@ METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
 IN_CONLL = ("muc", "bcub", "ceafe")
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it quotes the arguments
+
+
 def _parser() -> argparse.ArgumentParser:
     """argparse, as there: `-m` takes any number of values, and options may be abbreviated."""
-    parser = argparse.ArgumentParser("harness corefud-scorer", description="Stand in for the CorefUD scorer.")
+    parser = _Parser("harness corefud-scorer", description="Stand in for the CorefUD scorer.")
     parser.add_argument("key_file")
     parser.add_argument("sys_file")
     parser.add_argument("-m", "--metrics", choices=["all", *METRICS], nargs="*", default=["all"])

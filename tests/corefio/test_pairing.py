@@ -142,7 +142,7 @@ def test_formats_that_say_less_of_empty_nodes_get_the_keys():
     key = document("d", "a b", Mention(0, 1, nodes=(0, 0.55, 1)), empty_nodes=(zero,))
     assert align(key, document("d", "a b", (0, 1), format="e2e")).entities == key.entities
     crac = document("", "a b", Mention(0, 0, nodes=(0.05,), zero=guess), empty_nodes=(guess,), format="crac")
-    assert align(key, crac).mentions[0].zero == zero
+    assert align(key, crac).mentions[0].zero == EmptyNode(0.05, 0, "1.1", dependencies="1:dep")
 
 
 def test_different_words_pair_by_position_only_in_the_same_shape():

@@ -213,7 +213,7 @@ def test_crac_empty_nodes(tmp_path):
 
 
 def test_crac_closes_before_it_opens(tmp_path):
-    assert chains(read_one(tmp_path, {"a.txt": "a|[e1 b|[e1,e1] c|e1]"})) == {frozenset({(0, 1), (1, 2)})}
+    assert chains(read_one(tmp_path, {"a.txt": "a|[e1 b|e1],[e1 c|e1]"})) == {frozenset({(0, 1), (1, 2)})}
 
 
 def test_muc_minimal_and_optional(tmp_path):
