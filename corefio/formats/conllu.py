@@ -206,7 +206,8 @@ class _Block:
             leads = int(major) == 0
             if start <= previous + leads < stop:
                 sentence = np.searchsorted(self.bounds, previous + leads, "right") - 1 - first_sentence
-                position = previous - start + (leads + float(f"0.{minor}")) / 2
+                fraction = int(minor) / max(10, int(minor) + 1)  # 5.10 comes after 5.9
+                position = previous - start + (leads + fraction) / 2
                 nodes[row] = EmptyNode(position, int(sentence), cells[ID], cells[FORM], cells[DEPS])
         return nodes
 
@@ -232,6 +233,7 @@ class _Block:
             features=column(FEATS),
             parents=Lazy(local_parents),
             relations=column(DEPREL),
+            enhanced=column(DEPS),
         )
 
     def _space_after(self, rows: Ints) -> list[bool]:
