@@ -1,5 +1,6 @@
-"""The two places that announce a credential: a setting's name, and the login of a URL."""
+"""Where credentials stand in what users type: in named settings, URLs and command lines."""
 
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 _CREDENTIAL_WORDS = frozenset(
@@ -10,6 +11,12 @@ _CREDENTIAL_WORDS = frozenset(
 def is_credential(name: str) -> bool:
     """Return whether a setting's name ends in a word for a credential, as `api_key` does."""
     return name.lower().rpartition("_")[2] in _CREDENTIAL_WORDS
+
+
+def first_word(typed: str) -> str:
+    """Return as much of a mistyped system as an error may repeat, since arguments or a URL may follow."""
+    word = "".join(takewhile(lambda character: character.isalnum() or character in "_-.~/\\", typed))
+    return typed if word == typed else f"{word}..."
 
 
 def without_login(address: str) -> str:

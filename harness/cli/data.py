@@ -49,12 +49,14 @@ def list_corpora(as_json: bool) -> None:
 )
 def fetch_corpora(names: tuple[str, ...], mirror: str | None) -> None:
     """Download a corpus from its pinned commit. Run again, it fetches what is missing or damaged."""
-    from harness.corpora.fetch import fetch
+    from harness.corpora.fetch import fetch, replaced_folder
 
     for corpus in list(map(Corpus.named, names)):
         manifest = corpus.manifest
         click.echo(f"{manifest.title}\nLicence: {manifest.licence}\nCredit: {manifest.credit}")
         wanted = corpus.unsound
+        if any((corpus.folder / file.path).is_file() for file in wanted):
+            click.echo(f"Files that differ from the published ones move to {replaced_folder(corpus)}")
         with step(f"Fetching {len(wanted)} of {len(manifest.files)} files", len(wanted), True) as advance:
             for _ in fetch(corpus, wanted, mirror):
                 advance(1)

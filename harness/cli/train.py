@@ -6,11 +6,13 @@ import click
 
 from corefio.files import check_apart, check_writable, replacing
 from harness.cli.exits import SYSTEM_CRASHED, print_error
+from harness.cli.options import warn
 from harness.corpora import Corpus
 from harness.evaluation.catalog import specs_of
 from harness.evaluation.data import corpus_side, file_side
 from harness.evaluation.settings import parse_assignments
-from harness.resolving.training import train
+from harness.resolving.model import check_replaceable
+from harness.resolving.training import credentials_of, train
 from harness.tables import printable
 
 
@@ -42,6 +44,15 @@ def command(
         check_apart(out, source.folder)
         side = corpus_side(source, "train", range(1))
     check_writable(out)
+    check_replaceable(out)
+    warn(
+        [
+            f"the model does not hold {spec.name}.{name}, which is a credential; "
+            "let the system read it from the environment"
+            for spec in specs
+            for name in credentials_of(spec)
+        ]
+    )
     model, failures = train(specs, side, progress=True)
     for name, failure in failures.items():
         print_error(failure.report(name))

@@ -8,15 +8,17 @@ from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
+import cloudpickle
+
 from corefio import InputError
-from harness.evaluation.apart import run_apart
+from harness.credentials import without_login
 from harness.evaluation.cache import digest_of
+from harness.evaluation.processes import Task, run_apart
 from harness.evaluation.progress import Advance
 from harness.evaluation.sources import OUR_ROOT
-from harness.evaluation.workers import Task, Workers
+from harness.evaluation.workers import Workers
 
 try:
-    import cloudpickle
     from distributed import Client, KilledWorker
 except ImportError as error:
     raise InputError(
@@ -36,9 +38,9 @@ def connected(address: str) -> Iterator[Workers]:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         fix = "check the address, such as tcp://HOST:8786, and that `dask scheduler` runs there"
-        raise InputError("no Dask scheduler answers here", fix, address) from error
+        raise InputError("no Dask scheduler answers here", fix, without_login(address)) from error
     try:
-        yield Cluster(client, address)
+        yield Cluster(client, without_login(address))
     finally:
         with suppress(OSError):
             client.close()

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from harness.evaluation.answers import InvalidOutput
-from harness.evaluation.apart import run_apart
 from harness.evaluation.catalog import Spec
 from harness.evaluation.guard import DIED, Failure, attempt
+from harness.evaluation.processes import run_apart
 from harness.evaluation.public_words import keys_in, spelled_names, texts_in
 from harness.evaluation.settings import choices_of, recorded
 from systems.base import MissingLibrary, Saveable

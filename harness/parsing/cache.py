@@ -10,15 +10,15 @@ import msgspec
 
 from corefio import InputError, Text
 from corefio.files import replacing
+from harness.home import cache_name, home, prepared_folder
 from harness.parsing import pipeline
 from harness.parsing.pipeline import Parse
-from harness.store import home, prepared_folder
 
 
 def cached_parses(texts: Sequence[Text]) -> list[Parse]:
     parser = pipeline.versions().encode() + Path(pipeline.__file__).read_bytes()
     try:
-        folder = prepared_folder("parses")
+        folder = prepared_folder(cache_name("parses"))
     except OSError as error:
         fix = "set HARNESS_HOME to a folder that you can write to"
         raise InputError(f"parses cannot be stored: {error.strerror}", fix, str(home())) from error

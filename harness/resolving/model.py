@@ -23,7 +23,7 @@ _RETRAIN = "give a file that this version of `harness train` wrote"
 
 class Trained(Struct, frozen=True):
     settings: dict[str, Any]
-    """Those that were given."""
+    """Those that were given, less any credential."""
     state: Raw
 
 
@@ -52,6 +52,17 @@ def read_model(path: PathLike) -> Model:
         if not model.systems:
             raise ValueError("it holds no system")
         return model
+
+
+def check_replaceable(path: PathLike) -> None:
+    """Refuse to write a model over a file that holds anything but another model."""
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return
+    try:
+        msgspec.json.decode(Source(Path(path), os.fspath(path)).text(), type=_Versioned)
+    except (InputError, msgspec.DecodeError, RecursionError) as error:
+        cause = "this file is not a model of harness, so it is not replaced"
+        raise InputError(cause, "choose another name, or remove the file", os.fspath(path)) from error
 
 
 @contextmanager

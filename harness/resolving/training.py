@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Raw
 
 from corefio import InputError
+from harness.credentials import is_credential, without_login
 from harness.evaluation.answers import as_json
 from harness.evaluation.catalog import Spec
 from harness.evaluation.data import Side
@@ -45,6 +46,15 @@ def train(specs: Sequence[Spec], side: Side, *, progress: bool = False) -> tuple
     return model, {spec.name: done.failure for spec, _, done in results if done.failure}
 
 
+def credentials_of(spec: Spec) -> list[str]:
+    """Return the given settings that a model leaves out, since models are passed around."""
+    return [
+        name
+        for name, value in spec.settings.items()
+        if is_credential(name) or without_login(str(value)) != str(value)
+    ]
+
+
 def _given_settings(spec: Spec) -> dict[str, object]:
     if (traits := traits_of(spec)).failure:  # training reports it
         return {}
@@ -54,4 +64,4 @@ def _given_settings(spec: Spec) -> dict[str, object]:
                 f"{spec.name} cannot be saved, since it lacks the methods state and restore",
                 "add them; `harness resolve --system` runs a system that learns nothing as it is",
             )
-    return {name: traits.settings[name] for name in spec.settings}
+    return {name: traits.settings[name] for name in spec.settings if name not in credentials_of(spec)}
