@@ -1,5 +1,8 @@
 """Where credentials stand in what users type: in named settings, URLs and command lines."""
 
+import os
+import shutil
+from contextlib import suppress
 from itertools import takewhile
 from urllib.parse import urlsplit
 
@@ -10,7 +13,7 @@ _CREDENTIAL_WORDS = frozenset(
 
 def is_credential(name: str) -> bool:
     """Return whether a setting's name ends in a word for a credential, as `api_key` does."""
-    return name.lower().rpartition("_")[2] in _CREDENTIAL_WORDS
+    return name.lower().replace("-", "_").rpartition("_")[2] in _CREDENTIAL_WORDS
 
 
 def first_word(typed: str) -> str:
@@ -28,3 +31,17 @@ def without_login(address: str) -> str:
     if "@" not in parts.netloc:
         return address
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def may_repeat(name: str, text: str) -> bool:
+    """Return whether a report may repeat a typed value, given the name of its setting or option.
+
+    It may if the value is a number, a truth value, none, a file of the project or a program.
+    """
+    if is_credential(name):
+        return False
+    with suppress(ValueError):
+        float(text)
+        return True
+    is_here = not os.path.isabs(text) and (os.path.exists(text) or shutil.which(text) is not None)
+    return is_here or text.lower() in ("true", "false", "none")
