@@ -14,7 +14,9 @@ _MEANT_AS_ITEMS = re.compile(r"\[[\w.]*\d|\d\]")
 
 
 def recognises(source: Source) -> bool:
-    return _MARKED.search(source.head) is not None
+    """Text with no mention near its start has only its name to tell it by."""
+    named_as_text = source.alone and source.name.removesuffix(".gz").lower().endswith(".txt")
+    return named_as_text or _MARKED.search(source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 
 import numpy as np
 from msgspec import structs
@@ -12,7 +11,7 @@ from corefio import Document, Mention, Text
 from corefio.empty_nodes import CRAC_FORMATS, can_hold_them
 from corefio.heads import HeadFinder
 from corefio.unplaced import cuts_word, each_mention
-from scorers.arrays import Floats, Ints, grouped, labels
+from scorers.arrays import Floats, grouped, labels
 from scorers.matching.sides import Side, between_words, sides_of
 from scorers.matching.spans import equal_pairs
 from scorers.protocol import HeadRule, Protocol
@@ -39,48 +38,39 @@ def with_heads(
     key: Side, response: Side, keys: Sequence[Document], responses: Sequence[Document], protocol: Protocol
 ) -> tuple[Side, Side, set[str]]:
     """The sides with their heads, and where the key's came from."""
-    key_named, response_named = _named(key), _named(response)
-    unnamed = np.isnan(key_named)
+    key_heads, response_heads = _named(key), _named(response)
+    unnamed = np.isnan(key_heads)
     headless = np.bincount(key.document, unnamed & (key.size > 1), len(keys)) > 0
-    key_trees = [document if protocol.tree_heads else None for document in keys]
+    trees = [document if protocol.tree_heads else None for document in keys]
     sources = {
         FROM_FILE if not lacks else FROM_TREES if text and text.syntax.parents else FIRST_WORDS
-        for lacks, text in zip(headless.tolist(), key_trees, strict=True)
+        for lacks, text in zip(headless.tolist(), trees, strict=True)
     }
+    key = replace(key, head=_completed(key, key_heads, keys, trees, protocol.head_rule))
 
     # corefud-scorer takes first words from a CoNLL-U response. Other formats cannot name heads at all.
-    trees: list[Document | None] = [None] * len(keys)
     for place, document in enumerate(responses):
         if protocol.tree_heads or not (headless[place] or document.origin.format == "conllu"):
             trees[place] = document if not keys[place].syntax.parents else keys[place]
 
-    # A response mention with no head of its own inherits that of the key mention with its span.
+    # A response mention that names no head inherits that of the key mention with its span. A CRAC mention
+    # does not, since the task's pipeline looks only at the trees.
+    may_inherit = [
+        text is not None and not (document.origin.format in CRAC_FORMATS and protocol.head_rule == "udapi")
+        for text, document in zip(trees, responses, strict=True)
+    ]
     k, r = equal_pairs(key.span, response.span)
-    has_trees = np.array([text is not None for text in trees])
-    may_inherit = has_trees[key.document[k]] & np.isnan(response_named[r])
+    inherits = np.array(may_inherit)[key.document[k]] & np.isnan(response_heads[r])
     # A head that the key never named must not fail an equal span, except to reproduce corefud-scorer.
     official = [
         not protocol.tree_heads and wanted.origin.format == given.origin.format == "conllu"
         for wanted, given in zip(keys, responses, strict=True)
     ]
-    must_inherit = unnamed[k] & ~np.array(official)[key.document[k]]
-    # CRAC's pipeline finds every head in the trees, without a look at the key's.
-    is_crac = np.array([document.origin.format in CRAC_FORMATS for document in responses])[key.document[k]]
+    inherits |= unnamed[k] & ~np.array(official)[key.document[k]]
+    response_heads[r[inherits]] = key.head[k[inherits]]
+    response_heads = _completed(response, response_heads, responses, trees, protocol.head_rule)
+    response = replace(response, head=response_heads)
 
-    def heads_by(rule: HeadRule) -> tuple[Floats, Floats]:
-        key_heads = _completed(key, key_named, keys, key_trees, rule)
-        inherits = must_inherit | (may_inherit & ~is_crac if rule == "udapi" else may_inherit)
-        given = response_named.copy()
-        given[r[inherits]] = key_heads[k[inherits]]
-        return key_heads, _completed(response, given, responses, trees, rule)
-
-    heads = {rule: heads_by(rule) for rule in get_args(HeadRule)}
-    key, response = (
-        replace(side, head=own, disputed=own != former)
-        for side, own, former in zip(
-            (key, response), heads[protocol.head_rule], heads["nearest-root"], strict=True
-        )
-    )
     if protocol.match == "head":
         identity = labels(np.append(key.span, response.span), np.append(key.head, response.head))
         key, response = (
@@ -88,11 +78,6 @@ def with_heads(
             replace(response, identity=identity[len(key) :]),
         )
     return key, response, sources
-
-
-def disputed(key: Side, response: Side) -> Ints:
-    """The documents that may score otherwise under the "nearest-root" rule, which old baselines used."""
-    return np.union1d(key.document[key.disputed], response.document[response.disputed])
 
 
 def with_scored_heads(key: Document, response: Document, protocol: Protocol) -> Document:

@@ -34,8 +34,6 @@ class Side:
     head: Floats
     identity: Ints
     """Equal for mentions of either side that the protocol takes for the same one."""
-    disputed: Bools
-    """Whether the two rules for heads give it different ones."""
 
     def __len__(self) -> int:
         return len(self.entity)
@@ -98,8 +96,7 @@ def sides_of(keys: Sequence[Document], responses: Sequence[Document]) -> tuple[S
         shape[row] = -shapes.setdefault(nodes, len(shapes) + 1)
     span = labels(first, np.where(irregular, shape, size))
 
-    disputed = np.zeros(len(mentions), bool)
-    both = Side(mentions, document, entity, offset, first, last, size, irregular, span, first, span, disputed)
+    both = Side(mentions, document, entity, offset, first, last, size, irregular, span, first, span)
     return both.select(owner < len(keys)), both.select(owner >= len(keys))
 
 
