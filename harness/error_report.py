@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from corefio import Document, Mention
 from harness.excerpts import excerpt, quote
-from harness.tables import Table
+from harness.tables import UNDEFINED, Table
 from scorers.errors import CLASSES, GROUPINGS, Analysis, Example, Link
 
 T = TypeVar("T")
@@ -34,12 +34,19 @@ def describe_link(link: Link, document: Document) -> str:
     return f"“{quote(document, link.anaphor)}” {verb} “{quote(document, link.antecedent)}”"
 
 
+def conll_text(analysis: Analysis) -> str:
+    """A score of 0 with no error means that neither side has a mention to score."""
+    if not analysis.conll and not any(found.count for found in analysis.errors.values()):
+        return UNDEFINED
+    return f"{analysis.conll:.2f}"
+
+
 def error_tables(analysis: Analysis, key: Mapping[str, Document], examples: int) -> list[Table]:
     """The counts, then so many examples of each class and of missed and wrong links."""
     tables = []
     if analysis.errors:
         rows = [(CLASSES[kind], found.count, found.gain) for kind, found in analysis.errors.items()]
-        title = f"CoNLL F1 is {analysis.conll:.2f}. The gain is the points won by mending one class alone."
+        title = f"CoNLL F1 is {conll_text(analysis)}. The gain is the points won by mending one class alone."
         tables.append(Table(["Error", "Count", "Gain"], rows, title))
     for by in GROUPINGS:
         counts = [(group, own["missed"], own["wrong"]) for group, own in analysis.link_counts(by).items()]

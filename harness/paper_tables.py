@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from harness.run import Run
-from harness.significance_tables import leaderboard_table
+from harness.score_tables import for_tables
+from harness.significance_tables import leaderboard_table, shown_leaderboard
 from harness.tables import Cell, Table
 from scorers.measures import headline_measures, title_of, value_of
-from scorers.significance import leaderboard
 
 PATTERNS_SHOWN = 4
 RANKED_BY = ("conll", "ace", "pronouns", "gap")
@@ -36,7 +36,7 @@ def leaderboards(run: Run) -> Iterator[Table]:
     counted = list(dict.fromkeys(name for scores in systems.values() for name in headline_measures(scores)))
     defined = [m for m in counted if any(value_of(scores, m) is not None for scores in systems.values())]
     for measure in [name for name in RANKED_BY if name in defined] or defined:
-        table = leaderboard_table(leaderboard(systems, measure), measure)
+        table = leaderboard_table(shown_leaderboard(systems, measure), measure)
         yield table._replace(title=f"Leaderboard: {title_of(measure)} on {run.corpus.title}")
 
 
@@ -93,7 +93,9 @@ def decoders(run: Run) -> Table:
 def _pronoun_resolvers(run: Run) -> dict[str, Mapping[str, Mapping[str, Any]]]:
     """Each one's figures by group. If the run has none, its other systems stand in."""
     scored = {
-        name: pronouns["same_sentence"] for name in run.systems if (pronouns := run.scores(name).pronouns)
+        name: pronouns["same_sentence"]
+        for name in run.systems
+        if (pronouns := for_tables(run.scores(name)).pronouns)
     }
     chosen = [name for name in scored if not run.systems[name].metrics] or scored
     return {name: scored[name] for name in chosen if scored[name]["all"]["instances"]}

@@ -2,7 +2,7 @@
 
 from harness.corpora import note_on
 from harness.run import Run
-from harness.score_tables import headline_table
+from harness.score_tables import for_tables, headline_table
 from harness.tables import Cell, Table
 
 _PRONOUN_GROUPS = {
@@ -34,7 +34,9 @@ def footnotes(run: Run) -> list[str]:
 
 def _clustering(run: Run) -> Table:
     hidden = _LEFT_TO_JSON + ("mentions",) * (run.settings.mentions == "gold")
-    metrics = {name: system.metrics for name, system in run.systems.items() if system.metrics}
+    metrics = {
+        name: for_tables(run.scores(name)).metrics for name, system in run.systems.items() if system.metrics
+    }
     shown = {name: {key: row[key] for key in row if key not in hidden} for name, row in metrics.items()}
     table = headline_table("System", shown)._replace(title="Scores (F1, unless the metric says otherwise)")
     if not all("muc" in row for row in metrics.values()):

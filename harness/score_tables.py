@@ -1,8 +1,9 @@
 """One response's scores as tables."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from harness.tables import Cell, Table
+from harness.tables import Cell, Table, Undefined
 from scorers.metrics import METRICS
 from scorers.scores import Breakdown, Figures, Scores
 
@@ -23,8 +24,14 @@ FIELD_TITLES = {
 }
 
 
+def for_tables(scores: Scores) -> Scores:
+    """Return the same scores, with each figure that has nothing to divide by marked as `Undefined`."""
+    return replace(scores, undefined_as=Undefined())
+
+
 def score_tables(scores: Scores, by: Breakdown | None = None) -> list[Table]:
     """For reading: the metrics, the ACE value's costs, the pronouns and the breakdown, where they apply."""
+    scores = for_tables(scores)
     plain = {METRICS[name].title: figures for name, figures in scores.metrics.items() if name != "ace"}
     tables = [figures_table("Metric", plain)] if plain else []
     if "ace" in scores.counts:

@@ -1,11 +1,71 @@
 """Intervals, comparisons and leaderboards as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from harness.tables import UNDEFINED, Cell, Table
-from scorers.measures import title_of
+from msgspec import structs
+
+from harness.score_tables import for_tables
+from harness.tables import UNDEFINED, Cell, Table, Undefined
+from scorers.measures import split_measure, title_of
 from scorers.resampling import Interval
-from scorers.significance import DEFAULT, Comparison, Standing
+from scorers.scores import Scores
+from scorers.significance import DEFAULT, Comparison, Estimate, Standing, estimate, leaderboard
+
+NO_ESTIMATE = Estimate(Undefined(), None)
+
+
+def is_undefined(scores: Scores, measure: str) -> bool:
+    """Whether the measure was counted, and has nothing to divide by."""
+    name, field = split_measure(measure)
+    return name in scores.counts and isinstance(for_tables(scores)[name].get(field), Undefined)
+
+
+def undefined_in(systems: Mapping[str, Scores], measures: Sequence[str]) -> set[tuple[str, str]]:
+    """Return each system and measure whose figure has nothing to divide by."""
+    return {
+        (system, measure)
+        for system, scores in systems.items()
+        for measure in measures
+        if is_undefined(scores, measure)
+    }
+
+
+def shown_estimates(scores: Scores, measures: Iterable[str]) -> dict[str, Estimate]:
+    """Return each measure with its interval, marked where it is undefined."""
+    return {
+        measure: NO_ESTIMATE if is_undefined(scores, measure) else found
+        for measure, found in estimate(scores, measures).items()
+    }
+
+
+def shown_comparison(comparison: Comparison, undefined: Collection[tuple[str, str]]) -> Comparison:
+    """A difference from an undefined figure is undefined too."""
+    if any((system, comparison.metric) in undefined for system in (comparison.a, comparison.b)):
+        return structs.replace(comparison, delta=None, interval=None)
+    return comparison
+
+
+def shown_leaderboard(systems: Mapping[str, Scores], measure: str) -> list[Standing]:
+    """Return the systems that have this measure, best first, marked where it is undefined."""
+    undefined = undefined_in(systems, [measure])
+    standings = []
+    for system, value, interval, lead in leaderboard(systems, measure):
+        found = NO_ESTIMATE if (system, measure) in undefined else Estimate(value, interval)
+        standings.append(Standing(system, *found, lead and shown_comparison(lead, undefined)))
+    return standings
+
+
+def estimate_table(
+    systems: Mapping[str, Mapping[str, Estimate]], confidence: float, undefined: Collection[tuple[str, str]]
+) -> Table:
+    """A row for each measure and system."""
+    rows: list[list[Cell]] = []
+    for measure in dict.fromkeys(measure for estimates in systems.values() for measure in estimates):
+        for system, estimates in systems.items():
+            if measure in estimates:
+                value, interval = NO_ESTIMATE if (system, measure) in undefined else estimates[measure]
+                rows.append([title_of(measure), system, value, interval_text(interval)])
+    return Table(["Metric", "System", "Score", f"{100 * confidence:g}% interval"], rows)
 
 
 def comparison_table(comparisons: Sequence[Comparison], confidence: float = DEFAULT.confidence) -> Table:
@@ -51,6 +111,8 @@ def p_text(p: float) -> str:
 
 
 def _finding(comparison: Comparison, confidence: float) -> str:
+    if comparison.delta is None:
+        return UNDEFINED
     if comparison.note:
         return "too few documents"
     if comparison.delta and comparison.p_adjusted < 1 - confidence:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from corefio.inert import printable as printable
 
@@ -71,8 +71,12 @@ def spreadsheet_text(text: str) -> str:
     return _FORMULA.sub(r"\1'", printable(text))
 
 
+def is_defined(figure: Cell) -> TypeGuard[float]:
+    return isinstance(figure, float) and not isinstance(figure, Undefined)
+
+
 def figure_text(figure: float | None) -> str:
-    return UNDEFINED if figure is None or isinstance(figure, Undefined) else f"{figure:z.2f}"
+    return f"{figure:z.2f}" if is_defined(figure) else UNDEFINED
 
 
 def _text(cell: Cell) -> str:

@@ -48,9 +48,24 @@ class Scores:
         """The notices as sentences, each with its first places."""
         return tuple(summarize(self.notices))
 
+    undefined_as: float = 0.0
+    """What stands for a figure with nothing to divide by. The official scorers give 0."""
+
     def figures(self, name: str) -> Figures:
-        scored = metric_of(name).score(self.counts[name].sum(axis=0))
-        return {field: None if isnan(value) else float(value) for field, value in scored.items()}
+        return self._figures_of(name, self.counts[name].sum(axis=0, keepdims=True))[0]
+
+    def _figures_of(self, name: str, totals: Floats) -> list[Figures]:
+        """Return the figures of each row of summed counts."""
+        metric = metric_of(name)
+        rows: list[Figures] = [{} for _ in totals]
+        for field, values in metric.score(totals).items():
+            for figures, value in zip(rows, values.tolist(), strict=True):
+                figures[field] = None if isnan(value) else value
+        denominators = metric.denominators(totals) if metric.denominators else {}
+        for field, values in denominators.items():
+            for row in np.flatnonzero(values == 0):
+                rows[row][field] = self.undefined_as
+        return rows
 
     __getitem__ = figures
 
@@ -115,9 +130,8 @@ class Scores:
         for metric in (name for name in self.counts if name in METRICS):
             totals = np.zeros((len(names), self.counts[metric].shape[1]))
             np.add.at(totals, groups, self.counts[metric])
-            for field, values in METRICS[metric].score(totals).items():
-                for figures, value in zip(slices.values(), values.tolist(), strict=True):
-                    figures.setdefault(metric, {})[field] = None if isnan(value) else value
+            for metrics, figures in zip(slices.values(), self._figures_of(metric, totals), strict=True):
+                metrics[metric] = figures
         return slices
 
     def to_dict(self, by: Breakdown | None = None) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from harness.charts.scores import interval_chart, ratio_chart
 from harness.panels.panel import INTERVALS, Panel, estimate_cells, estimate_header, frame_of, interval_frame
 from harness.panels.selection import Selection
 from harness.run import Run
-from harness.significance_tables import p_text
+from harness.significance_tables import p_text, shown_comparison, shown_estimates, undefined_in
 from harness.tables import Cell, Table
 from scorers.measures import title_of
-from scorers.significance import compare_scores, estimate
+from scorers.significance import compare_scores
 from systems.pairwise.description import Description
 
 METRICS = ("muc", "ace")
@@ -27,7 +27,7 @@ def decoders_in(run: Run) -> dict[str, Description]:
 def decoder_panel(selection: Selection) -> Panel:
     decoders = decoders_in(selection.run)
     estimates = {
-        metric: {name: estimate(selection.scores(name, metric), [metric])[metric] for name in decoders}
+        metric: {name: shown_estimates(selection.scores(name, metric), [metric])[metric] for name in decoders}
         for metric in METRICS
     }
     rows: list[list[Cell]] = []
@@ -79,7 +79,9 @@ def exact_panel(selection: Selection) -> Panel | None:
     rows: dict[str, list[Cell]] = {name: [name] for name in decoders if name != exact}
     for metric in METRICS:
         scores = {name: selection.scores(name, metric) for name in decoders}
-        for pair in compare_scores(scores, [metric], against=exact):
+        undefined = undefined_in(scores, [metric])
+        for comparison in compare_scores(scores, [metric], against=exact):
+            pair = shown_comparison(comparison, undefined)
             rows[pair.b] += [pair.delta, *(pair.interval or (None, None)), p_text(pair.p_adjusted)]
     columns = [
         column

@@ -9,10 +9,11 @@ from corefio.document import Span
 from corefio.formats.links import close_links
 from harness.excerpts import quote
 from harness.panels.selection import OpenRun, Selection
-from harness.tables import Cell, Table
+from harness.tables import Cell, Table, is_defined
 from harness.web.chains import Column, numbered
 from scorers.errors import CLASSES, find_examples, find_links
-from scorers.measures import by_document, defined, title_of
+from scorers.measures import title_of
+from scorers.metrics import METRICS
 
 Marks = defaultdict[Span, list[str]]
 _OF_THE_KEY = ("missing_mention", "missing_entity")
@@ -26,15 +27,19 @@ def ranking(selection: Selection, system: str, against: str | None = None) -> Ta
     systems = [system] if against is None else [system, against]
     shared = (name for name in (*opened.metrics, "pronouns") if set(systems) <= set(opened.having(name)))
     metric = next(shared)
-    figures = [by_document(selection.scores(name, metric), metric) for name in systems]
+    by_system = [selection.scores(name, metric).by("document") for name in systems]
     header = [f"{title_of(metric)}: {name}" for name in systems]
     if against is not None:
-        figures, header = [*figures, figures[0] - figures[1]], [*header, "Difference"]
-    rows: list[list[Cell]] = [
-        [selection.run.documents[row], selection.run.genres[row], *(defined(of[place]) for of in figures)]
-        for place, row in enumerate(selection.rows)
-    ]
-    rows.sort(key=lambda row: inf if row[-1] is None else float(row[-1]))
+        header.append("Difference")
+    rows: list[list[Cell]] = []
+    for row in selection.rows:
+        document = selection.run.documents[row]
+        figures = [slices[document][metric][METRICS[metric].headline] for slices in by_system]
+        if against is not None:
+            own, other = figures
+            figures.append(own - other if is_defined(own) and is_defined(other) else None)
+        rows.append([document, selection.run.genres[row], *figures])
+    rows.sort(key=lambda row: row[-1] if is_defined(row[-1]) else inf)
     return Table(["Document", "Genre", *header], rows, note=selection.signature)
 
 

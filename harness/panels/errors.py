@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from corefio import Document, Mention
 from harness.charts.errors import class_chart, link_chart
-from harness.error_report import describe_example, describe_link
+from harness.error_report import conll_text, describe_example, describe_link
 from harness.excerpts import excerpt
 from harness.panels.panel import Panel, frame_of
 from harness.panels.selection import Selection
@@ -42,7 +42,7 @@ def class_panel(selection: Selection, system: str) -> tuple[Panel, Cases]:
         [CLASSES[name], len(cases[CLASSES[name]]), found.gain] for name, found in analysis.errors.items()
     ]
     table = Table(["Error", "Count", "Gain"], rows, note=selection.signature)
-    note = f"CoNLL F1 is {analysis.conll:.2f}. Each class is fixed alone, so the gains need not add up."
+    note = f"CoNLL F1 is {conll_text(analysis)}. Each class is fixed alone, so the gains need not add up."
     if selection.run.settings.protocol.singletons == "drop":
         note += " Singletons are dropped, so a mention that is left unlinked is missing."
     if selection.entity_type:

@@ -6,11 +6,11 @@ from harness.charts.scores import interval_chart
 from harness.panels.panel import INTERVALS, Panel, interval_frame
 from harness.panels.selection import Selection
 from harness.score_tables import headline_table
-from harness.significance_tables import leaderboard_table, p_text
-from scorers.measures import title_of, value_of
+from harness.significance_tables import leaderboard_table, p_text, shown_leaderboard
+from scorers.measures import title_of
 from scorers.metrics import METRICS
 from scorers.scores import Figures
-from scorers.significance import DEFAULT, Estimate, Standing, leaderboard
+from scorers.significance import DEFAULT, Estimate, Standing
 
 
 def ranking_metrics(selection: Selection) -> list[str]:
@@ -25,7 +25,7 @@ def _counted(selection: Selection) -> list[str]:
 
 
 def leaderboard_panel(selection: Selection, metric: str) -> Panel:
-    standings = leaderboard(selection.all_scores(metric), metric)
+    standings = shown_leaderboard(selection.all_scores(metric), metric)
     frame = interval_frame({row.system: Estimate(row.value, row.interval) for row in standings})
     chart = interval_chart(frame, selection.opened.colours, title_of(metric))
     table = leaderboard_table(standings, metric)._replace(note=selection.signature)
@@ -54,6 +54,6 @@ def metrics_panel(selection: Selection, ranked_by: str) -> Panel:
     rows: dict[str, dict[str, Figures]] = {system: {} for system in selection.opened.ranked}
     for metric in metrics:
         for system, scores in selection.all_scores(metric).items():
-            rows[system][metric] = {METRICS[metric].headline: value_of(scores, metric)}
+            rows[system][metric] = scores[metric]
     table = headline_table("System", {name: row for name, row in rows.items() if row})
     return Panel("Metrics side by side", note, table._replace(note=selection.signature))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pandas import DataFrame
 
 from harness.charts.scores import Chart
-from harness.tables import Cell, Table
+from harness.tables import Cell, Table, is_defined
 from scorers.significance import Estimate
 
 INTERVALS = "Lines show 95% bootstrap intervals over documents."
@@ -34,6 +34,10 @@ def estimate_cells(estimate: Estimate) -> list[Cell]:
 
 
 def interval_frame(estimates: dict[str, Estimate]) -> DataFrame:
-    rows = [[system, *estimate_cells(estimate)] for system, estimate in estimates.items()]
+    """An undefined figure gets no bar."""
+    rows = [
+        [system, *(estimate_cells(estimate) if is_defined(estimate.value) else [None] * 3)]
+        for system, estimate in estimates.items()
+    ]
     frame = DataFrame(rows, columns=["System", "Score", "Low", "High"])
     return frame.astype(dict.fromkeys(["Score", "Low", "High"], float))

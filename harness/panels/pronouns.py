@@ -7,8 +7,8 @@ from harness.charts.scores import interval_chart
 from harness.panels.panel import INTERVALS, Panel, estimate_cells, estimate_header, interval_frame
 from harness.panels.selection import Selection
 from harness.score_tables import FIELD_TITLES
+from harness.significance_tables import shown_estimates
 from harness.tables import Cell, Table
-from scorers.significance import estimate
 
 BY_TYPE = {
     "pronouns/personal": "Personal",
@@ -55,7 +55,7 @@ def _panel(
 ) -> Panel:
     scores = {system: selection.scores(system, "pronouns") for system in systems}
     measures = [f"{group}:{name}" for group in groups for name in scope.fields]
-    estimates = {system: estimate(scores[system], measures) for system in systems}
+    estimates = {system: shown_estimates(scores[system], measures) for system in systems}
     charts, rows = [], list[list[Cell]]()
     for group, group_title in groups.items():
         instances = int(scores[systems[0]][group][scope.instances] or 0)

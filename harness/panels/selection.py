@@ -8,6 +8,7 @@ from corefio import Document
 from corefio.document import Span
 from harness.charts.colours import system_colours
 from harness.run import Run
+from harness.score_tables import for_tables
 from harness.store import Store
 from scorers.arrays import Floats
 from scorers.counting import count_by_type
@@ -27,7 +28,7 @@ class OpenRun:
     def __init__(self, run: Run, store: Store) -> None:
         self.run, self.store = run, store
         self.colours = system_colours(run.systems)
-        self.scores = cache(run.scores)
+        self.scores = cache(lambda system: for_tables(run.scores(system)))
         self.predictions = cache(lambda system: store.predictions(run, system))
         self.explanations = cache(lambda system: store.explanations(run, system))
         self.typed_counts = cache(self._typed_counts)

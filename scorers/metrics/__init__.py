@@ -7,7 +7,7 @@ from corefio import InputError
 from scorers.arrays import Floats
 from scorers.batch import Batch
 from scorers.metrics import ace, b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
-from scorers.metrics.ratios import recall_precision_f1
+from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 
 CLUSTERING = ("conll2012", "corefud", "ace")
 
@@ -18,6 +18,8 @@ class Metric(NamedTuple):
     """A row for each document. A metric with parts gives a matrix for each, and its total under ""."""
     score: Callable[[Floats], dict[str, Floats]] = recall_precision_f1
     """Percentages from summed rows. Leading axes are kept, so one call scores many resamples."""
+    denominators: Callable[[Floats], dict[str, Floats]] | None = ratio_denominators
+    """What each figure divides by, where `score` gives the official 0 for a division by nothing."""
     headline: str = "f1"
     protocols: tuple[str, ...] = CLUSTERING
     """Those that report it by default."""
@@ -29,17 +31,24 @@ METRICS = {
     "b3": Metric("B³", b3.count),
     "ceaf_m": Metric("CEAF-m", ceaf.count_mentions),
     "ceaf_e": Metric("CEAF-e", ceaf.count_entities),
-    "blanc": Metric("BLANC", blanc.count, blanc.score),
+    "blanc": Metric("BLANC", blanc.count, blanc.score, blanc.denominators),
     "lea": Metric("LEA", lea.count),
     "mor": Metric("MOR", mor.count, protocols=("corefud",)),
     "zero": Metric("Zeros", zero.count, protocols=("corefud",)),
-    "conll": Metric("CoNLL", conll.count, conll.score),
-    "ace": Metric("ACE value", ace.count, ace.score, headline="value"),
-    "pronouns": Metric("Pronouns", pronouns.count, pronouns.score, protocols=()),
+    "conll": Metric("CoNLL", conll.count, conll.score, conll.denominators),
+    "ace": Metric("ACE value", ace.count, ace.score, denominators=None, headline="value"),
+    "pronouns": Metric("Pronouns", pronouns.count, pronouns.score, pronouns.denominators, protocols=()),
     "gap": Metric("GAP", gap.count, protocols=("gap",)),
     "gap_masculine": Metric("GAP, masculine", gap.count_masculine, protocols=("gap",)),
     "gap_feminine": Metric("GAP, feminine", gap.count_feminine, protocols=("gap",)),
-    "gap_bias": Metric("GAP bias", gap.count_by_gender, gap.score_bias, headline="ratio", protocols=("gap",)),
+    "gap_bias": Metric(
+        "GAP bias",
+        gap.count_by_gender,
+        gap.score_bias,
+        denominators=None,
+        headline="ratio",
+        protocols=("gap",),
+    ),
 }
 _ALIASES = {"bcub": "b3", "bcubed": "b3", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}
 

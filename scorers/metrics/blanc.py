@@ -8,7 +8,7 @@ import numpy as np
 from scorers.arrays import Floats, Numbers, ratio, sums
 from scorers.batch import Batch
 from scorers.matching.repeats import distinct_pair_counts
-from scorers.metrics.ratios import recall_precision_f1
+from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 from scorers.overlap import Table
 
 
@@ -47,3 +47,9 @@ def score(totals: Floats, scale: int = 100) -> dict[str, Floats]:
         name: ratio(links[name] * counted[..., 0] + non_links[name] * counted[..., 1], counted.sum(axis=-1))
         for name in links
     }
+
+
+def denominators(totals: Floats) -> dict[str, Floats]:
+    """Only the classes of pairs that count towards the mean are added up."""
+    counted = totals[..., 8:] > 0
+    return ratio_denominators(totals[..., :4] * counted[..., :1] + totals[..., 4:8] * counted[..., 1:])

@@ -5,7 +5,7 @@ import numpy as np
 from scorers.arrays import Floats
 from scorers.batch import Batch
 from scorers.metrics import b3, ceaf, muc
-from scorers.metrics.ratios import recall_precision_f1
+from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 
 
 def count(batch: Batch) -> Floats:
@@ -14,3 +14,8 @@ def count(batch: Batch) -> Floats:
 
 def score(totals: Floats) -> dict[str, Floats]:
     return {"f1": np.mean([recall_precision_f1(part)["f1"] for part in np.split(totals, 3, axis=-1)], axis=0)}
+
+
+def denominators(totals: Floats) -> dict[str, Floats]:
+    """The official mean stands as long as any of its three parts is defined."""
+    return {"f1": np.sum([ratio_denominators(part)["f1"] for part in np.split(totals, 3, axis=-1)], axis=0)}

@@ -99,3 +99,15 @@ def score(totals: Floats) -> dict[str, Floats]:
         "accuracy": 100 * ratio(anaphoric_correct, anaphoric),
         "anaphoric_instances": anaphoric,
     }
+
+
+def denominators(totals: Floats) -> dict[str, Floats]:
+    _, instances, answered, all_answered, _, anaphoric = np.moveaxis(totals, -1, 0)
+    return {
+        "recall": instances,
+        "precision": answered,
+        "f1": instances,
+        "strict_precision": all_answered,
+        "strict_f1": instances,
+        "accuracy": anaphoric,
+    }

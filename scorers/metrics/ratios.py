@@ -26,3 +26,9 @@ def recall_precision_f1(totals: Floats, scale: int = 100) -> dict[str, Floats]:
         "precision": scale * precision,
         "f1": scale * harmonic_mean(recall, precision),
     }
+
+
+def ratio_denominators(totals: Floats) -> dict[str, Floats]:
+    """F1 is a true 0 when only one side is empty, since it is twice the matches over both sides' sizes."""
+    _, wanted, _, given = np.moveaxis(totals, -1, 0)
+    return {"recall": wanted, "precision": given, "f1": wanted + given}
