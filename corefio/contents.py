@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
 from itertools import filterfalse, pairwise
+from math import floor
 from operator import attrgetter
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from msgspec import structs
 from corefio.document import Document, Entity, Mention
 from corefio.empty_nodes import has_gap, on_words_alone, words_of
 from corefio.genres import genre_of
-from corefio.unplaced import cuts_word
+from corefio.unplaced import cuts_word, each_mention
 
 T = TypeVar("T")
 
@@ -46,8 +47,24 @@ class Content(Enum):
     ACROSS_SENTENCES = "mentions that cross a sentence break; those sentences are joined"
     CUT_WORDS = "mentions that start or end inside a word; they are left out, so scores can change"
     CROSSING = "crossing mentions of one entity; the later is left out, so scores can change"
+    TANGLED = "several crossing mentions of one entity in one place; some are left out, so scores can change"
     TOUCHING = "mentions of one entity that meet on a word; the later is left out, so scores can change"
 
+
+WHOLE_MENTIONS = frozenset(
+    {Content.EMPTY_NODES, Content.CUT_WORDS, Content.CROSSING, Content.TANGLED, Content.TOUCHING}
+)
+"""A format that cannot hold one of these leaves mentions out."""
+OF_MENTIONS = WHOLE_MENTIONS | {
+    Content.TYPES,
+    Content.HEADS,
+    Content.LEVELS,
+    Content.MINIMAL,
+    Content.OPTIONAL,
+    Content.DISCONTINUOUS,
+    Content.INTERLEAVED,
+}
+"""All that belongs to the chains, rather than to the text."""
 
 _COLUMNS = {
     Content.IDS: "id",
@@ -79,9 +96,12 @@ def fit(document: Document, holds: frozenset[Content]) -> tuple[Document, set[Co
         if Content.INTERLEAVED not in holds and _interleaved(entity):
             lost.add(Content.INTERLEAVED)
         if Content.CROSSING not in holds:
-            crossing = dict(_crossing(entity, may_touch=Content.TOUCHING in holds))
+            crossing = crossing_mentions(entity, may_touch=Content.TOUCHING in holds)
             entity = tuple(mention for place, mention in enumerate(entity) if place not in crossing)
             lost.update(crossing.values())
+        elif Content.TANGLED not in holds and (tangled := _tangled(entity)):
+            entity = tuple(mention for place, mention in enumerate(entity) if place not in tangled)
+            lost.add(Content.TANGLED)
         entities.append(entity)
     empty_nodes = () if Content.EMPTY_NODES in lost else document.empty_nodes
     document = replace(document, entities=tuple(filter(None, entities)), empty_nodes=empty_nodes)
@@ -125,7 +145,7 @@ def _interleaved(entity: Entity) -> bool:
     return any(start <= end for (_, end), (start, _) in pairwise(extents))
 
 
-def _crossing(entity: Entity, *, may_touch: bool) -> Iterator[tuple[int, Content]]:
+def crossing_mentions(entity: Entity, *, may_touch: bool) -> dict[int, Content]:
     """The places of the mentions that brackets would pair wrongly with an earlier one."""
     spans = [
         (mention.positions[0], -mention.positions[-1], place)
@@ -133,13 +153,49 @@ def _crossing(entity: Entity, *, may_touch: bool) -> Iterator[tuple[int, Content
         if not has_gap(mention)
     ]
     open_ends: list[float] = []
+    crossing = {}
     for start, negated_end, place in sorted(spans):
         while open_ends and (open_ends[-1] < start or (may_touch and open_ends[-1] == start)):
             open_ends.pop()
         if open_ends and open_ends[-1] < -negated_end:
-            yield place, Content.TOUCHING if open_ends[-1] == start else Content.CROSSING
+            crossing[place] = Content.TOUCHING if open_ends[-1] == start else Content.CROSSING
         else:
             open_ends.append(-negated_end)
+    return crossing
+
+
+def _tangled(entity: Entity) -> set[int]:
+    """A crossing mention can be written in parts, but not where its entity has another mention in parts."""
+    crossing = crossing_mentions(entity, may_touch=True)
+    in_parts = [mention for mention in entity if has_gap(mention)] if crossing else []
+    tangled = set()
+    for place in crossing:
+        own = entity[place].positions
+        if any(own[0] <= other.positions[-1] and other.positions[0] <= own[-1] for other in in_parts):
+            tangled.add(place)
+        else:
+            in_parts.append(entity[place])
+    return tangled
+
+
+def within_sentences(document: Document) -> Document:
+    """The document with each mention cut down to the sentence of its head, or else of its first word."""
+
+    def sentence_at(position: float) -> int:
+        return document.sentence_of(floor(position + 0.5))
+
+    def shorten(mention: Mention) -> Mention:
+        positions = mention.positions
+        if cuts_word(mention) or sentence_at(positions[0]) == sentence_at(positions[-1]):
+            return mention
+        head = mention.zero.position if mention.zero else mention.head
+        sentence = sentence_at(mention.start if head is None else head)
+        kept = tuple(position for position in positions if sentence_at(position) == sentence)
+        words = [int(position) for position in kept if position == floor(position)] or [floor(kept[0] + 0.5)]
+        nodes = None if kept == tuple(range(words[0], words[-1] + 1)) else kept
+        return structs.replace(mention, start=words[0], end=words[-1], nodes=nodes)
+
+    return each_mention(document, shorten)
 
 
 def _crossed_sentences(document: Document) -> set[int]:

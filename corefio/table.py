@@ -29,7 +29,7 @@ class Table:
             lines = text.split("\n")
             for row in np.flatnonzero(last_bytes == SPACE).tolist():
                 self.ends_in_tab[row] = lines[row].rstrip(" ").endswith("\t")
-            self._index("\n".join(map(_tabbed, lines)))
+            self._index("\n".join(map(tabbed, lines)))
 
     def _index(self, text: str) -> None:
         self._data = f"\n{text}\n".encode()
@@ -96,7 +96,8 @@ def _any_of(values: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
     return table[values]
 
 
-def _tabbed(line: str) -> str:
+def tabbed(line: str) -> str:
+    """The line with one tab between its cells, and nothing around them."""
     cells = line.strip(" \t")
     if not cells or cells.count("\t") > 1 or (cells.startswith("#") and not _HASH_WORD_ROW.fullmatch(cells)):
         return cells

@@ -1,21 +1,27 @@
 """Writing documents. Each writer is a module of corefio.formats, imported only when needed, that has
 
-- `HOLDS`, the set of `Content` that the format can hold, and
-- `render(documents) -> Iterator[str]`, which is given documents already fitted to it.
+- `HOLDS`, the set of `Content` that the format can hold,
+- `render(documents) -> Iterator[str]`, which is given documents already fitted to it, and
+- `written_id(document) -> str`, if the format holds ids.
+
+A format that an official scorer reads also has a rewriter, which puts other chains into a key's own text:
+`rewrite(keys, answers, notices) -> Iterator[str]`.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from corefio.contents import Content, fit
+from corefio.contents import OF_MENTIONS, Content, fit
 from corefio.document import Document
 from corefio.errors import InputError, Notice
 from corefio.files import write_text
 from corefio.formats import ALIASES
+from corefio.formats.conllu_brackets import invalidities
+from corefio.key_files import KeyText
 from corefio.reading import PathLike
 from corefio.unplaced import is_labelled
 
@@ -23,40 +29,60 @@ from corefio.unplaced import is_labelled
 class Writer(NamedTuple):
     module: str
     suffixes: tuple[str, ...]
-    needs_ids: bool = False
+    rewriter: str | None = None
 
 
 WRITERS = {
     "conll2012": Writer(
-        "conll_writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), needs_ids=True
+        "conll_writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), "conll_rewriter"
     ),
-    "conllu": Writer("conllu_writer", (".conllu",)),
+    "conllu": Writer("conllu_writer", (".conllu",), "conllu_rewriter"),
     "jsonl": Writer("jsonl_writer", (".jsonl", ".jsonlines", ".json")),
     "crac": Writer("crac_writer", (".txt",)),
 }
 _RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with --key"
 
 
-def write(documents: Iterable[Document], path: PathLike, format: str | None = None) -> list[Notice]:
-    """Write one file, or standard output for `-`, and tell what the format could not hold."""
+def write(
+    documents: Iterable[Document],
+    path: PathLike,
+    format: str | None = None,
+    *,
+    report: Collection[Content] = tuple(Content),
+) -> list[Notice]:
+    """Write one file, or standard output for `-`, and tell which of `report` the format could not hold."""
     name = writer_for(path, format)
     writer = import_module(f"corefio.formats.{WRITERS[name].module}")
     notices: list[Notice] = []
-    if WRITERS[name].needs_ids:
-        documents = _named(documents, notices)
-
-    def fitted() -> Iterator[Document]:
-        for number, document in enumerate(documents, 1):
-            _check_words(document)
-            document, lost = fit(document, writer.HOLDS)
-            place = document.id or f"document {number}"
-            notices.extend(
-                Notice(f"{name} cannot hold {kind.value}", place) for kind in Content if kind in lost
-            )
-            yield document
-
-    write_text(path, writer.render(fitted()))
+    if Content.IDS in writer.HOLDS:
+        documents = _named(documents, writer.written_id, notices)
+    write_text(path, writer.render(_fitted(documents, name, report, notices)))
     return notices
+
+
+def write_into(
+    keys: Sequence[KeyText], answers: Sequence[Document], path: PathLike, format: str
+) -> list[Notice]:
+    """Write the keys' own text, which is in `format`, with each one's coreference replaced by its answer's."""
+    rewriter = import_module(f"corefio.formats.{WRITERS[format].rewriter}")
+    notices: list[Notice] = []
+    fitted = list(_fitted(answers, format, OF_MENTIONS, notices))
+    write_text(path, rewriter.rewrite(keys, fitted, notices))
+    return notices
+
+
+def _fitted(
+    documents: Iterable[Document], format: str, report: Collection[Content], notices: list[Notice]
+) -> Iterator[Document]:
+    holds = import_module(f"corefio.formats.{WRITERS[format].module}").HOLDS
+    for number, document in enumerate(documents, 1):
+        _check_words(document)
+        document, lost = fit(document, holds)
+        messages = [f"{format} cannot hold {kind.value}" for kind in Content if kind in lost and kind in report]
+        if format == "conllu":
+            messages.extend(invalidities(document))
+        notices.extend(Notice(message, document.id or f"document {number}") for message in messages)
+        yield document
 
 
 def writer_for(path: PathLike, format: str | None = None) -> str:
@@ -72,17 +98,20 @@ def writer_for(path: PathLike, format: str | None = None) -> str:
     raise InputError("this name does not say which format to write", fix, os.fspath(path))
 
 
-def _named(documents: Iterable[Document], notices: list[Notice]) -> Iterator[Document]:
-    """scorer.pl keeps only one of the documents that share an id."""
+def _named(
+    documents: Iterable[Document], written_id: Callable[[Document], str], notices: list[Notice]
+) -> Iterator[Document]:
+    """The documents with ids that differ as written. scorer.pl keeps only one of those that share an id."""
     taken: set[str] = set()
     for number, document in enumerate(documents, 1):
-        own = name = " ".join(document.id.split())
-        while not name or name in taken:
-            name = f"{name or 'document'}.{number}"
-        if name != own:
-            notices.append(Notice(_RENAMED, name))
-        taken.add(name)
-        yield replace(document, id=name)
+        own = " ".join(document.id.split())
+        named = replace(document, id=own)
+        while not named.id or written_id(named) in taken:
+            named = replace(named, id=f"{named.id or 'document'}.{number}")
+        if named.id != own:
+            notices.append(Notice(_RENAMED, named.id))
+        taken.add(written_id(named))
+        yield named
 
 
 def _check_words(document: Document) -> None:

@@ -24,7 +24,7 @@ _ITEM = re.compile(r"(\(?)([^()|\s]+)(\)?)")
 _CELL = re.compile(r"(?:\([^()|\s]++\)?|[^()|\s]++\)|[|\s])*+")
 _LABEL = re.compile(r"(?:([A-Za-z]+)-)?([A-Za-z]*\d+)(?(1)(?:-.*)?)")
 _PASSED_OVER = re.compile(r"\(\d+\+\d\)|\s#.*")  # as by scorer.pl: a split antecedent, and a comment
-_NO_MENTION = re.compile(r"[-_*–—\s]*")
+NO_MENTION = re.compile(r"[-_*–—\s]*")
 _MEANT_AS_BRACKET = re.compile(r"\(\d|\d\)")
 _MIXED = "separate the columns of a row either all by tabs or all by spaces"
 
@@ -43,6 +43,12 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Document]:
     for first_line, text in source.blocks(BEGIN):
         yield from _Block(source, Table(text), first_line).documents()
+
+
+def word_rows(source: Source, text: str) -> list[tuple[int, bool]]:
+    """For each word of whole documents, its line, from 0, and whether its coreference cell has any text."""
+    block = _Block(source, Table(text), 1)
+    return list(zip(block.rows.tolist(), (~block.left_empty).tolist(), strict=True))
 
 
 class _Block:
@@ -66,9 +72,9 @@ class _Block:
         """How many rows come before each marker, and before the end."""
         last_columns = table.widths[self.rows] - 1
         filled = ~table.holds(self.rows, last_columns, "-", "_")
-        left_empty = self._left_empty(filled)
-        self.widths = last_columns + 1 + left_empty
-        marked = np.flatnonzero(filled & ~left_empty)
+        self.left_empty = self._left_empty(filled)
+        self.widths = last_columns + 1 + self.left_empty
+        marked = np.flatnonzero(filled & ~self.left_empty)
         self.marked: list[int] = marked.tolist()
         self.cells = table.cells(self.rows[marked], last_columns[marked])
         self.words = self._words()
@@ -185,7 +191,7 @@ def _brackets(cell: str) -> tuple[_Bracket, ...] | None:
     """A cell's items in scorer.pl's order: one-token mentions, openings, closings. None if malformed."""
     cell = _PASSED_OVER.sub("", cell)
     if not _CELL.fullmatch(cell):
-        return () if _NO_MENTION.fullmatch(cell) else None
+        return () if NO_MENTION.fullmatch(cell) else None
     brackets = []
     for opens, label, closes in _ITEM.findall(cell):
         if not (found := _LABEL.fullmatch(label)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from corefio.contents import Content
 from corefio.document import Document
 from corefio.formats.brackets import Marked, brackets_by_node, cell
+from corefio.source import stem_of
 
 HOLDS = frozenset(
     {
@@ -30,15 +31,32 @@ _BIT = re.compile(r"[^*]*\*\)*")
 def render(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
         name, part = _name_and_part(document)
-        yield f"#begin document ({name}); part {part}\n"
+        yield f"#begin document {written_id(document)}\n"
         yield from _sentences(
             document, f"{'_'.join(name.lstrip('#').split()) or '-'}\t{part.lstrip('0') or 0}"
         )
         yield "#end document\n"
 
 
-def _name_and_part(document: Document) -> tuple[str, str]:
+def written_id(document: Document) -> str:
     """scorer.pl pairs documents by the whole header, so one that came from a header must go back to it."""
+    if document.origin.format == "conll2012" and document.id != stem_of(document.origin.file or ""):
+        return document.id
+    name, part = _name_and_part(document)
+    return f"({name}); part {part}"
+
+
+def chain_cells(document: Document) -> dict[int, str]:
+    """The last column of each word on which a mention starts or ends."""
+    brackets = brackets_by_node(
+        Marked(mention.start, mention.end, f"({number}", f"{number})", f"({number})")
+        for number, entity in enumerate(document.entities)
+        for mention in entity
+    )
+    return {word: "|".join(items) for word, items in brackets.items()}
+
+
+def _name_and_part(document: Document) -> tuple[str, str]:
     if found := _HEADER.fullmatch(document.id):
         return found[1], found[2]
     if document.origin.format in _DOC_KEY_FORMATS and (found := _DOC_KEY.fullmatch(document.id)):
@@ -55,18 +73,14 @@ def _sentences(document: Document, prefix: str) -> Iterator[str]:
     names = brackets_by_node(
         Marked(start, end, f"({label}*", "*)", f"({label})") for start, end, label in syntax.named_entities
     )
-    chains = brackets_by_node(
-        Marked(mention.start, mention.end, f"({number}", f"{number})", f"({number})")
-        for number, entity in enumerate(document.entities)
-        for mention in entity
-    )
+    chains = chain_cells(document)
     for number, sentence in enumerate(filter(None, document.sentences)):
         speaker = cell(document.speakers[number] if document.speakers else "", "-").replace(" ", "_")
         bits = _parse_bits(syntax.trees[number] if syntax.trees else "") or ["*"] * len(sentence)
         for place, word in enumerate(sentence):
             yield (
                 f"{prefix}\t{place}\t{words[word]}\t{tags[word]}\t{bits[place]}\t{lemmas[word]}\t-\t-\t{speaker}"
-                f"\t{_name_bit(names[word]) if word in names else '*'}\t{'|'.join(chains.get(word, '-'))}\n"
+                f"\t{_name_bit(names[word]) if word in names else '*'}\t{chains.get(word, '-')}\n"
             )
         yield "\n"
 

@@ -27,7 +27,7 @@ def render(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
         speakers = document.speakers or [""] * len(document.sentences)
         record: dict[str, Any] = {
-            "doc_key": joined_id(document.id),
+            "doc_key": written_id(document),
             "sentences": [document.words[words.start : words.stop] for words in document.sentences],
             "speakers": [
                 [speaker or "-"] * len(words)
@@ -38,6 +38,10 @@ def render(documents: Iterable[Document]) -> Iterator[str]:
         if (extras := _extras(document)) != Extras():
             record[FIELD] = extras
         yield msgspec.json.encode(record).decode() + "\n"
+
+
+def written_id(document: Document) -> str:
+    return joined_id(document.id)
 
 
 def _extras(document: Document) -> Extras:

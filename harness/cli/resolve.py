@@ -8,11 +8,13 @@ from pathlib import Path
 import click
 
 from corefio import InputError
+from corefio.contents import WHOLE_MENTIONS
 from corefio.errors import summarize
 from corefio.files import STANDARD_STREAM, check_apart, check_writable
 from corefio.writing import WRITERS, write, writer_for
 from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.options import print_json, warn
+from harness.converting import with_tree_heads
 from harness.evaluation.guard import attempt
 from harness.resolving.display import as_data, bracketed
 from harness.resolving.resolver import MAX_CHARACTERS, Resolver, check_text
@@ -54,8 +56,8 @@ def command(
         sys.exit(SYSTEM_CRASHED)
     document = replace(document, id="text" if file == STANDARD_STREAM else Path(file).stem)
     if out:
-        lost = summarize(write([document], out, to))
-        warn(message for message in lost if "left out" in message)  # mentions matter; the parse does not
+        # Mentions matter to the user; the parse does not.
+        warn(summarize(write([with_tree_heads(document)], out, to, report=WHOLE_MENTIONS)))
     if as_json:
         print_json(as_data(document))
     elif not out:

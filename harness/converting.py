@@ -1,0 +1,157 @@
+"""Writing a response so that the official scorers give it the score that harness does."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from corefio import Document, Entity
+from corefio.contents import within_sentences
+from corefio.empty_nodes import attached
+from corefio.errors import Notice
+from corefio.files import check_apart
+from corefio.key_files import read_key_texts
+from corefio.pairing import pair_documents
+from corefio.reading import PathLike
+from corefio.writing import write, write_into, writer_for
+from scorers.matching.heads import with_scored_heads
+from scorers.protocol import choose_protocol
+
+_COREFUD_TYPES = frozenset(
+    "person place organization animal plant object substance time number abstract event other".split()
+)
+_FROM_ACE = {
+    "per": "person",
+    "org": "organization",
+    **dict.fromkeys(("gpe", "loc", "fac"), "place"),
+    **dict.fromkeys(("veh", "wea"), "object"),
+}
+
+_UNANSWERED = "a key document is not in the input, so it was written with no mentions"
+_UNREAD = (
+    "CoNLL-U's multiword tokens, enhanced dependencies, bridging and other attributes are not carried over"
+)
+_HEADLESS = (
+    "the key names no heads, so corefud-scorer will take first words; "
+    "`harness score --protocol corefud` does the same"
+)
+_RETYPED = "CorefUD allows an entity one type, from its own list, so types were changed"
+_SHORTENED = (
+    "CoNLL-U has no mention across sentences, so only the part with the head was written; scores can change"
+)
+
+
+def convert(
+    documents: Iterable[Document],
+    output: PathLike,
+    format: str | None = None,
+    key: PathLike | Sequence[PathLike] | None = None,
+) -> list[Notice]:
+    """Write documents as one file, and return what the user should be warned of.
+
+    Args:
+        documents: The chains to write, as `corefio.read` gives them.
+        output: The file to write, or `-` for standard output.
+        format: The name of a writer. By default the extension of `output` decides.
+        key: A file or folder, or several, on whose documents the chains are written. If the key is in
+            CoNLL-2012 or CoNLL-U and the output is too, it is the key's own text with other coreference.
+
+    Raises:
+        InputError: If a document is not the key's, or the output cannot be written or is the key.
+
+    Example:
+        convert(corefio.read("out.jsonl", role="response"), "response.conllu", key="dev.conllu")
+    """
+    format = writer_for(output, format)
+    notices: list[Notice] = []
+    if key is None:
+        losses = write(_alone(documents, format, notices), output, format)
+        return [*notices, *losses]
+
+    paths = [key] if isinstance(key, str | os.PathLike) else key
+    check_apart(output, *paths)
+    texts = list(read_key_texts(paths, format))
+    pairs = pair_documents((text.document for text in texts), documents)
+    if format in ("conll2012", "conllu") and all(text.document.origin.format == format for text in texts):
+        by_origin = {wanted.origin: _answer(wanted, given, format) for wanted, given in pairs}
+        answers = [by_origin[text.document.origin] for text in texts]
+        if format == "conllu":
+            answers = list(map(_as_corefud, (text.document for text in texts), answers))
+        losses = write_into(texts, answers, output, format)
+    else:
+        answers = [_answer(wanted, given, format) for wanted, given in pairs]
+        losses = write(answers, output, format)
+    return [*(notice for answer in answers for notice in answer.notices), *losses]
+
+
+def with_tree_heads(document: Document) -> Document:
+    """The document with a head for each mention, if it has trees to take the missing ones from."""
+    if not document.syntax.parents:
+        return document
+    return with_scored_heads(replace(document, entities=()), document, choose_protocol("corefud"))
+
+
+def _alone(documents: Iterable[Document], format: str, notices: list[Notice]) -> Iterator[Document]:
+    for document in documents:
+        notices.extend(document.notices)
+        if document.origin.format == "conllu" and document.syntax.parents:
+            notices.append(Notice(_UNREAD))
+        if format != "crac":
+            document = attached(document, document)
+        yield with_tree_heads(document) if format == "conllu" else document
+
+
+def _answer(key: Document, response: Document | None, format: str) -> Document:
+    """The key's document with the response's chains."""
+    if response is None:
+        response = Document(id=key.id, notices=(Notice(_UNANSWERED, key.id),))
+    notices = response.notices
+    if format == "conllu":
+        headed = with_scored_heads(key, response, choose_protocol("corefud"))
+        if _is_headless(key) and key.origin.format == "conllu":
+            notices += (Notice(_HEADLESS),)
+        # Against a key without heads, any head that we named would fail some mention with the right span.
+        keeps_none = not _names_heads(response) and (_is_headless(key) or not _knows_heads(key, response))
+        response = replace(headed, entities=response.entities) if keeps_none else headed
+        empty_nodes = response.empty_nodes
+    else:
+        covered = {node for mention in response.mentions for node in mention.nodes or ()}
+        empty_nodes = response.empty_nodes or tuple(n for n in key.empty_nodes if n.position in covered)
+    return replace(key, entities=response.entities, empty_nodes=empty_nodes, notices=notices)
+
+
+def _names_heads(document: Document) -> bool:
+    return any(mention.head is not None for mention in document.mentions)
+
+
+def _knows_heads(key: Document, response: Document) -> bool:
+    """Whether scoring has anything better than first words to go by."""
+    return _names_heads(key) or bool(key.syntax.parents or response.syntax.parents)
+
+
+def _is_headless(key: Document) -> bool:
+    """A blind key is not, since the key that it stands for will have CorefUD's heads."""
+    return not _names_heads(key) and any(mention.start < mention.end for mention in key.mentions)
+
+
+def _as_corefud(key: Document, answer: Document) -> Document:
+    """The answer within the key's sentences, and with types that are valid wherever the key's are."""
+    allowed = _COREFUD_TYPES | {mention.type for mention in key.mentions if mention.type}
+    shortened = within_sentences(answer)
+    retyped = tuple(_one_type(entity, allowed) for entity in shortened.entities)
+    changes = {_SHORTENED: shortened.entities != answer.entities, _RETYPED: retyped != shortened.entities}
+    notices = [Notice(message, answer.id) for message, changed in changes.items() if changed]
+    return replace(answer, entities=retyped, notices=(*answer.notices, *notices))
+
+
+def _one_type(entity: Entity, allowed: frozenset[str]) -> Entity:
+    """The entity with its commonest type on every mention."""
+    counts = Counter(mention.type for mention in entity if mention.type)
+    if not counts:
+        return entity
+    name = counts.most_common(1)[0][0]
+    if name not in allowed:
+        name = name.lower() if name.lower() in allowed else _FROM_ACE.get(name.lower(), "other")
+    return tuple(structs.replace(mention, type=name) for mention in entity)
