@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corefio.errors import InputError
+from corefio.inert import without_controls
 from corefio.reading import PathLike as PathLike
 from corefio.reading import owner_of
 
@@ -30,7 +31,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
         with TemporaryDirectory(prefix=UNFINISHED, dir=None if is_stream else target.parent) as folder:
             temporary = Path(folder, target.name or "output")
             yield temporary
-            if os.fspath(path) == STANDARD_STREAM:
+            if os.fspath(path) == STANDARD_STREAM and sys.stdout.isatty():
+                sys.stdout.write(without_controls(temporary.read_text(encoding="utf-8", errors="replace")))
+            elif os.fspath(path) == STANDARD_STREAM:
                 sys.stdout.buffer.write(temporary.read_bytes())
             elif is_stream:
                 Path(path).write_bytes(temporary.read_bytes())

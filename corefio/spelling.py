@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 
 UNKNOWN_PIECE = "[UNK]"
 
@@ -45,14 +46,16 @@ def agree(one: str, other: str) -> bool:
 
 def alike(one: str, other: str) -> bool:
     """Whether two words agree but for what an uncased model or a format with no spaces in words loses."""
-    return agree(one, other) or _folded(one) == _folded(other)
+    return agree(one, other) or folded(one) == folded(other)
 
 
 def is_masked(word: str) -> bool:
     return _MASK.fullmatch(word) is not None
 
 
-def _folded(word: str) -> str:
+@lru_cache(maxsize=2**16)
+def folded(word: str) -> str:
+    """A word without what an uncased model, or a format with no spaces in words, loses."""
     return "".join(c for c in unescaped(word).casefold() if c != "_" and not unicodedata.combining(c))
 
 

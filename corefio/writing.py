@@ -63,7 +63,7 @@ def write(
 def write_into(
     keys: Sequence[KeyText], answers: Sequence[Document], path: PathLike, format: str
 ) -> list[Notice]:
-    """Write the keys' own text, which is in `format`, with each one's coreference replaced by its answer's."""
+    """Write the keys' own text, which is in `format`, with the coreference of their answers."""
     rewriter = import_module(f"corefio.formats.{WRITERS[format].rewriter}")
     notices: list[Notice] = []
     fitted = list(_fitted(answers, format, OF_MENTIONS, notices))
@@ -78,7 +78,9 @@ def _fitted(
     for number, document in enumerate(documents, 1):
         _check_words(document)
         document, lost = fit(document, holds)
-        messages = [f"{format} cannot hold {kind.value}" for kind in Content if kind in lost and kind in report]
+        messages = [
+            f"{format} cannot hold {kind.value}" for kind in Content if kind in lost and kind in report
+        ]
         if format == "conllu":
             messages.extend(invalidities(document))
         notices.extend(Notice(message, document.id or f"document {number}") for message in messages)

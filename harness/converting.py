@@ -16,18 +16,26 @@ from corefio.key_files import read_key_texts
 from corefio.pairing import pair_documents
 from corefio.reading import PathLike
 from corefio.writing import write, write_into, writer_for
+from scorers.ace.types import GUM_LABELS
 from scorers.matching.heads import with_scored_heads
 from scorers.protocol import choose_protocol
 
 _COREFUD_TYPES = frozenset(
-    "person place organization animal plant object substance time number abstract event other".split()
+    [
+        "person",
+        "place",
+        "organization",
+        "animal",
+        "plant",
+        "object",
+        "substance",
+        "time",
+        "number",
+        "abstract",
+        "event",
+        "other",
+    ]
 )
-_FROM_ACE = {
-    "per": "person",
-    "org": "organization",
-    **dict.fromkeys(("gpe", "loc", "fac"), "place"),
-    **dict.fromkeys(("veh", "wea"), "object"),
-}
 
 _UNANSWERED = "a key document is not in the input, so it was written with no mentions"
 _UNREAD = (
@@ -90,7 +98,7 @@ def with_tree_heads(document: Document) -> Document:
     """The document with a head for each mention, if it has trees to take the missing ones from."""
     if not document.syntax.parents:
         return document
-    return with_scored_heads(replace(document, entities=()), document, choose_protocol("corefud"))
+    return with_scored_heads(document, document, choose_protocol("corefud"))
 
 
 def _alone(documents: Iterable[Document], format: str, notices: list[Notice]) -> Iterator[Document]:
@@ -153,5 +161,5 @@ def _one_type(entity: Entity, allowed: frozenset[str]) -> Entity:
         return entity
     name = counts.most_common(1)[0][0]
     if name not in allowed:
-        name = name.lower() if name.lower() in allowed else _FROM_ACE.get(name.lower(), "other")
+        name = name.lower() if name.lower() in allowed else GUM_LABELS.get(name.upper(), "other")
     return tuple(structs.replace(mention, type=name) for mention in entity)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress, islice
 from math import floor
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from corefio.document import EmptyNode, Entity, Mention
@@ -16,7 +16,6 @@ from corefio.table import Ints
 _ITEM = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _ABSENT = -1  # the last of the blanks that pad an opening's fields
-_START = attrgetter("start")
 
 
 class Layout(NamedTuple):
@@ -91,7 +90,7 @@ class EntityReader:
                     entities[label.rpartition("[")[0] if opening[3] else label].append(mention)
         self._check_closed(opened)
         # The official scorer gives a mention in two entities to the last, and its last tie-break is the id.
-        order = sorted([(min(map(_START, mentions)), label) for label, mentions in entities.items()])
+        order = sorted([(min(map(_first_position, mentions)), label) for label, mentions in entities.items()])
         return tuple([tuple(entities[label]) for _, label in order])
 
     def _mention(self, label: str, opening: _Opening, node: int) -> Mention | None:
@@ -164,6 +163,10 @@ class EntityReader:
 
     def _fault(self, cause: str, fix: str, node: int) -> None:
         self.source.fault(cause, fix, int(self.lines[node]))
+
+
+def _first_position(mention: Mention) -> float:
+    return mention.nodes[0] if mention.nodes else mention.start
 
 
 _BARE_ID = "close it with the id alone, and use no hyphen in an id"

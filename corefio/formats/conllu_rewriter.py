@@ -96,7 +96,9 @@ class _Rows:
                 self._lines.append(cells)
                 if "-" not in cells[ID]:
                     self._words.append(cells)
-        self.empty_nodes = {node.position: row for node, row in zip(key.empty_nodes, empty_rows, strict=False)}
+        self.empty_nodes = {
+            node.position: row for node, row in zip(key.empty_nodes, empty_rows, strict=False)
+        }
 
     def copy_basic_trees(self) -> None:
         for row in self._words:
@@ -104,7 +106,7 @@ class _Rows:
                 row[DEPS] = f"{row[HEAD]}:{row[DEPREL]}"
 
     def take_empty_nodes(self, answer: Document) -> Iterator[Notice]:
-        """The answer's empty nodes reuse the key's rows where they stand alike, and get new ones elsewhere."""
+        """Give each of the answer's empty nodes the key's row at its position, or else a new one."""
         self._drop_unused_zeros({node.position for node in answer.empty_nodes})
         added = {node.position: node for node in answer.empty_nodes if node.position not in self.empty_nodes}
         for position, node in added.items():

@@ -11,7 +11,7 @@ import corefio
 from corefio import Document, InputError, Mention
 from corefio.document import Origin
 from corefio.files import write_text
-from corefio.unplaced import unmatchable
+from corefio.unplaced import each_mention, unmatchable
 from corefio.writing import WRITERS, write
 from tests.corefio.support_standoff import CHAINS, SAMPLES, WORDS, chains, read_one
 
@@ -20,9 +20,9 @@ ODD_WORDS = ["a", "Zoë", "🐈", "#", "(", "(7)", "|", "_", "-", "*", "1", '"',
 
 def round_trip(folder, documents, format):
     notices = write(documents, folder / "out", format)
-    return corefio.read(folder / "out", None if format == "jsonl" else format), [
-        message for message, _ in notices
-    ]
+    # CRAC's text with no mention is any text, which only its extension marks.
+    hint = "crac" if format == "crac" and not any(document.entities for document in documents) else None
+    return corefio.read(folder / "out", hint), [message for message, _ in notices]
 
 
 def entities(document):
@@ -57,6 +57,7 @@ def test_words_and_chains_come_back(tmp_path_factory, format, document):
 @given(document=documents(crossing=True))
 def test_no_mention_is_invented_or_lost_in_silence(tmp_path_factory, format, document):
     (back,), messages = round_trip(tmp_path_factory.getbasetemp(), [document], format)
+    back = each_mention(back, lambda mention: Mention(*mention.span))  # one written in parts needs a head
     assert Counter(back.mentions) <= Counter(document.mentions)
     assert (entities(back) != entities(document)) == any("left out" in message for message in messages)
 
