@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from corefio.alignment import has_text
 from corefio.document import Document
+from corefio.source import stem_of
 
 _EDITORS_FILE = re.compile(r".*~|#.*#|~\$.*")
 _BACKUP_ENDING = re.compile(
@@ -19,6 +21,8 @@ _COPY_MARK = re.compile(
     r"|(?<=[a-z])\.\d+$|\.gz$",
     re.IGNORECASE,
 )
+_MAY_REPEAT_FILE_NAME = ("conll2012", "muc", "corenlp", "scorch", None)
+"""In these formats, every document of a file that gives no ids takes the file's name."""
 
 
 def without_backups(names: Sequence[str]) -> list[str]:
@@ -61,3 +65,25 @@ def share_text(one: Iterable[Document], other: Iterable[Document]) -> bool:
 
 def _word_pairs(documents: Iterable[Document]) -> set[tuple[str, str]]:
     return {pair for document in documents for pair in pairwise(("", *document.words))}
+
+
+class Repeats:
+    """Finds a second copy among documents whose ids, absent or like their files' names, need not differ."""
+
+    def __init__(self) -> None:
+        self._files: dict[tuple[str, int], str] = {}
+        self._named_like_file: set[str] = set()
+
+    def check(self, document: Document) -> None:
+        """Refuse an id that one file gives twice, and a text that two files of one name both have."""
+        file = document.origin.file
+        if file is None:
+            return
+        if document.id == stem_of(file) and document.origin.format not in _MAY_REPEAT_FILE_NAME:
+            if file in self._named_like_file:
+                raise document.error("an earlier document has this id", "rename or remove one")
+            self._named_like_file.add(file)
+        if has_text(document):
+            first = self._files.setdefault((stem_of(file), hash(document.words)), file)
+            if first != file:
+                raise document.error(f"this document is also in {first}", "move one file out of the folder")

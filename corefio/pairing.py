@@ -1,21 +1,24 @@
 """Which response document answers which key document."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from corefio.alignment import align, describe_difference, has_text
+from corefio.copies import Repeats
 from corefio.document import Document
 from corefio.errors import InputError, describe_place
 from corefio.source import stem_of
 from corefio.spelling import alike, bare_words, common_length, id_readings
+from corefio.waiting import AlikeTexts, Index
 
 BATCH_WORDS = 100_000
 """How much of each side is read before pairing. Within this much, a better match is never missed."""
 _WORDS_PER_DOCUMENT = 20  # what holding a document costs, beyond its words
 _STAND_IN = re.compile(r"\(?document\.\d+(?:\); part 000|_0)?")  # as the writers name a document with no id
+_ANY_KEY, _UNNAMED_KEY = ("any key",), ("unnamed key",)  # tuples, so that no document's name equals one
 
 Pair = tuple[Document, Document | None]
 
@@ -69,6 +72,12 @@ class _Held:
     def text_hash(self) -> int | None:
         return hash("".join(bare_words(self.document.words))) if has_text(self.document) else None
 
+    @cached_property
+    def groups(self) -> set[Hashable]:
+        """What a key is filed under beside its text, for the sake of responses whose ids rule some out."""
+        names = {name for name, _ in id_readings(self.id)}
+        return {_ANY_KEY, *names} if self.is_named else {_ANY_KEY, _UNNAMED_KEY, *names}
+
 
 class _Pairing:
     def __init__(self) -> None:
@@ -78,14 +87,19 @@ class _Pairing:
         self._key_numbers: dict[str, int] = {}
         self._response_ids: Counter[str] = Counter()
         self._response_count = 0
-        # Built only once exact ids have failed, and holding numbers, so that paired keys are freed.
-        self._index: defaultdict[Hashable, dict[int, None]] = defaultdict(dict)
+        self._repeats = Repeats()
+        self._tried = 0
+        """How many of the waiting responses have been tried on every key that has been read."""
+        # Built only once exact ids have failed.
+        self._index, self._texts = Index(), AlikeTexts()
         self._key_readings: set[tuple[str, int]] = set()
         self._unindexed_ids: list[str] = []
 
     def add_keys(self, documents: list[Document]) -> None:
         for document in documents:
             held = _Held(document, len(self._key_numbers), document.id)
+            if not held.is_named:
+                self._repeats.check(document)
             if not held.id or held.id in self._key_numbers:
                 if held.is_named:
                     raise document.error("the key has two documents with this id", "rename or remove one")
@@ -93,6 +107,7 @@ class _Pairing:
             self._key_numbers[held.document.id] = held.number
             self._keys[held.number] = held
             self._unindexed_ids.append(held.document.id)
+            self._tried = 0
 
     def _new_id(self, key: _Held) -> str:
         name = f"{stem_of(key.document.origin.file or 'document')}#{key.number + 1}"
@@ -109,13 +124,12 @@ class _Pairing:
     def settle(self, at_end: bool) -> Iterator[Pair]:
         """Pair what can be. A rule that the text does not confirm waits until nothing better can come."""
         rules = [self._by_id, self._by_spelling_and_text, self._by_text, self._by_alike_words]
+        tried = 0 if at_end else self._tried
+        waiting, self.responses[tried:] = self.responses[tried:], []
         for rule in [*rules, self._by_spelling, self._by_order] if at_end else rules:
-            waiting, self.responses = self.responses, []
-            for response in waiting:
-                if key := rule(response):
-                    self._answered.append((self._keys.pop(key.number), response.document))
-                else:
-                    self.responses.append(response)
+            waiting = [response for response in waiting if not self._pair(rule(response), response)]
+        self.responses += waiting
+        self._tried = len(self.responses)
         if at_end:
             if self.responses:
                 raise self._refusal(self.responses[0])
@@ -124,6 +138,15 @@ class _Pairing:
         while answered:
             key, answer = answered.pop()
             yield key.document, answer and align(key.document, answer)
+
+    def _pair(self, key: _Held | None, response: _Held) -> bool:
+        """Give the response to the key, if there is one."""
+        if key is None:
+            return False
+        self._answered.append((self._keys.pop(key.number), response.document))
+        self._index.remove(key.number)
+        self._texts.remove(key.number)
+        return True
 
     def _by_id(self, response: _Held) -> _Held | None:
         key = self._keys.get(self._key_numbers.get(response.id, -1))
@@ -135,18 +158,19 @@ class _Pairing:
         return next((key for key in self._spelled(response) if _same_text(key, response)), None)
 
     def _by_text(self, response: _Held) -> _Held | None:
-        keys = self._filed_under(response.text_hash) if response.text_hash is not None else ()
-        return next((key for key in keys if self._ids_allow(key, response)), None)
+        if response.text_hash is None:
+            return None
+        self._index_keys()
+        number = self._index.first((response.text_hash, group) for group in self._allowed_groups(response))
+        return None if number is None else self._keys[number]
 
     def _by_alike_words(self, response: _Held) -> _Held | None:
         """For formats that may have lost a word's case, accents or spaces, or a rare word."""
         if response.document.origin.format not in ("spanbert", "crac"):
             return None
-        words = response.document.words
-        for key in self._filed_under(range(len(words))):
-            if all(map(alike, key.document.words, words)) and self._ids_allow(key, response):
-                return key
-        return None
+        self._index_keys()
+        number = self._texts.first(response.document.words, self._allowed_groups(response))
+        return None if number is None else self._keys[number]
 
     def _by_spelling(self, response: _Held) -> _Held | None:
         return next(self._spelled(response), None)
@@ -166,31 +190,31 @@ class _Pairing:
 
     def _ids_allow(self, key: _Held, response: _Held) -> bool:
         """Whether the ids leave it to the text to say that these are one document."""
+        return not key.groups.isdisjoint(self._allowed_groups(response))
+
+    def _allowed_groups(self, response: _Held) -> list[Hashable]:
         readings = id_readings(response.id)
-        if any(name == readings[0][0] == response.id.replace("/", "_") for name, _ in id_readings(key.id)):
-            return True  # one name for all the parts
-        if response.is_named and not self._key_readings.isdisjoint(readings):
-            return False
-        return not key.is_named or not response.is_named or self._response_ids[response.id] > 1
+        name = readings[0][0]
+        # A response may give one name for all the parts of a document.
+        same_name: list[Hashable] = [name] if name == response.id.replace("/", "_") else []
+        if not response.is_named:
+            return [_ANY_KEY]
+        if not self._key_readings.isdisjoint(readings):
+            return same_name
+        return [_ANY_KEY] if self._response_ids[response.id] > 1 else [_UNNAMED_KEY, *same_name]
 
     def _spelled(self, response: _Held) -> Iterator[_Held]:
-        for reading in id_readings(response.id) if response.id else ():
-            yield from self._filed_under(reading)
-
-    def _filed_under(self, label: Hashable) -> Iterator[_Held]:
         self._index_keys()
-        numbers = self._index.get(label, {})
-        while numbers and (first := next(iter(numbers))) not in self._keys:
-            del numbers[first]
-        return (self._keys[number] for number in numbers if number in self._keys)
+        for reading in id_readings(response.id) if response.id else ():
+            yield from (self._keys[number] for number in self._index.under(reading))
 
     def _index_keys(self) -> None:
         for name in self._unindexed_ids:
             readings = id_readings(name)
             self._key_readings.update(readings)
             if key := self._keys.get(self._key_numbers[name]):
-                for label in (*readings, key.text_hash, range(len(key.document.words))):
-                    self._index[label][key.number] = None
+                self._index.add(key.number, [*readings, *((key.text_hash, group) for group in key.groups)])
+                self._texts.add(key.number, key.document.words, key.groups)
         self._unindexed_ids.clear()
 
     def _refusal(self, response: _Held) -> InputError:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from corefio.copies import Repeats
 from corefio.document import Document
 from corefio.errors import InputError, Notice, describe_place
 from corefio.reading import PathLike, stream
@@ -23,7 +24,7 @@ class Findings:
 
 
 def validate(path: PathLike, format: str | None = None, role: Role = "response") -> Findings:
-    findings, ids = Findings(), set[str]()
+    findings, ids, repeats = Findings(), set[str](), Repeats()
     try:
         for document in stream(path, format, role, findings.faults):
             _inspect(document, findings)
@@ -32,6 +33,11 @@ def validate(path: PathLike, format: str | None = None, role: Role = "response")
                     document.error("an earlier document has this id", "rename or remove one")
                 )
             ids.add(document.id)
+            try:
+                if document.id in ("", stem_of(document.origin.file or "")):
+                    repeats.check(document)
+            except InputError as error:
+                findings.faults.append(error)
     except InputError as error:  # one that no reader can step over
         findings.faults.append(error)
     if findings.counts["documents"] and not findings.counts["mentions"]:

@@ -10,7 +10,9 @@ from corefio.alignment import align
 from corefio.characters import SplitText
 from corefio.document import EmptyNode, Origin, Syntax
 from corefio.pairing import pair_documents
+from corefio.spelling import alike
 from corefio.unplaced import cuts_word
+from corefio.waiting import AlikeTexts
 from scorers.api import score
 from tests.corefio.support_json import spans
 
@@ -186,3 +188,41 @@ def test_scorch_ids_are_checked_against_the_other_side_as_far_as_they_can_be():
 def test_plain_clusters_are_refused_against_apf():
     with pytest.raises(InputError, match="only against APF"):
         score(Document(id="d", origin=Origin(format="apf")), [[(0, 0)]])
+
+
+@pytest.mark.parametrize("name", ["a", ""])
+def test_a_key_document_that_a_second_file_of_the_same_name_repeats_is_refused(name):
+    first = document(name, "x y", file="key/a.conllu")
+    with pytest.raises(InputError, match=r"also in key/a\.conllu"):
+        paired([first, document(name, "x y", file="key/saved/a.conllu")], [])
+    assert len(paired([first, document(name, "x z", file="key/dev/a.conllu")], [])) == 2
+
+
+@pytest.mark.parametrize("format", ["conllu", "e2e"])
+def test_an_id_that_is_also_its_files_name_may_not_be_given_twice(format):
+    with pytest.raises(InputError, match="earlier document has this id"):
+        paired([document("a", text, file="a.data", format=format) for text in "xy"], [])
+
+
+@given(st.lists(st.tuples(*[st.sampled_from(["a", "A", "b", "[UNK]"])] * 2), min_size=1), st.data())
+def test_alike_texts_finds_what_a_full_search_finds(texts, data):
+    index = AlikeTexts()
+    waiting = dict(enumerate(texts))
+    for number, words in waiting.items():
+        index.add(number, words, [number % 2])
+    for removed in data.draw(st.permutations(list(waiting))):
+        wanted, groups = data.draw(st.sampled_from(texts)), data.draw(st.sets(st.integers(0, 1)))
+        found = (n for n, words in waiting.items() if n % 2 in groups and all(map(alike, words, wanted)))
+        assert index.first(wanted, groups) == next(found, None)
+        index.remove(removed)
+        del waiting[removed]
+
+
+def test_a_waiting_response_is_not_tried_again_until_there_is_a_new_key(monkeypatch):
+    monkeypatch.setattr(pairing, "BATCH_WORDS", 100)
+    tried, by_id = [], pairing._Pairing._by_id
+    monkeypatch.setattr(pairing._Pairing, "_by_id", lambda *given: tried.append(1) or by_id(*given))
+    keys = [document(f"d{number}", "a") for number in range(500)]
+    responses = [document(f"d{number}_0", "") for number in range(500)]
+    assert paired(keys, responses) == [(f"d{number}", f"d{number}_0") for number in range(500)]
+    assert len(tried) < 5 * len(keys)

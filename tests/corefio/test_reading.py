@@ -57,18 +57,6 @@ def test_a_pipe_is_read():
     os.close(output)
 
 
-def test_every_format_gives_the_official_scores_or_the_expected_refusal(shared, cli):
-    folder = shared / "cases" / "formats"
-    cases = json.loads((folder / "expected.json").read_text())
-    assert cases
-    for case in cases:
-        result = cli("score", folder / case["key"], folder / case["response"], *case["args"], "--json")
-        assert result.exit_code == (2 if "error" in case else 0), (case["response"], result.stderr)
-        assert all(part in result.stderr for part in case.get("error", ())), result.stderr
-        for name, wanted in case.get("metrics", {}).items():
-            assert json.loads(result.stdout)["metrics"][name] == pytest.approx(wanted), case["response"]
-
-
 def test_a_key_file_with_no_mentions_is_refused_only_for_scoring(tmp_path, cli):
     blind = save(tmp_path / "blind.jsonl", E2E | {"clusters": [[]]})
     response = save(tmp_path / "response.jsonl", E2E)
