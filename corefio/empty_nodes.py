@@ -94,9 +94,12 @@ def behind_parents(document: Document) -> Document:
     moved: dict[float, EmptyNode] = {}
     children = Counter[int]()
     finder = HeadFinder(document, document.empty_nodes)
-    by_position = {node.position: node for node in document.empty_nodes}
     for node in document.empty_nodes:
-        parent = _parent_word(document, finder, by_position, node)
+        parent = finder.parent_word(node)
+        if parent is None:
+            parent = floor(node.position)
+        elif parent == ROOT:  # it stands before its sentence
+            parent = document.sentence_starts[node.sentence] - 1
         children[parent] += 1
         moved[node.position] = structs.replace(node, position=behind(parent, children[parent]))
     empty_nodes = sorted(moved.values(), key=lambda node: node.position)
@@ -121,21 +124,6 @@ def behind_parents(document: Document) -> Document:
         )
 
     return replace(each_mention(document, gather), empty_nodes=tuple(empty_nodes))
-
-
-def _parent_word(
-    document: Document, finder: HeadFinder, empty_nodes: dict[float, EmptyNode], node: EmptyNode
-) -> int:
-    """The word that an empty node is written behind: of several parents, the nearest to the root."""
-    seen = set()
-    while node not in seen and (parents := finder.parents_of_empty(node)):
-        seen.add(node)
-        if words := [parent for parent in parents if parent not in empty_nodes]:
-            highest = min(words, key=lambda word: len(finder.ancestors(word)))
-            # The root stands before its sentence.
-            return document.sentence_starts[node.sentence] - 1 if highest == ROOT else int(highest)
-        node = empty_nodes[parents[0]]
-    return floor(node.position)
 
 
 def _moved_positions(mention: Mention, moved: dict[float, EmptyNode]) -> tuple[float, ...]:

@@ -1,5 +1,6 @@
 """A mention's head in a dependency tree, by the rule of udapi's `corefud.MoveHead`, which CorefUD uses."""
 
+from collections import deque
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 
@@ -25,22 +26,30 @@ class HeadFinder:
         if len(candidates) > 1:
             candidates = self._without_enhanced_dependents(candidates, inside)
         if len(candidates) > 1:
-            highest = self._common_ancestor([word for node in candidates for word in self._anchor(node)])
+            highest = self._meeting_point(
+                sorted({word for node in candidates for word in self._anchor(node)})
+            )
             if highest in candidates:
                 return highest
         return candidates[0] if candidates else positions[0]
 
-    def parents_of_empty(self, node: EmptyNode) -> list[float]:
-        """The positions of the nodes that an empty node depends on."""
-        return list(self._resolved(node.dependencies, node.sentence, self._by_id))
+    def parent_word(self, node: EmptyNode) -> int | None:
+        """The word or ROOT that an empty node depends on; of several, the highest, as in `SingleParent`."""
+        seen = set()
+        while node not in seen and (parents := self._enhanced_parents(node.position)):
+            seen.add(node)
+            if words := [parent for parent in dict.fromkeys(parents) if parent not in self._empty_nodes]:
+                highest = self._meeting_point(words)
+                return int(highest if highest in words else min(words, key=self._depth))
+            node = self._empty_nodes[parents[0]]
+        return None
 
-    def ancestors(self, word: float) -> list[float]:
-        """The word, its parent and so on, as far as ROOT."""
-        path: dict[float, None] = {}
-        while word not in path:  # ROOT is its own parent
-            path[word] = None
+    def _depth(self, word: float) -> int:
+        path = set()
+        while word != ROOT and word not in path:
+            path.add(word)
             word = self._parents.get(word, ROOT)
-        return list(path)
+        return len(path)
 
     def _without_enhanced_dependents(self, nodes: list[float], inside: Container[float]) -> list[float]:
         """The nodes with no enhanced parent inside the mention, or failing that, with one outside it."""
@@ -49,8 +58,8 @@ class HeadFinder:
         return ungoverned or [node for node in nodes if not all(governed[node])]
 
     def _enhanced_parents(self, node: float) -> list[float]:
-        if node in self._empty_nodes:
-            return self.parents_of_empty(self._empty_nodes[node])
+        if empty := self._empty_nodes.get(node):
+            return list(self._resolved(empty.dependencies, empty.sentence, self._by_id))
         enhanced = self._text.syntax.enhanced
         if not enhanced or node not in self._parents:
             return []
@@ -84,15 +93,28 @@ class HeadFinder:
             return [node]
         return [parent for parent in self._enhanced_parents(node) if parent not in self._empty_nodes][:1]
 
-    def _common_ancestor(self, words: list[float]) -> float:
-        """The lowest word that governs all of these, which may be one of them."""
-        path = self.ancestors(words[0]) if words else [ROOT]
-        # For each word seen, the step of the first word's path at which its own path joins.
-        joins = {word: step for step, word in enumerate(path)}
-        for word in words:
-            climbed: set[float] = set()
-            while word not in joins and word not in climbed:
-                climbed.add(word)
-                word = self._parents.get(word, ROOT)
-            joins.update(dict.fromkeys(climbed, joins.get(word, len(path) - 1)))
-        return path[max((joins[word] for word in words), default=0)]
+    def _meeting_point(self, words: Sequence[float]) -> float:
+        """Where the words' paths to the root meet, as udapi finds it.
+
+        The words climb a step each in turn, and one stops when it meets another's path or passes the root.
+        The search ends once only one is left climbing. So a word that is far nearer the root than another
+        is itself the result, though it is no ancestor. The official heads depend on that.
+        """
+        climbing = deque(words or [ROOT])
+        # The child by which each node was reached, or None at the words themselves and where paths meet.
+        below: dict[float, float | None] = dict.fromkeys(climbing)
+        passed_root = False
+        while len(climbing) > 1:
+            node = climbing.popleft()
+            parent = self._parents.get(node, ROOT)
+            if node == ROOT:
+                passed_root = True
+            elif parent in below:
+                below[parent] = None
+            else:
+                below[parent] = node
+                climbing.append(parent)
+        top = ROOT if passed_root else climbing[0]
+        while (child := below[top]) is not None:
+            top = child
+        return top
