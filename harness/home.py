@@ -46,11 +46,11 @@ def cache_name(name: str) -> str:
 
 def hide_from_git(folder: Path) -> None:
     """Keep a folder that harness has just made out of git, since it may hold corpus text."""
-    (folder / ".gitignore").write_text(_IGNORE_ALL)
+    (folder / ".gitignore").write_text(_IGNORE_ALL, encoding="utf-8")
 
 
 def _is_ours(folder: Path) -> bool:
     try:
-        return (folder / ".gitignore").read_text(errors="replace") == _IGNORE_ALL
+        return (folder / ".gitignore").read_text(encoding="utf-8", errors="replace") == _IGNORE_ALL
     except OSError:
         return False

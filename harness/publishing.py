@@ -5,7 +5,8 @@ a piece of the corpus. Nothing here looks for secrets in text. Instead, only the
 
 - numbers, truth values and None;
 - the system's `public_words`: its settings' declared choices, and the names that its code spells out;
-- the description and tallies of a built-in system.
+- the description and tallies of a built-in system;
+- the entity types that the key uses, but none that only a response gives.
 
 Any other setting gives way to a short checksum, from which the gate can tell that it changed.
 """
@@ -51,14 +52,25 @@ def _published(system: SystemRun) -> SystemRun:
         name: value if _is_public(value, words) and not is_credential(name) else _withheld(name, value)
         for name, value in system.settings.items()
     }
+    system = structs.replace(system, settings=settings, counts=_with_key_types(system.counts))
     if system.built_in:
-        return structs.replace(system, settings=settings)
+        return system
     return structs.replace(
         system,
-        settings=settings,
         description=_public_part(system.description, words),
         tallies={name: total for name, total in system.tallies.items() if name in words},
     )
+
+
+def _with_key_types(counts: dict[str, list[list[int | float]]]) -> dict[str, list[list[int | float]]]:
+    """Return the counts without those of entity types that the key lacks, which may be any text."""
+    public_parts = {""}
+    for name, rows in counts.items():
+        metric, _, part = name.partition("/")
+        key_total = 0 if metric == "ace" else 1  # the column of the key's value, or of recall's denominator
+        if metric == "pronouns" or any(row[key_total] for row in rows):
+            public_parts.add(part)
+    return {name: rows for name, rows in counts.items() if name.partition("/")[2] in public_parts}
 
 
 def _is_public(value: Any, words: Collection[str]) -> bool:

@@ -1,7 +1,7 @@
 """The gold-free view of a document."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from sys import intern
 from typing import Any
 
@@ -37,7 +37,8 @@ def view_with(text: Text, mentions: Iterable[Mention], *, pronoun_types: bool = 
         )
     # Plain copies: a lazy column would lead back to the file's bytes.
     copied = _plain_fields(text, Text)
-    copied["syntax"] = Syntax(**_plain_fields(text.syntax, Syntax))
+    # Enhanced dependencies name the key's empty nodes, which may exist only for its chains.
+    copied["syntax"] = Syntax(**_plain_fields(replace(text.syntax, enhanced=()), Syntax))
     return View(**copied, mentions=tuple(shown.values()))
 
 

@@ -2,6 +2,7 @@
 
 import click
 
+from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables
 from harness.corpora import Corpus, data_home
 from harness.corpora.manifest import corpus_names
@@ -56,10 +57,10 @@ def fetch_corpora(names: tuple[str, ...], mirror: str | None) -> None:
         click.echo(f"{manifest.title}\nLicence: {manifest.licence}\nCredit: {manifest.credit}")
         wanted = corpus.unsound
         if any((corpus.folder / file.path).is_file() for file in wanted):
-            click.echo(f"Files that differ from the published ones move to {replaced_folder(corpus)}")
+            click.echo(printable(f"Files that are not the published ones move to {replaced_folder(corpus)}"))
         with step(f"Fetching {len(wanted)} of {len(manifest.files)} files", len(wanted), True) as advance:
             for _ in fetch(corpus, wanted, mirror):
                 advance(1)
-        click.echo(f"The corpus {corpus.name} is ready in {corpus.folder}")
+        click.echo(printable(f"The corpus {corpus.name} is ready in {corpus.folder}"))
         if manifest.trains_on and Corpus.named(manifest.trains_on).unsound:
             click.echo(f"Systems that learn also need `harness data fetch {manifest.trains_on}`")

@@ -1,10 +1,12 @@
 import json
+import os
 import re
 import shutil
 import threading
 from functools import partial
 from hashlib import sha256
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,7 +24,22 @@ def define(tmp_path, monkeypatch, text):
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
+def mishaps():
+    """The status and headers with which the mirror answers for dev.conllu, before it serves the file."""
+    return []
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The seconds that a fetch would have waited."""
+    seconds = []
+    event = SimpleNamespace(wait=seconds.append, set=lambda: None)
+    monkeypatch.setattr("harness.corpora.fetch.Event", lambda: event)
+    return seconds
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch, mishaps):
     """A server on loopback with the corpus `toy`. It gives its folder, and the files that were asked for."""
     served, asked = tmp_path / "served/owner/repo/abc/upstream", []
     shutil.copytree(SAMPLE, served)
@@ -39,6 +56,16 @@ def mirror(tmp_path, monkeypatch):
     define(tmp_path, monkeypatch, text + "".join(hashes))
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not (mishaps and self.path.endswith("dev.conllu")):
+                super().do_GET()
+                return
+            code, headers = mishaps.pop(0)
+            self.send_response(code)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+
         def log_message(self, *_):
             asked.append(self.path.rpartition("/")[2])
 
@@ -83,7 +110,34 @@ def test_an_altered_file_is_refused_and_fetched_again(cli, mirror):
     file = data_home() / "toy/test.conllu"
     file.write_text(file.read_text().rpartition("# newdoc")[0])
     assert "test.conllu is absent or altered" in refusal(cli, "--corpus", "toy")
+    altered = file.read_text()
     assert cli("data", "fetch", "toy").exit_code == 0 and status(cli) == "ready"
+    assert [kept.read_text() for kept in data_home().glob("toy-replaced/*/test.conllu")] == [altered]
+
+
+def test_fetch_tries_again_and_waits_as_long_as_the_server_asks(cli, mirror, mishaps, pauses):
+    cut_short = (200, {"Content-Length": "100"})
+    mishaps += [(429, {"Retry-After": "7"}), (503, {"Retry-After": "soon"}), cut_short]
+    assert cli("data", "fetch", "toy").exit_code == 0 and status(cli) == "ready"
+    assert pauses == [7, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("mishap", "message", "tries"),
+    [
+        ((500, {}), "HTTP 500", 6),
+        ((403, {}), "HTTP 403", 1),
+        ((429, {"Retry-After": "3600"}), "wait 3600 s", 1),
+        ((429, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}), "as the server asks", 1),
+    ],
+)
+def test_fetch_gives_up_without_showing_the_login(cli, mirror, mishaps, pauses, mishap, message, tries):
+    mishaps += [mishap] * 10
+    result = cli(
+        "data", "fetch", "toy", "--mirror", os.environ["HARNESS_MIRROR"].replace("//", "//me:hunter2@")
+    )
+    assert result.exit_code == 2 and message in result.stderr and "hunter2" not in result.output
+    assert len(pauses) == tries - 1
 
 
 def load_folds(folder, split, fold):

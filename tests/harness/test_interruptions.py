@@ -54,3 +54,34 @@ def test_a_stream_that_fails_is_never_taken_for_a_regression(require, line, code
     require(os.path.exists("/dev/full"), "needs /dev/full")
     result = subprocess.run(["sh", "-c", f'"$@" {line}', "sh", *HARNESS], capture_output=True, text=True)
     assert result.returncode == code and "Traceback" not in result.stderr
+
+
+FORKING = """
+    import os, time
+
+    class Forking:
+        def resolve(self, view):
+            if not os.fork():
+                time.sleep(600)
+            os.kill(os.getpid(), 9)
+
+    if __name__ == "__main__":
+        Forking().resolve(None)
+"""
+
+
+@pytest.mark.parametrize(("form", "jobs"), [("{}:Forking", 1), ("{}:Forking", 2), ("command:{1} {0}", 1)])
+def test_workers_do_not_outlive_their_system(tmp_path, form, jobs):
+    system = form.format(put(tmp_path / "forking.py", FORKING), sys.executable)
+    command = [*HARNESS, "evaluate", "--jobs", str(jobs), "--system", system, "--system", "singletons"]
+    # The pipes close only when every worker has ended too.
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 3 and "singletons" in result.stdout
+
+
+def test_a_command_does_not_outlive_a_harness_that_is_killed():
+    system = "command:sh -c 'sleep 600 & echo stuck >&2; wait'"
+    with subprocess.Popen([*HARNESS, "evaluate", "--system", system], stderr=subprocess.PIPE) as process:
+        assert b"stuck\n" in process.stderr
+        process.kill()
+        assert process.communicate(timeout=60)[1] == b""

@@ -1,4 +1,5 @@
 import gzip
+import os
 import shutil
 from dataclasses import replace
 
@@ -6,7 +7,8 @@ import pytest
 
 import harness
 from harness.evaluation import cache, sources
-from harness.store import home
+from harness.home import home
+from harness.resolving.model import SHIPPED, check_replaceable
 from tests.harness.support_evaluate import ROOT, put, sample, saved
 
 
@@ -103,3 +105,31 @@ def test_the_longest_unused_models_make_room(run_greedy, monkeypatch):
     run_greedy(settings={"cost_ratio": 3})
     [second] = (home() / "models").glob("*.gz")
     assert second != first
+
+
+@pytest.mark.parametrize("folder_is_ours", [False, True])
+def test_the_users_own_files_are_never_pruned(run_greedy, monkeypatch, folder_is_ours):
+    if folder_is_ours:
+        run_greedy(settings={"window": 3})
+    own = [put(home() / "models" / name, "") for name in ("large.tar.gz", f"{'a' * 64}.gz")]
+    for file in own:
+        file.write_bytes(gzip.compress(b"mine"))
+    monkeypatch.setattr(cache, "MAX_SIZE", 0)
+    run_greedy()
+    assert sorted((home() / "models").rglob("*.gz")) == sorted(own)
+
+
+def test_a_folder_of_the_users_is_neither_hidden_from_git_nor_swept(run_greedy):
+    draft = put(home() / "models/.writing-chapter1/draft.txt", "mine")
+    os.utime(draft.parent, (0, 0))
+    run_greedy()
+    assert draft.exists() and not (home() / "models/.gitignore").exists()
+    assert (home() / "models/harness-cache/.gitignore").exists() and not was_trained(run_greedy())
+
+
+def test_train_replaces_only_a_model(cli, tmp_path):
+    script = put(tmp_path / "mine.py", "class Mine: ...")
+    result = cli("train", "--corpus", "sample", "--out", script)
+    assert result.exit_code == 2 and "not a model" in result.stderr
+    assert script.read_text() == "class Mine: ..."
+    check_replaceable(SHIPPED)

@@ -10,6 +10,7 @@ import pytest
 
 import harness
 from harness import Mention, Resolution
+from harness.system_names import current_names
 from tests.harness.support_evaluate import ROOT, counts, evaluated, put, refusal, sample, systems
 
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-systems.md").read_text(), re.DOTALL)
@@ -198,3 +199,32 @@ def test_a_command_and_a_class_that_agree_get_the_same_counts(cli):
 def test_a_failing_command_is_a_crash(cli, code, failure):
     limit = ["--set", "command.timeout=0.2"] * ("sleep" in code)
     assert failure in evaluated(cli, *systems(python_command(code)), *limit, code=3)["failures"]["command"]
+
+
+def test_a_command_keeps_the_backslashes_of_windows_paths(cli):
+    expected = [r"C:\new\a.bin", r"\\server\share", r"D:\my files\b", "two words"]
+    command = python_command(f"import sys; sys.exit(7 if sys.argv[1:] == {expected!r} else 8)")
+    arguments = r' C:\new\a.bin \\server\share "D:\my files\b" two\ words'
+    assert "status 7" in evaluated(cli, *systems(command + arguments), code=3)["failures"]["command"]
+
+
+def test_the_spellings_of_one_file_are_one_system(cli, tmp_path):
+    places = ["./same_words.py", f"../{tmp_path.name}/same_words.py", tmp_path / "same_words.py"]
+    chosen = systems(*(f"{place}:SameWords" for place in places))
+    run = evaluated(cli, *chosen, "--set", "./same_words.py:SameWords.ignore_case=false")
+    assert list(run["systems"]) == ["same_words.py:SameWords"]
+
+
+def test_files_elsewhere_that_share_a_name_stay_two_systems(cli, monkeypatch):
+    for folder in "old", "new", "here":
+        put(f"{folder}/m.py", "class M:\n  def resolve(self, view): return [view.mentions]")
+    monkeypatch.chdir("here")
+    names = ["../old/m.py:M", "../new/m.py:M"]
+    assert list(evaluated(cli, *systems(*names))["systems"]) == names
+
+
+@pytest.mark.parametrize("old", ["./a/m.py:M", "a//m.py:M", "b/../a/m.py:M", r".\a\m.py:M", "a.m:M"])
+def test_a_baseline_may_spell_a_file_otherwise(old):
+    assert current_names([old], ["m.py:M", "a/m.py:N", "a/m.py:M"]) == {old: "a/m.py:M"}
+    assert current_names([old], ["m.py:M"]) == {old: old}
+    assert current_names([old, "a/m.py:M"], ["a/m.py:M"])[old] == old
