@@ -90,10 +90,11 @@ class _Pairing:
         self._repeats = Repeats()
         self._tried = 0
         """How many of the waiting responses have been tried on every key that has been read."""
-        # Built only once exact ids have failed.
-        self._index, self._texts = Index(), AlikeTexts()
+        # Each of these is filled only once the rules before the one that uses it have failed.
+        self._spellings, self._texts, self._alike_texts = Index(), Index(), AlikeTexts()
         self._key_readings: set[tuple[str, int]] = set()
         self._unindexed_ids: list[str] = []
+        self._texts_indexed = 0
 
     def add_keys(self, documents: list[Document]) -> None:
         for document in documents:
@@ -144,8 +145,8 @@ class _Pairing:
         if key is None:
             return False
         self._answered.append((self._keys.pop(key.number), response.document))
-        self._index.remove(key.number)
-        self._texts.remove(key.number)
+        for index in (self._spellings, self._texts, self._alike_texts):
+            index.remove(key.number)
         return True
 
     def _by_id(self, response: _Held) -> _Held | None:
@@ -160,16 +161,16 @@ class _Pairing:
     def _by_text(self, response: _Held) -> _Held | None:
         if response.text_hash is None:
             return None
-        self._index_keys()
-        number = self._index.first((response.text_hash, group) for group in self._allowed_groups(response))
+        self._index_texts()
+        number = self._texts.first((response.text_hash, group) for group in self._allowed_groups(response))
         return None if number is None else self._keys[number]
 
     def _by_alike_words(self, response: _Held) -> _Held | None:
         """For formats that may have lost a word's case, accents or spaces, or a rare word."""
         if response.document.origin.format not in ("spanbert", "crac"):
             return None
-        self._index_keys()
-        number = self._texts.first(response.document.words, self._allowed_groups(response))
+        self._index_texts()
+        number = self._alike_texts.first(response.document.words, self._allowed_groups(response))
         return None if number is None else self._keys[number]
 
     def _by_spelling(self, response: _Held) -> _Held | None:
@@ -204,18 +205,24 @@ class _Pairing:
         return [_ANY_KEY] if self._response_ids[response.id] > 1 else [_UNNAMED_KEY, *same_name]
 
     def _spelled(self, response: _Held) -> Iterator[_Held]:
-        self._index_keys()
+        self._index_ids()
         for reading in id_readings(response.id) if response.id else ():
-            yield from (self._keys[number] for number in self._index.under(reading))
+            yield from (self._keys[number] for number in self._spellings.under(reading))
 
-    def _index_keys(self) -> None:
+    def _index_ids(self) -> None:
         for name in self._unindexed_ids:
             readings = id_readings(name)
             self._key_readings.update(readings)
             if key := self._keys.get(self._key_numbers[name]):
-                self._index.add(key.number, [*readings, *((key.text_hash, group) for group in key.groups)])
-                self._texts.add(key.number, key.document.words, key.groups)
+                self._spellings.add(key.number, readings)
         self._unindexed_ids.clear()
+
+    def _index_texts(self) -> None:
+        for number in range(self._texts_indexed, len(self._key_numbers)):
+            if key := self._keys.get(number):
+                self._texts.add(number, [(key.text_hash, group) for group in key.groups])
+                self._alike_texts.add(number, key.document.words, key.groups)
+        self._texts_indexed = len(self._key_numbers)
 
     def _refusal(self, response: _Held) -> InputError:
         document = response.document
