@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from corefio.inert import printable
+
 PLACES_SHOWN = 5
 
 
@@ -23,7 +25,7 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         place = describe_place(self.file, self.line, self.document)
-        return f"{place}{': ' if place else ''}{self.cause}\n  Fix: {self.fix}"
+        return printable(f"{place}{': ' if place else ''}{self.cause}") + f"\n  Fix: {printable(self.fix)}"
 
 
 class Notice(NamedTuple):
@@ -37,7 +39,7 @@ class Notice(NamedTuple):
 
 def describe_place(file: str | None, line: int | None = None, document: str | None = None) -> str:
     location = f"{file}:{line}" if file and line else file
-    return ", ".join(part for part in (location, document and f"document {document}") if part)
+    return printable(", ".join(part for part in (location, document and f"document {document}") if part))
 
 
 def summarize(notices: Iterable[Notice]) -> list[str]:

@@ -4,13 +4,14 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import combinations
 from typing import Any, Unpack
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from corefio import InputError
 from corefio.reading import PathLike
-from harness.gate.comparable import check_same_key, check_same_scoring
+from harness.gate.comparable import check_same_key
 from harness.response_runs import distinct, named_by_path, run_from_files
 from harness.run import Run
 from harness.significance_tables import comparison_table, interval_text
@@ -21,10 +22,14 @@ from scorers.resampling import Resampling
 from scorers.scores import Scores
 from scorers.significance import DEFAULT, Comparison, Estimate, compare_scores, estimate
 
+_FORMER_RULES = {"ace_singletons": "singletons in the ACE value", "head_rule": "the head rule nearest-root"}
+
 
 @dataclass(frozen=True)
 class Comparisons:
     signature: str
+    description: str
+    """The main settings in one plain line."""
     documents: int
     resampling: Resampling
     systems: dict[str, dict[str, Estimate]]
@@ -85,6 +90,7 @@ def compare(
         named,
         metrics=[metric for metric, _, _ in counted] or None,
         by_entity_type=any(part and metric not in ("ace", "pronouns") for metric, _, part in counted),
+        for_baselines=False,
         key_format=key_format,
         response_format=response_format,
         **options,
@@ -104,9 +110,8 @@ def compare_systems(
     """Compare named results of `harness.score` or `Run.scores`. One alone gets its intervals."""
     if not systems:
         raise InputError("there is no system to compare", "give a response, or a run that has a system")
+    systems, warnings = _under_common_rules(systems)
     first = next(iter(systems.values()))
-    for scores in systems.values():
-        check_same_scoring(first.signature, scores.signature)
     measures = measures_named(
         metrics or [name for own in systems.values() for name in headline_measures(own)]
     )
@@ -114,12 +119,34 @@ def compare_systems(
         if all(counts_of(scores, measure) is None for scores in systems.values()):
             raise InputError(f"no system was scored on {measure}", f"choose from {', '.join(first.counts)}")
     comparisons = compare_scores(systems, measures, resampling, against)
-    warnings = [f"{name}: {warning}" for name, scores in systems.items() for warning in scores.warnings]
+    warnings += [f"{name}: {warning}" for name, scores in systems.items() for warning in scores.warnings]
 
     estimates = {name: estimate(scores, measures, resampling) for name, scores in systems.items()}
     notes = Counter(own.note for own in comparisons if own.note)
     warnings += [f"{note} ({count} of {len(comparisons)} comparisons)" for note, count in notes.items()]
-    return Comparisons(first.signature, len(first.documents), resampling, estimates, comparisons, warnings)
+    # The systems may have been shown different mentions, and then the plain line names neither setting.
+    shown = {scores.scoring.mentions for scores in systems.values()}
+    common = structs.replace(first.scoring, mentions=shown.pop() if len(shown) == 1 else None)
+    documents = len(first.documents)
+    return Comparisons(
+        first.signature, common.describe(documents), documents, resampling, estimates, comparisons, warnings
+    )
+
+
+def _under_common_rules(systems: Mapping[str, Scores]) -> tuple[dict[str, Scores], list[str]]:
+    """The scores under rules that all of them were counted by, and a warning for each figure so changed."""
+    alike, warnings = {}, []
+    for name, scores in systems.items():
+        rules = {rule for other in systems.values() for rule in scores.scoring.rules_to_meet(other.scoring)}
+        alike[name] = scores.under_former(*rules)
+        if alike[name].metrics != scores.metrics:
+            adopted = " and ".join(_FORMER_RULES[rule] for rule in sorted(rules))
+            warnings.append(f"{name}: counted here with {adopted}, as another system was")
+    for one, other in combinations(alike.values(), 2):
+        for name, first, second in one.scoring.differences(other.scoring, across_views=True):
+            cause = f"the systems were scored differently: {name} is {first} for one and {second} for another"
+            raise InputError(cause, "score them with the same key and options")
+    return alike, warnings
 
 
 def systems_of(runs: Sequence[Run], chosen: Sequence[str] = ()) -> dict[str, Scores]:

@@ -9,10 +9,10 @@ from typing import NamedTuple, Unpack
 from corefio import Document, Entity, InputError
 from corefio.formats.gap import GapAnswers, GapExample, answered_entities
 from corefio.pairing import pair_documents
-from corefio.reading import PathLike, check_stdin_once, read, stream
+from corefio.reading import PathLike, check_stdin_once, stream, stream_key
 from harness.run import CorpusInfo, Run, Settings, SystemRun
 from harness.store import Store
-from scorers.protocol import Options, Protocol, choose_protocol, default_protocol
+from scorers.protocol import Options, Protocol, choose_protocol, default_protocol, rules_to_recount
 from scorers.scorer import Scorer
 from scorers.scores import Scores
 
@@ -39,18 +39,23 @@ def run_from_files(
     metrics: Iterable[str] | str | None = None,
     by_entity_type: bool = False,
     label: str | None = None,
+    for_baselines: bool = True,
     key_format: str | None = None,
     response_format: str | None = None,
     **options: Unpack[Options],
 ) -> ScoredFiles:
-    """A system for each named response. By default the protocol's metrics are counted, and the pronouns."""
+    """A system for each named response. By default the protocol's metrics are counted, and the pronouns.
+
+    `for_baselines` adds the counts that a baseline of format 1 needs.
+    """
     keys, protocol = read_key(key, responses.values(), key_format, **options)
     if metrics is None and protocol.name != "gap":
         metrics = "all,pronouns"
     metrics = metrics if metrics is None or isinstance(metrics, str) else list(metrics)
+    recounted = rules_to_recount(protocol, options.get("singletons")) if for_baselines else ()
     documents, predictions, scores = {}, {}, {}
     for name, path in responses.items():
-        scorer = Scorer(protocol, metrics=metrics, by_entity_type=by_entity_type)
+        scorer = Scorer(protocol, metrics=metrics, by_entity_type=by_entity_type, recounted=recounted)
         predictions[name] = answers = dict[str, tuple[Entity, ...]]()
         for document, response in answered(keys, path, response_format):
             scorer.add(document, response)
@@ -64,7 +69,7 @@ def read_key(
     key: PathLike, responses: Iterable[PathLike], format: str | None, **options: Unpack[Options]
 ) -> tuple[list[Document], Protocol]:
     check_stdin_once(key, *responses)
-    keys = read(key, format)
+    keys = list(stream_key(key, format))
     return keys, choose_protocol(default_protocol(keys[0]), **options)
 
 
@@ -80,6 +85,7 @@ def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
     names = [Path(path).name for path in paths]
     if len(set(names) - {""}) < len(names):
         names = [os.fspath(path) for path in paths]
+    names = [os.fsencode(name).decode(errors="replace") for name in names]  # JSON holds only Unicode
     return dict(zip(distinct(names), paths, strict=True))
 
 
@@ -101,8 +107,8 @@ def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
         raise InputError("there is no response to score", "give at least one")
     first = next(iter(scores.values()))
     return Run.new(
+        first.scoring,
         label=label,
-        signature=first.signature,
         corpus=CorpusInfo(
             name=CORPUS_NAME, split=None, documents=len(first.documents), fingerprint=first.fingerprint
         ),

@@ -7,21 +7,22 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import msgspec
-import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from corefio import InputError
 from corefio.errors import Notice, summarize_without_places
 from corefio.source import Source
+from harness import format_1
 from harness.provenance import git_commit
-from scorers.metrics import METRICS
-from scorers.protocol import Protocol
+from harness.stored_counts import StoredCounts, counts_from, fits, stored
+from scorers.counts import metric_name
+from scorers.protocol import Protocol, Rule
 from scorers.scores import Figures, Scores
-from scorers.version import __version__
+from scorers.signature import Basis, Signature
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _NUMBER_ARRAY = re.compile(r"\[\n[-+.\de,\s\[\]]+\]")
 # As Python's json module writes such a figure. It reads as undefined, which fails the gate.
 _NOT_A_NUMBER = re.compile(r'":(?<=\w":)\s*(?:NaN|-?Infinity|"NaN")')
@@ -67,15 +68,18 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
     """The documents for which the system gave no response."""
     chains_fields: tuple[str, ...] = ()
     """The fields or columns of the response that its chains were read from. Empty where that is unknown."""
-    counts: dict[str, list[list[int | float]]]
-    """A row for each of the run's documents."""
+    built_in: bool = False
+    """Whether the system is one of ours, whose description and tallies hold no text of the user's."""
+    public_words: tuple[str, ...] = ()
+    """The texts of its settings, description and tallies that come from its code, and may be published."""
+    counts: StoredCounts
+    former_counts: StoredCounts = {}
+    """The counts under the former values of the run's recounted rules, for the metrics that these move."""
 
     @classmethod
     def of(cls, scores: Scores, **more: Any) -> "SystemRun":
-        counts = {
-            name: [[int(value) if value.is_integer() else value for value in row] for row in rows.tolist()]
-            for name, rows in scores.counts.items()
-        }
+        counts, former = stored(scores.sparse_counts), stored(scores.sparse_former_counts)
+        moved = {metric_name(name) for name, rows in former.items() if rows != counts.get(name)}
         return cls(
             metrics=scores.metrics,
             pronouns=scores.pronouns,
@@ -83,6 +87,7 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
             unanswered=scores.unanswered,
             chains_fields=scores.chains_fields,
             counts=counts,
+            former_counts={name: rows for name, rows in former.items() if metric_name(name) in moved},
             **more,
         )
 
@@ -96,10 +101,31 @@ class _Header(Struct, frozen=True, kw_only=True):
     commit: str | None = None
     """Of the user's repository."""
     signature: str
+    """The line that `scoring` prints, for whoever reads the file."""
+    basis: Basis
+    recounted: tuple[Rule, ...] = ()
     corpus: CorpusInfo
     settings: Settings
     failures: dict[str, str] = {}
     """The systems that crashed, each with its error."""
+
+    @property
+    def scoring(self) -> Signature:
+        """How the run was scored, and of which key."""
+        return Signature(
+            version=self.version,
+            protocol=self.settings.protocol,
+            key=self.corpus.fingerprint,
+            basis=self.basis,
+            mentions=self.settings.mentions,
+            pronoun_types=self.settings.pronoun_types,
+            syntax=self.settings.syntax,
+            recounted=self.recounted,
+        )
+
+    def describe(self) -> str:
+        """The main settings in one plain line."""
+        return self.scoring.describe(self.corpus.documents)
 
 
 class RunSummary(_Header, frozen=True, kw_only=True):
@@ -114,33 +140,63 @@ class Run(_Header, frozen=True, kw_only=True):
     systems: dict[str, SystemRun]
 
     @classmethod
-    def new(cls, **content: Any) -> "Run":
+    def new(cls, scoring: Signature, **content: Any) -> "Run":
         now = datetime.now(UTC)
         return cls(
-            format=FORMAT, id=new_id(now), created=now, version=__version__, commit=git_commit(), **content
+            format=FORMAT,
+            id=new_id(now),
+            created=now,
+            version=scoring.version,
+            commit=git_commit(),
+            signature=str(scoring),
+            basis=scoring.basis,
+            recounted=scoring.recounted,
+            **content,
         )
 
     def scores(self, system: str) -> Scores:
         result = self.systems[system]
         return Scores(
-            signature=self.signature,
-            protocol=self.settings.protocol,
-            fingerprint=self.corpus.fingerprint,
+            scoring=self.scoring,
             documents=self.documents,
             genres=self.genres,
-            counts={
-                name: np.array(rows, np.float64)
-                for name, rows in result.counts.items()
-                if name.partition("/")[0] in METRICS
-            },
+            counts=counts_from(result.counts, len(self.documents)),
+            former_counts=counts_from(result.former_counts, len(self.documents)),
             notices=tuple(map(Notice, result.warnings)),
             unanswered=result.unanswered,
             chains_fields=result.chains_fields,
         )
 
+    def under_former(self, *rules: Rule) -> "Run":
+        """The run as scored under the former values of these rules, which must be among those recounted."""
+        if not rules:
+            return self
+        systems = {}
+        for name, system in self.systems.items():
+            scores = self.scores(name).under_former(*rules)
+            moved = {
+                metric: figures
+                for metric, figures in scores.metrics.items()
+                if metric in system.former_counts
+            }
+            systems[name] = structs.replace(
+                system,
+                metrics={metric: moved.get(metric, figures) for metric, figures in system.metrics.items()},
+                counts=stored(scores.sparse_counts),
+                former_counts=stored(scores.sparse_former_counts),
+            )
+        scoring = self.scoring.under_former(*rules)
+        return structs.replace(
+            self,
+            signature=str(scoring),
+            recounted=scoring.recounted,
+            settings=structs.replace(self.settings, protocol=scoring.protocol),
+            systems=systems,
+        )
+
     def to_json(self, **more: Any) -> str:
         """Indented for diffs, with each matrix on one line."""
-        content = msgspec.json.encode(msgspec.structs.asdict(self) | more)
+        content = msgspec.json.encode(structs.asdict(self) | more)
         text = msgspec.json.format(content, indent=1).decode()
         return _NUMBER_ARRAY.sub(lambda found: "".join(found[0].split()), text) + "\n"
 
@@ -159,15 +215,13 @@ def read_run(path: Path) -> Run:
     if not len(set(run.documents)) == len(run.documents) == len(run.genres):
         raise _damaged(path, "its documents repeat, or do not fit their genres")
     for name, system in run.systems.items():
-        if not system.counts or any(
-            len(rows) != len(run.documents) or len(set(map(len, rows))) != 1
-            for rows in system.counts.values()
-        ):
+        documents = len(run.documents)
+        if not (system.counts and fits(system.counts, documents) and fits(system.former_counts, documents)):
             raise _damaged(path, f"the counts of {name} do not fit its documents")
         try:
-            scores = run.scores(name)
-            for metric in scores.counts:
-                scores.figures(metric)
+            for scores in run.scores(name), run.scores(name).under_former(*run.recounted):
+                for metric in scores.counts:
+                    scores.figures(metric)
         except (IndexError, ValueError, OverflowError) as error:
             raise _damaged(path, f"the counts of {name} do not fit their metrics") from error
     return run
@@ -180,8 +234,11 @@ def read_summary(path: Path) -> RunSummary:
 def _decode(path: Path, kind: type[T]) -> T:
     text = _NOT_A_NUMBER.sub('": null', Source(path, str(path)).text())
     try:
-        if (found := msgspec.json.decode(text, type=_Versioned).format) != FORMAT:
-            cause = f"this run has format {found}, and this version reads format {FORMAT}"
+        found = msgspec.json.decode(text, type=_Versioned).format
+        if found == 1:
+            return msgspec.convert(format_1.migrated(msgspec.json.decode(text)), kind)
+        if found != FORMAT:
+            cause = f"this run has format {found}, and this version reads formats 1 to {FORMAT}"
             raise InputError(cause, "upgrade harness", str(path))
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:

@@ -1,52 +1,76 @@
-"""The counts of several metrics by name: "muc" for a metric, and "muc/person" for a part."""
+"""Counting several metrics on a batch: whole, by entity type, and under a rule's former value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from scorers.ace.entities import entities_of
-from scorers.arrays import Floats
+from scorers.ace.problem import Entities
+from scorers.arrays import Ints, grouped
 from scorers.batch import Batch
+from scorers.counts import Counts, Rows, metric_name
 from scorers.metrics import METRICS
+from scorers.protocol import Rule, with_former
+
+_NO_ROWS = np.zeros(0, np.int64)
 
 
-def count(batch: Batch, metrics: list[str], part: str = "") -> dict[str, Floats]:
-    counts = {}
+def count(batch: Batch, metrics: list[str], by_entity_type: bool = False) -> Counts:
+    """The metrics and their own parts. With `by_entity_type`, the entity types are parts of each."""
+    counted = {}
     for name in metrics:
         result = batch.once(METRICS[name].counts)
-        for own_part, rows in result.items() if isinstance(result, Mapping) else [(part, result)]:
-            counts[f"{name}/{own_part}" if own_part else name] = rows
-    return counts
+        for part, rows in result.items() if isinstance(result, Mapping) else [("", result)]:
+            counted[f"{name}/{part}" if part else name] = rows if isinstance(rows, Rows) else Rows.of(rows)
+    if by_entity_type:
+        counted |= count_by_type(batch, [name for name in metrics if name not in ("ace", "pronouns")]).rows
+    return Counts(len(batch), counted)
 
 
-def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> dict[str, Floats]:
+def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> Counts:
     """Each type's entities scored alone, or `only` one type's. They are typed as for the ACE value."""
     problem = batch.once(entities_of)
-    counts: dict[str, Floats] = {}
-    for number in np.union1d(problem.key.type, problem.response.type).tolist():
-        if only not in (None, problem.type_names[number]):
+    key_rows, response_rows = _rows_by_type(problem.key), _rows_by_type(problem.response)
+    counted = {}
+    for number in sorted(key_rows.keys() | response_rows.keys()):
+        type_name = problem.type_names[number]
+        if only not in (None, type_name):
             continue
-        key, response = (
-            of.side.select(of.type[of.side.entity] == number) for of in (problem.key, problem.response)
+        key = problem.key.side.select(key_rows.get(number, _NO_ROWS))
+        response = problem.response.side.select(response_rows.get(number, _NO_ROWS))
+        places = np.union1d(key.document, response.document)
+        typed = Batch(
+            [batch.keys[place] for place in places],
+            [batch.responses[place] for place in places],
+            batch.protocol,
+            (
+                replace(key, document=np.searchsorted(places, key.document)),
+                replace(response, document=np.searchsorted(places, response.document)),
+            ),
         )
-        counts |= count(
-            Batch(batch.keys, batch.responses, batch.protocol, (key, response)),
-            metrics,
-            problem.type_names[number],
-        )
-    return counts
+        for name, matrix in count(typed, metrics).items():
+            counted[f"{name}/{type_name}"] = Rows(places, matrix)
+    return Counts(len(batch), counted)
 
 
-def stacked(batches: list[dict[str, Floats]]) -> dict[str, Floats]:
-    """A part that a batch lacks, such as an entity type, has zeros there."""
-    widths = {name: rows.shape[1] for batch in batches for name, rows in batch.items()}
-    heights = [len(next(iter(batch.values()))) for batch in batches]
-    return {
-        name: np.vstack(
-            [
-                batch.get(name, np.zeros((height, width)))
-                for batch, height in zip(batches, heights, strict=True)
-            ]
-        )
-        for name, width in widths.items()
-    }
+def _rows_by_type(entities: Entities) -> dict[int, Ints]:
+    types = entities.type[entities.side.entity]
+    return {int(types[rows[0]]): rows for rows in grouped(types)}
+
+
+def recount(batch: Batch, metrics: list[str], by_entity_type: bool, rules: Sequence[Rule]) -> Counts:
+    """The metrics that these rules bear on, counted under the rules' former values."""
+    affected = [name for name in metrics if rule_behind(name) in rules]
+    if not affected:
+        return Counts(len(batch), {})
+    former = Batch(batch.keys, batch.responses, with_former(batch.protocol, *rules))
+    return count(former, affected, by_entity_type)
+
+
+def rule_behind(name: str) -> Rule | None:
+    """The changed rule that can move these counts. The ACE value and pronouns find heads by themselves."""
+    metric = metric_name(name)
+    if metric == "pronouns":
+        return None
+    return "ace_singletons" if metric == "ace" else "head_rule"

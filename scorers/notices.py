@@ -59,7 +59,7 @@ def with_singletons(side: Side, keys: Sequence[Document]) -> list[str]:
     return [keys[document].id for document in np.flatnonzero(counts).tolist()]
 
 
-def one_sided_singletons(documents: Mapping[str, list[str]], what: str) -> Iterator[Notice]:
+def one_sided_singletons(documents: Mapping[str, set[str]], what: str) -> Iterator[Notice]:
     """`documents` gives each side's documents with singletons; `what` names the scores that count them."""
     for has, lacks in ("key", "response"), ("response", "key"):
         if not documents[lacks]:

@@ -15,6 +15,10 @@ Zeros = Literal["dependent", "linear"]
 HeadRule = Literal["udapi", "nearest-root"]
 AceEdition = Literal[2005, 2007, 2008]
 AceValuation = Literal["level", "mention"]
+Rule = Literal["ace_singletons", "head_rule"]
+"""A field of the protocol whose default has changed since runs of format 1."""
+
+_FORMER: dict[Rule, str] = {"ace_singletons": "keep", "head_rule": "nearest-root"}
 
 
 class Protocol(Struct, frozen=True, kw_only=True):
@@ -32,6 +36,7 @@ class Protocol(Struct, frozen=True, kw_only=True):
     ace_edition: AceEdition = 2007
     ace_valuation: AceValuation = "level"
     ace_singletons: Singletons = "keep"
+    """As `singletons`, except where `evaluate` gives systems the gold mentions."""
 
     @property
     def repeats(self) -> Literal["scorer.pl", "corefud-scorer"]:
@@ -57,7 +62,9 @@ class Options(TypedDict, total=False):
 
 PROTOCOLS: dict[str, Protocol] = {
     "conll2012": Protocol(name="conll2012"),
-    "corefud": Protocol(name="corefud", singletons="drop", match="head", zeros="dependent"),
+    "corefud": Protocol(
+        name="corefud", singletons="drop", match="head", zeros="dependent", ace_singletons="drop"
+    ),
     "ace": Protocol(name="ace", match="head"),
     "gap": Protocol(name="gap"),
 }
@@ -86,5 +93,22 @@ def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> P
         **chosen,
         minimal_spans=options.get("match") != "exact",
         tree_heads=options.get("protocol") != "corefud",
-        ace_singletons=options.get("singletons") or "keep",
+        ace_singletons=options.get("singletons") or PROTOCOLS[name].singletons,
     )
+
+
+def rules_to_recount(protocol: Protocol, chosen_singletons: Singletons | None) -> tuple[Rule, ...]:
+    """The rules that a run of format 1 with the same options would have had otherwise.
+
+    A stored run is counted under their former values too, since its baseline may be such a run.
+    """
+    rules: list[Rule] = []
+    if protocol.ace_singletons == "drop" and not chosen_singletons:
+        rules.append("ace_singletons")
+    if protocol.match != "exact":
+        rules.append("head_rule")
+    return tuple(rules)
+
+
+def with_former(protocol: Protocol, *rules: Rule) -> Protocol:
+    return structs.replace(protocol, **{rule: _FORMER[rule] for rule in rules})

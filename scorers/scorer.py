@@ -4,21 +4,24 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple, Self, Unpack
+from typing import NamedTuple, Self, TypeVar, Unpack
 
 from corefio import Document, InputError
 from corefio.alignment import align
 from corefio.errors import Notice
 from corefio.formats.gap import GapAnswers
 from scorers import notices
-from scorers.arrays import Floats
 from scorers.batch import Batch
 from scorers.clusters import Clusters, document_from
-from scorers.counting import count, count_by_type, stacked
+from scorers.counting import count, recount
+from scorers.counts import Counts
+from scorers.fingerprints import digest, fingerprint, layer_digests
 from scorers.metrics import choose_metrics, gap
-from scorers.protocol import Options, Protocol, choose_protocol, default_protocol
+from scorers.protocol import Options, Protocol, Rule, choose_protocol, default_protocol
 from scorers.scores import NO_GENRE, Scores
-from scorers.signature import digest, fingerprint, signature
+from scorers.signature import Basis, Signature
+
+T = TypeVar("T")
 
 BATCH_SIZE = 50_000
 """In words and entities: large enough to spread numpy's overhead, small enough to stream."""
@@ -43,6 +46,7 @@ class Scorer:
     """Scores documents as they arrive. It can be pickled, and those of several workers can be merged.
 
     With no protocol, the first key's format decides. `by_entity_type` counts every metric for each type too.
+    `recounted` names rules under whose former values the documents are counted as well, for a stored run.
     """
 
     def __init__(
@@ -52,19 +56,23 @@ class Scorer:
         *,
         metrics: Iterable[str] | str | None = None,
         by_entity_type: bool = False,
+        recounted: tuple[Rule, ...] = (),
         **options: Unpack[Options],
     ) -> None:
         self._protocol = settings or choose_protocol(**options)
         self._options = None if settings else options
         self._asked = metrics if metrics is None or isinstance(metrics, str) else tuple(metrics)
         self._by_entity_type = by_entity_type
+        self._recounted = recounted
         self._waiting: list[tuple[Document, Document]] = []
         self._waiting_size = 0
         self._documents: list[_Added] = []
-        self._counts: list[dict[str, Floats]] = []
+        self._counts: list[Counts] = []
+        self._former_counts: list[Counts] = []
+        self._layers: dict[str, set[bytes]] = {}
         self._notices: list[Notice] = []
         self._provenance: dict[str, set[str]] = {}
-        self._singletons: dict[str, list[str]] = {"key": [], "response": []}
+        self._singletons: dict[str, set[str]] = {"key": set(), "response": set()}
 
     def add(
         self, key: Document | Clusters, response: Document | Clusters | None, id: str | None = None
@@ -111,8 +119,11 @@ class Scorer:
                 )
             self._documents += other._documents
             self._counts += other._counts
+            self._former_counts += other._former_counts
             self._notices += other._notices
-            self._note(other._provenance, other._singletons)
+            _gather(self._provenance, other._provenance)
+            _gather(self._layers, other._layers)
+            _gather(self._singletons, other._singletons)
         return self
 
     def result(self, *, warn: bool = True) -> Scores:
@@ -127,14 +138,17 @@ class Scorer:
                 "this document was added twice", "give each document its own id", document=repeated
             )
         order = sorted(range(len(ids)), key=ids.__getitem__)
-        key = fingerprint(added.digest for added in self._documents)
         scores = Scores(
-            signature=signature(self._protocol, self._provenance, key, with_ace="ace" in self._metrics),
-            protocol=self._protocol,
-            fingerprint=key,
+            scoring=Signature(
+                protocol=self._protocol,
+                key=fingerprint(added.digest for added in self._documents),
+                basis=Basis.of(self._provenance, self._layers, self._metrics),
+                recounted=self._recounted,
+            ),
             documents=tuple(ids[row] for row in order),
             genres=tuple(self._documents[row].genre for row in order),
-            counts={name: counts[order] for name, counts in stacked(self._counts).items()},
+            counts=Counts.stacked(self._counts).select(order),
+            former_counts=Counts.stacked(self._former_counts).select(order),
             notices=(*self._notices, *self._overall_notices()),
             unanswered=tuple(ids[row] for row in order if not self._documents[row].answered),
             chains_fields=tuple(
@@ -153,35 +167,28 @@ class Scorer:
     def _compares_entities(self) -> bool:
         return self._metrics != ["pronouns"] and self._protocol.name != "gap"
 
-    def _settings(self) -> tuple[Protocol, list[str], bool]:
-        return self._protocol, self._metrics, self._by_entity_type
+    def _settings(self) -> tuple[object, ...]:
+        return self._protocol, self._metrics, self._by_entity_type, self._recounted
 
     def _count_waiting(self) -> None:
         if not self._waiting:
             return
         keys, responses = zip(*self._waiting, strict=True)
         batch = Batch(keys, responses, self._protocol)
-        counts = count(batch, self._metrics)
-        if self._by_entity_type:
-            counts |= count_by_type(
-                batch, [name for name in self._metrics if name not in ("ace", "pronouns")]
-            )
-        self._counts.append(counts)
+        self._counts.append(count(batch, self._metrics, self._by_entity_type))
+        self._former_counts.append(recount(batch, self._metrics, self._by_entity_type, self._recounted))
         self._waiting, self._waiting_size = [], 0
+        digests = [added.digest for added in self._documents[-len(keys) :]]
+        _gather(self._layers, layer_digests(batch, digests, self._metrics))
+        _gather(self._provenance, batch.provenance)
         if self._compares_entities:
             self._notices += [*notices.repeats(batch), *notices.shifted_spans(batch)]
-            sides = {"key": batch.key, "response": batch.response}
-            self._note(
-                batch.provenance, {name: notices.with_singletons(side, keys) for name, side in sides.items()}
-            )
-
-    def _note(self, provenance: Mapping[str, set[str]], singletons: Mapping[str, list[str]]) -> None:
-        for name, sources in provenance.items():
-            self._provenance.setdefault(name, set()).update(sources)
-        for side, documents in singletons.items():
-            self._singletons[side] += documents
+            self._singletons["key"].update(notices.with_singletons(batch.key, keys))
+            self._singletons["response"].update(notices.with_singletons(batch.response, keys))
 
     def _overall_notices(self) -> Iterator[Notice]:
+        if not self._compares_entities:
+            return
         yield from notices.missing_heads(self._provenance)
         if self._protocol.singletons == "keep":
             yield from notices.one_sided_singletons(self._singletons, "the scores")
@@ -191,3 +198,8 @@ class Scorer:
     def __getstate__(self) -> dict[str, object]:
         self._count_waiting()  # so that counts travel, not text
         return self.__dict__
+
+
+def _gather(into: dict[str, set[T]], more: Mapping[str, set[T]]) -> None:
+    for name, items in more.items():
+        into.setdefault(name, set()).update(items)

@@ -1,6 +1,7 @@
 """The result of scoring: each document's counts, from which every figure is a sum away."""
 
-from collections.abc import Iterable, Sequence
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan
@@ -11,9 +12,12 @@ import numpy as np
 from corefio import InputError
 from corefio.errors import Notice, summarize
 from scorers.arrays import Floats
+from scorers.counting import rule_behind
+from scorers.counts import Counts, metric_name
 from scorers.metrics import METRICS, metric_of
 from scorers.metrics.pronouns import GROUPS
-from scorers.protocol import Protocol
+from scorers.protocol import Protocol, Rule
+from scorers.signature import Signature
 
 if TYPE_CHECKING:
     import pandas
@@ -28,20 +32,66 @@ _SAME_SENTENCE = ("precision", "recall", "f1", "strict_precision", "strict_f1", 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scores:
-    signature: str
-    protocol: Protocol
-    fingerprint: str
-    """Of the key's words and entities, whatever their order."""
+    """Scores of one response. `scores["muc"]` gives a metric's figures, and `by` breaks them down."""
+
+    scoring: Signature
+    """How they were made, and of which key."""
     documents: tuple[str, ...]
     """Sorted."""
     genres: tuple[str, ...]
-    counts: dict[str, Floats]
+    counts: Mapping[str, Floats]
     """A row for each document. Names are a metric's ("muc") or a part's ("ace/person")."""
+    former_counts: Mapping[str, Floats] = dataclasses.field(default_factory=dict)
+    """The counts under the former values of the rules that `scoring.recounted` names, where they differ."""
     notices: tuple[Notice, ...] = ()
     unanswered: tuple[str, ...] = ()
     """The key's documents for which the response has no document, sorted."""
     chains_fields: tuple[str, ...] = ()
     """The fields or columns that the response's chains were read from, sorted, where a file has a choice."""
+
+    @property
+    def signature(self) -> str:
+        """The line to quote with these scores."""
+        return str(self.scoring)
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.scoring.protocol
+
+    @property
+    def fingerprint(self) -> str:
+        """The hash of the key's words and entities, whatever their order."""
+        return self.scoring.key
+
+    def describe(self) -> str:
+        """The main settings in one plain line."""
+        return self.scoring.describe(len(self.documents))
+
+    @cached_property
+    def sparse_counts(self) -> Counts:
+        return Counts.of(len(self.documents), self.counts)
+
+    @cached_property
+    def sparse_former_counts(self) -> Counts:
+        return Counts.of(len(self.documents), self.former_counts)
+
+    def total(self, name: str) -> Floats:
+        """These counts, summed over the documents."""
+        return np.asarray(self.sparse_counts.rows[name].values.sum(axis=0))
+
+    def under_former(self, *rules: Rule) -> "Scores":
+        """The scores under the former values of these rules, which must be among those recounted."""
+        former = self.sparse_former_counts
+        return replace(
+            self,
+            scoring=self.scoring.under_former(*rules),
+            counts=self.sparse_counts.replaced(former.only(lambda name: rule_behind(name) in rules)),
+            former_counts=former.only(lambda name: rule_behind(name) not in rules),
+        )
+
+    def without(self, metric: str) -> "Scores":
+        """The scores of the other metrics."""
+        return replace(self, counts=self.sparse_counts.only(lambda name: metric_name(name) != metric))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -52,7 +102,7 @@ class Scores:
     """What stands for a figure with nothing to divide by. The official scorers give 0."""
 
     def figures(self, name: str) -> Figures:
-        return self._figures_of(name, self.counts[name].sum(axis=0, keepdims=True))[0]
+        return self._figures_of(name, self.total(name)[np.newaxis])[0]
 
     def _figures_of(self, name: str, totals: Floats) -> list[Figures]:
         """Return the figures of each row of summed counts."""
@@ -102,7 +152,8 @@ class Scores:
             self,
             documents=tuple(self.documents[row] for row in rows),
             genres=tuple(self.genres[row] for row in rows),
-            counts={name: counts[np.asarray(rows, np.int64)] for name, counts in self.counts.items()},
+            counts=self.sparse_counts.select(rows),
+            former_counts=self.sparse_former_counts.select(rows),
         )
 
     def by(self, breakdown: Breakdown) -> dict[str, dict[str, Figures]]:

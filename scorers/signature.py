@@ -1,42 +1,168 @@
-"""The line that says how a score was made, and of which key."""
+"""Everything that can move a score, as data. It is printed as one line, which nothing parses back."""
 
-from collections.abc import Iterable, Mapping
-from hashlib import sha256
+from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple, Self
 
-from msgspec.json import Encoder
+from msgspec import Struct, structs
 
-from corefio import Document
+from scorers.fingerprints import fingerprint
 from scorers.matching.heads import FROM_FILE
-from scorers.protocol import Protocol
+from scorers.protocol import Protocol, Rule, with_former
 from scorers.version import __version__
 
-_encode = Encoder().encode
+Types = Literal["both", "key", "none"]
+
+_TYPES: tuple[Types, ...] = ("both", "key", "none")
+_NONE = "none"
+_LAYER_TITLES = {
+    "sentences": "the hash of the key's sentence breaks",
+    "tags": "the hash of the key's pronoun tags",
+    "trees": "the hash of the key's trees",
+    "order": "the hash of the key's order",
+}
 
 
-def digest(key: Document) -> bytes:
-    """Of the words and entities, in any order. Baselines hold these, so the recipe must never change."""
-    entities = sorted([b"".join(sorted(map(_encode, entity))) for entity in key.entities])
-    return sha256(b"\n".join([" ".join(key.words).encode(errors="replace"), *entities])).digest()
+class Basis(Struct, frozen=True, kw_only=True):
+    """What the input and the choice of metrics decided, as against the settings."""
 
+    heads: tuple[str, ...] = ()
+    """Where the key's heads came from. Empty if matching needs none."""
+    minimal_spans: bool = False
+    """Whether the key has MIN strings, and they applied."""
+    ace: bool = False
+    """Whether the ACE value was counted."""
+    types: Types | None = None
+    """Which sides gave the types of ACE-style entities. None for APF, whose entities are ACE's own."""
+    pronouns: bool = False
+    """Whether pronouns were counted."""
+    layers: dict[str, str] = {}
+    """The hash of each layer of the key, or "none" if the key lacks it. A run of format 1 has no hashes."""
 
-def fingerprint(digests: Iterable[bytes]) -> str:
-    return sha256(b"".join(sorted(digests))).hexdigest()[:12]
-
-
-def signature(protocol: Protocol, provenance: Mapping[str, set[str]], key: str, with_ace: bool) -> str:
-    fields = {"harness": __version__, "protocol": protocol.name}
-    if protocol.name != "gap":
-        fields["match"] = protocol.match + "+min" * ("min" in provenance)
-        if "heads" in provenance:
-            fields["heads"] = "+".join(sorted(provenance["heads"] - {FROM_FILE})) or FROM_FILE
-        fields["singletons"] = protocol.singletons
-    if protocol.name == "corefud":
-        fields["zeros"] = protocol.zeros
-    if with_ace:
-        # Only ACE-style entities have types that came from somewhere.
-        types = next(
-            (source for source in ("both", "key", "none") if source in provenance.get("types", ())), None
+    @classmethod
+    def of(
+        cls, provenance: Mapping[str, set[str]], layers: Mapping[str, set[bytes]], metrics: Collection[str]
+    ) -> Self:
+        """From what the batches noted, and the digests of their layers."""
+        heads = provenance.get("heads", set())
+        types = [source for source in _TYPES if source in provenance.get("types", ())]
+        return cls(
+            heads=tuple(sorted(heads - {FROM_FILE} or heads)),
+            minimal_spans="min" in provenance,
+            ace="ace" in metrics,
+            types=types[0] if types and "ace" in metrics else None,
+            pronouns="pronouns" in metrics,
+            layers={name: fingerprint(found) if found else _NONE for name, found in sorted(layers.items())},
         )
-        settings = f"{protocol.ace_edition},{protocol.ace_valuation},singletons={protocol.ace_singletons}"
-        fields |= {"ace-style": f"{settings},types={types}"} if types else {"ace": settings}
-    return "|".join(f"{name}:{value}" for name, value in (fields | {"key": key}).items())
+
+
+class Difference(NamedTuple):
+    """A reason why two scores cannot be compared."""
+
+    name: str
+    one: str
+    other: str
+
+
+class Signature(Struct, frozen=True, kw_only=True):
+    """How a score was made, and of which key. `differences` is the one rule for what can be compared."""
+
+    version: str = __version__
+    protocol: Protocol
+    key: str
+    """The fingerprint of the key's words and entities."""
+    basis: Basis = Basis()
+    mentions: Literal["gold", "predicted"] | None = None
+    """This and the next two say what the systems were shown. None is for a response made elsewhere."""
+    pronoun_types: Literal["hidden", "gold"] | None = None
+    syntax: Literal["corpus", "spacy"] = "corpus"
+    recounted: tuple[Rule, ...] = ()
+    """The rules under whose former value the documents were counted too. This moves no score."""
+
+    @property
+    def ace_style(self) -> bool:
+        """Whether the ACE value is the adaptation to a key that is not APF."""
+        return self.basis.types is not None
+
+    def differences(self, other: "Signature", *, across_views: bool = False) -> list[Difference]:
+        """Why scores with these signatures cannot be compared. The list is empty if they can.
+
+        The version may differ, and so may the source of the entity types, which is part of a response's
+        answer. With `across_views`, so may what the systems were shown.
+        """
+        ours, theirs = self._conditions(across_views), other._conditions(across_views)
+        # A condition that only one has belongs to a metric that only one counted, or to a later version.
+        return [
+            Difference(name, value, theirs[name])
+            for name, value in ours.items()
+            if theirs.get(name, value) != value
+        ]
+
+    def rules_to_meet(self, other: "Signature") -> list[Rule]:
+        """The recounted rules for which `other` has the former value."""
+        return [
+            rule
+            for rule in self.recounted
+            if getattr(other.protocol, rule) == getattr(with_former(self.protocol, rule), rule)
+        ]
+
+    def under_former(self, *rules: Rule) -> Self:
+        """The signature of the counts that were made under these rules' former values."""
+        left = tuple(rule for rule in self.recounted if rule not in rules)
+        return structs.replace(self, protocol=with_former(self.protocol, *rules), recounted=left)
+
+    def describe(self, documents: int) -> str:
+        """The main settings in plain words, such as "30 documents, head match, singletons dropped"."""
+        protocol = self.protocol
+        parts = [f"{documents:,} document{'' if documents == 1 else 's'}"]
+        if self.mentions:
+            parts.append(f"{self.mentions} mentions")
+        if protocol.name == "gap":
+            return ", ".join([*parts, "GAP's rule"])
+        fates = {"keep": "kept", "drop": "dropped"}
+        parts += [f"{protocol.match} match", f"singletons {fates[protocol.singletons]}"]
+        if self.basis.ace and protocol.ace_singletons != protocol.singletons:
+            parts[-1] += f" ({fates[protocol.ace_singletons]} for the ACE value)"
+        return ", ".join(parts)
+
+    def __str__(self) -> str:
+        fields = {"harness": self.version} | self._rules()
+        if not self.basis.layers:
+            fields.pop("head-rule", None)  # so that a run of format 1 keeps the line that it was given
+        if self.ace_style:
+            fields["ace-style"] += f",types={self.basis.types}"
+        if self.mentions:
+            fields |= {"mentions": self.mentions, "pronoun-types": str(self.pronoun_types)}
+        if self.syntax != "corpus":
+            fields["syntax"] = self.syntax
+        fields |= {name: value for name, value in self.basis.layers.items() if value != _NONE}
+        return "|".join(f"{name}:{value}" for name, value in (fields | {"key": self.key}).items())
+
+    def _rules(self) -> dict[str, str]:
+        """The protocol's rules that bear on these scores, under their printed names."""
+        protocol, basis = self.protocol, self.basis
+        rules: dict[str, str] = {"protocol": protocol.name}
+        if protocol.name == "gap":
+            return rules
+        rules["match"] = protocol.match + ("+min" if basis.minimal_spans else "")
+        if basis.heads:
+            rules["heads"] = "+".join(basis.heads)
+            rules["head-rule"] = protocol.head_rule + ("" if protocol.tree_heads else "+official")
+        rules["singletons"] = protocol.singletons
+        if protocol.name == "corefud" or protocol.zeros != "linear":
+            rules["zeros"] = protocol.zeros
+        if basis.ace:
+            settings = f"{protocol.ace_edition},{protocol.ace_valuation},singletons={protocol.ace_singletons}"
+            rules["ace-style" if self.ace_style else "ace"] = settings
+        return rules
+
+    def _conditions(self, across_views: bool) -> dict[str, str]:
+        """All that must agree, under the names that a refusal uses."""
+        conditions = {"key": self.key} | self._rules()
+        for layer, value in self.basis.layers.items():
+            if layer != "sentences" or self.basis.pronouns:  # no other metric reads sentence breaks
+                conditions[_LAYER_TITLES.get(layer, layer)] = value
+        if not across_views:
+            conditions |= {"mentions": self.mentions or "the response's own", "syntax": self.syntax}
+            if self.pronoun_types:
+                conditions["pronoun-types"] = self.pronoun_types
+        return conditions

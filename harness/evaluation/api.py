@@ -64,7 +64,7 @@ def carry_out(
         if not (failure := outcomes[spec.name].failure):
             with attempt(spec, "being scored") as tried:
                 results[spec.name], scores = system_run(
-                    plan.keys, outcomes[spec.name], plan.settings, traits.settings
+                    plan.keys, outcomes[spec.name], plan.settings, traits, plan.signature.recounted
                 )
                 for warning in scores.warnings:
                     warned.setdefault(warning, []).append(spec.name)
@@ -73,8 +73,8 @@ def carry_out(
             failures[spec.name] = failure
     keys = sorted(plan.keys, key=lambda key: key.id)
     run = Run.new(
+        plan.signature,
         label=label,
-        signature=plan.signature,
         corpus=plan.corpus,
         settings=plan.settings,
         failures={name: failure.summary for name, failure in failures.items()},

@@ -9,7 +9,7 @@ from corefio import InputError
 from corefio.files import PathLike
 from harness.config import configured_tolerance
 from harness.gate.changes import Figures, changes_of
-from harness.gate.comparable import check_comparable, other_differences
+from harness.gate.comparable import as_baseline_scored, other_differences
 from harness.gate.evidence import broken_links, document_losses
 from harness.gate.report import render
 from harness.gate.tolerances import Given, Tolerances
@@ -40,7 +40,7 @@ def check(
         (run, known) if isinstance(run, Run) else (store.find(os.fspath(run)), os.fspath(run))
         for run, known in zip((baseline, current), references, strict=True)
     )
-    check_comparable(before, after.corpus, after.settings, after.signature)
+    after = as_baseline_scored(before, after)
     changes = [
         change for system in before.systems for change in changes_of(system, before, after, tolerances)
     ]

@@ -1,21 +1,57 @@
-"""Whether two runs measure the same thing, and what else differs between them."""
+"""Whether two runs measure the same thing, by their signatures, and what else differs between them."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from corefio import InputError
-from harness.run import CorpusInfo, Run, Settings
+from harness.publishing import changed_settings
+from harness.run import CorpusInfo, Run, RunSummary, Settings
+from scorers.signature import Difference, Signature
 
-_VERSION, _TYPES = "harness", ",types="
 _FIX = "make both with the same key and settings, or write a new baseline with --out"
 
 
-def check_comparable(baseline: Run, corpus: CorpusInfo, settings: Settings, signature: str) -> None:
+def as_baseline_scored(baseline: Run, current: Run) -> Run:
+    """The current run with the counts that the baseline's rules give. It is refused if it has none such.
+
+    The counts are other than its own only where the baseline was made under a former default.
+    """
+    check_comparable(baseline, current.corpus, current.settings, current.scoring)
+    return current.under_former(*current.scoring.rules_to_meet(baseline.scoring))
+
+
+def check_comparable(baseline: Run, corpus: CorpusInfo, settings: Settings, signature: Signature) -> None:
     """Refuse a run that differs in its key, split, protocol or what the systems were shown."""
-    expected = _setting(baseline.corpus, baseline.settings, baseline.signature)
-    differences = _differences(expected, _setting(corpus, settings, signature))
-    if found := [f"{name} is {was} in the baseline and {now} in the run" for name, was, now in differences]:
+    if obstacles := _obstacles(baseline, corpus, signature):
+        found = [f"{name} is {was} in the baseline and {now} in the run" for name, was, now in obstacles]
         raise InputError(f"the runs cannot be compared: {'; '.join(found)}", _FIX)
+
+
+def is_comparable(one: Run | RunSummary, other: Run | RunSummary) -> bool:
+    """Whether the figures that two runs state can stand side by side as they are."""
+    return not _splits(one.corpus, other.corpus) and not one.scoring.differences(other.scoring)
+
+
+def can_gate(baseline: Run | RunSummary, current: Run | RunSummary) -> bool:
+    """Whether `as_baseline_scored` takes these runs."""
+    return not _obstacles(baseline, current.corpus, current.scoring)
+
+
+def _obstacles(baseline: Run | RunSummary, corpus: CorpusInfo, signature: Signature) -> list[Difference]:
+    expected = baseline.scoring
+    differences = expected.differences(signature.under_former(*signature.rules_to_meet(expected)))
+    if baseline.corpus.fingerprint != corpus.fingerprint:
+        # Another key has other layers too, which would only bury the cause.
+        hashes = {expected.key, *expected.basis.layers.values()}
+        differences = [difference for difference in differences if difference.one not in hashes]
+        differences.insert(0, Difference("key", _key(baseline.corpus), _key(corpus)))
+    return _splits(baseline.corpus, corpus) + differences
+
+
+def _splits(one: CorpusInfo, other: CorpusInfo) -> list[Difference]:
+    if one.split and other.split and one.split != other.split:
+        return [Difference("split", one.split, other.split)]
+    return []
 
 
 def check_same_key(one: Run, other: Run) -> None:
@@ -26,53 +62,22 @@ def check_same_key(one: Run, other: Run) -> None:
         )
 
 
-def check_same_scoring(one: str, other: str) -> None:
-    """For signatures. What the systems were shown may differ, since that is worth comparing."""
-    shown = ("mentions", "pronoun-types", "syntax")
-    for name, first, second in _differences(_fields(one), _fields(other)):
-        if name not in shown:
-            cause = f"the systems were scored differently: {name} is {first} for one and {second} for another"
-            raise InputError(cause, "score them with the same key and options")
-
-
 def other_differences(baseline: Run, current: Run) -> Iterator[str]:
     """What may explain a change, and is no reason to refuse."""
-    for name, was, now in _differences(_circumstances(baseline), _circumstances(current)):
+    if current.basis.layers and not baseline.basis.layers:
+        yield "The baseline is an earlier version's, so the run is counted here by that version's rules."
+    for name, was, now in _changed(_circumstances(baseline), _circumstances(current)):
         yield f"{name}: {was} in the baseline, {now} now"
     for system in current.systems:
         if system not in baseline.systems:
             yield f"{system} is not in the baseline, so it is not gated"
             continue
-        for name, was, now in _differences(
-            baseline.systems[system].settings, current.systems[system].settings
-        ):
-            yield f"{system}'s {name}: {was} in the baseline, {now} now"
+        for name, change in changed_settings(baseline.systems[system], current.systems[system]):
+            yield f"{system}'s {name}: {change}"
 
 
-def _differences(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[tuple[str, Any, Any]]:
-    """A field that only one has belongs to a metric that only one counted, or to another version."""
+def _changed(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[tuple[str, Any, Any]]:
     return [(name, one[name], other[name]) for name in one if name in other and one[name] != other[name]]
-
-
-def _fields(signature: str) -> dict[str, str]:
-    """Whether a response has its own types is part of its answer, so that is left out, like the version."""
-    fields = (field.partition(":") for field in signature.split("|"))
-    return {name: value.partition(_TYPES)[0] for name, _, value in fields if name != _VERSION}
-
-
-def _setting(corpus: CorpusInfo, settings: Settings, signature: str) -> dict[str, Any]:
-    protocol = settings.protocol
-    recorded = {
-        "protocol": protocol.name,
-        "singletons": protocol.singletons,
-        "match": protocol.match,
-        "mentions": settings.mentions or "the response's own",
-        "syntax": settings.syntax,
-    }
-    split = {"split": corpus.split} if corpus.split else {}
-    fields = _fields(signature)
-    fields.pop("key", None)
-    return split | {"key": _key(corpus)} | fields | recorded
 
 
 def _key(corpus: CorpusInfo) -> str:
@@ -85,6 +90,6 @@ def _circumstances(run: Run) -> dict[str, Any]:
         "Version of harness": run.version,
         "Commit": run.commit,
         "Training data": training and training.fingerprint,
-        "Source of the ACE value's entity types": run.signature.partition(_TYPES)[2].partition("|")[0],
+        "Source of the ACE value's entity types": run.basis.types,
     }
     return {name: value for name, value in known.items() if value}

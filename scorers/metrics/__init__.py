@@ -6,6 +6,7 @@ from typing import NamedTuple
 from corefio import InputError
 from scorers.arrays import Floats
 from scorers.batch import Batch
+from scorers.counts import Rows
 from scorers.metrics import ace, b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
 from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 
@@ -14,7 +15,7 @@ CLUSTERING = ("conll2012", "corefud", "ace")
 
 class Metric(NamedTuple):
     title: str
-    counts: Callable[[Batch], Floats | Mapping[str, Floats]]
+    counts: Callable[[Batch], Floats | Mapping[str, Floats | Rows]]
     """A row for each document. A metric with parts gives a matrix for each, and its total under ""."""
     score: Callable[[Floats], dict[str, Floats]] = recall_precision_f1
     """Percentages from summed rows. Leading axes are kept, so one call scores many resamples."""

@@ -7,31 +7,39 @@ import numpy as np
 
 from scorers.ace.entities import entities_of
 from scorers.ace.value import costs
-from scorers.arrays import Floats, sums
+from scorers.arrays import Floats, grouped, sums
 from scorers.batch import Batch
+from scorers.counts import Rows
 
 LEAST_KEY_VALUE = 1e-6
 """Below this the key has no specific entity, and the value is undefined."""
 
 
-def count(batch: Batch) -> dict[str, Floats]:
+def count(batch: Batch) -> dict[str, Rows]:
     problem = batch.once(entities_of)
     key_value, miss, error, false_alarm = costs(problem, batch.protocol)
-    types = len(problem.type_names)
     charges = (
         (problem.key, key_value),
         (problem.key, miss),
         (problem.key, error),
         (problem.response, false_alarm),
     )
-    columns = [
-        sums(of.type * len(batch) + of.side.entity_documents, values, types * len(batch))
-        for of, values in charges
-    ]
-    by_type = np.column_stack(columns).reshape(types, len(batch), 4)
     totals = np.column_stack([sums(of.side.entity_documents, values, len(batch)) for of, values in charges])
-    return {"": totals} | {
-        name: rows for name, rows in zip(problem.type_names, by_type, strict=True) if rows.any()
+
+    # A cell is a type in a document. Only those that have an entity get a row.
+    cell_of = [of.type * len(batch) + of.side.entity_documents for of, _ in charges]
+    cells = np.unique(np.concatenate(cell_of))
+    by_cell = np.column_stack(
+        [
+            sums(np.searchsorted(cells, owners), values, len(cells))
+            for owners, (_, values) in zip(cell_of, charges, strict=True)
+        ]
+    )
+    types, documents = np.divmod(cells, len(batch))
+    return {"": Rows.of(totals)} | {
+        problem.type_names[types[rows[0]]]: Rows(documents[rows], by_cell[rows])
+        for rows in grouped(types)
+        if by_cell[rows].any()
     }
 
 

@@ -9,6 +9,7 @@ from scorers.measures import measures_named, title_of, value_of
 from scorers.protocol import Protocol
 from scorers.resampling import student_quantile
 from scorers.scores import Scores
+from scorers.signature import Signature
 from scorers.significance import Resampling, compare_scores, differences, estimate, holm, leaderboard
 
 QUICK = Resampling(resamples=400)
@@ -16,9 +17,7 @@ QUICK = Resampling(resamples=400)
 
 def scores_of(rows, metric="muc"):
     return Scores(
-        signature="",
-        protocol=Protocol(name="conll2012"),
-        fingerprint="key",
+        scoring=Signature(protocol=Protocol(name="conll2012"), key="key"),
         documents=tuple(map(str, range(len(rows)))),
         genres=("",) * len(rows),
         counts={metric: np.array(rows, float)},

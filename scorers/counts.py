@@ -1,0 +1,96 @@
+"""Each document's counts, by name: "muc" for a metric, and "ace/person" for a part.
+
+A key may have as many entity types as documents, so a part holds rows only for the documents that have it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from scorers.arrays import Floats, Ints, ranges
+
+
+def metric_name(name: str) -> str:
+    """The metric to which these counts belong."""
+    return name.partition("/")[0]
+
+
+class Rows(NamedTuple):
+    """The counts of some documents. Those of all other documents are zeros."""
+
+    places: Ints
+    """The documents, in rising order."""
+    values: Floats
+
+    @classmethod
+    def of(cls, matrix: Floats) -> "Rows":
+        return cls(np.arange(len(matrix)), matrix)
+
+
+class Counts(Mapping[str, Floats]):
+    """Reads as a matrix for each name, with a row for each document. `rows` is what it really holds."""
+
+    def __init__(self, documents: int, rows: Mapping[str, Rows]) -> None:
+        self.documents, self.rows = documents, dict(rows)
+
+    @classmethod
+    def of(cls, documents: int, matrices: Mapping[str, Floats]) -> "Counts":
+        if isinstance(matrices, Counts):
+            return matrices
+        return cls(documents, {name: Rows.of(matrix) for name, matrix in matrices.items()})
+
+    @classmethod
+    def stacked(cls, batches: Sequence["Counts"]) -> "Counts":
+        """The documents of several batches, one after another."""
+        pieces: dict[str, list[Rows]] = defaultdict(list)
+        documents = 0
+        for batch in batches:
+            for name, (places, values) in batch.rows.items():
+                pieces[name].append(Rows(places + documents, values))
+            documents += batch.documents
+        joined = {
+            name: Rows(*map(np.concatenate, zip(*found, strict=True))) for name, found in pieces.items()
+        }
+        return cls(documents, joined)
+
+    def select(self, places: Sequence[int]) -> "Counts":
+        """The counts of these documents, in this order. A document may be given several times."""
+        wanted = np.arange(self.documents)[np.asarray(places, np.int64)]
+        order = np.argsort(wanted, kind="stable")
+        ordered = wanted[order]
+        selected = {}
+        for name, rows in self.rows.items():
+            held, found = ranges(
+                np.searchsorted(ordered, rows.places), np.searchsorted(ordered, rows.places, "right")
+            )
+            rising = np.argsort(order[found])
+            selected[name] = Rows(order[found][rising], rows.values[held[rising]])
+        return Counts(len(wanted), selected)
+
+    def only(self, wanted: Callable[[str], bool]) -> "Counts":
+        """The counts whose names are wanted."""
+        return Counts(self.documents, {name: rows for name, rows in self.rows.items() if wanted(name)})
+
+    def replaced(self, other: "Counts") -> "Counts":
+        """With the other's metrics, and all their parts, in the place of ours."""
+        rows = self.rows | other.rows
+        return Counts(self.documents, rows).only(lambda name: name in other or metric_name(name) not in other)
+
+    def __getitem__(self, name: str) -> Floats:
+        places, values = self.rows[name]
+        if len(places) == self.documents:
+            return values
+        matrix = np.zeros((self.documents, values.shape[1]))
+        matrix[places] = values
+        return matrix
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)

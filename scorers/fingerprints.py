@@ -1,0 +1,164 @@
+"""Hashes of a key. Baselines hold them, so no recipe here may ever change.
+
+The fingerprint covers the words and entities. The layers cover what else the metrics read of a key, in a
+form that does not depend on its file's format.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.json import Encoder
+
+from corefio import Document, Text
+from corefio.document import AceAttributes, EmptyNode, Span
+from corefio.formats.gap import GapExample
+from corefio.pronouns import pronoun_form, pronoun_type
+from scorers.arrays import is_first
+from scorers.batch import Batch
+
+_encode = Encoder().encode
+
+
+class _HashedMention(Struct, gc=False, omit_defaults=True):
+    """A mention is hashed as the JSON of these fields, in this order, without those at their defaults."""
+
+    start: int
+    end: int
+    type: str | None = None
+    head: int | None = None
+    level: str | None = None
+    nodes: tuple[float, ...] | None = None
+    zero: dict[str, object] | None = None
+    minimal: tuple[Span, ...] = ()
+    optional: bool = False
+    ace: dict[str, object] | None = None
+
+
+def digest(key: Document) -> bytes:
+    """The hash of one document's words and entities, in whatever order the file lists its mentions."""
+    entities = []
+    for entity in key.entities:
+        mentions = [
+            _encode(
+                _HashedMention(
+                    mention.start,
+                    mention.end,
+                    mention.type,
+                    mention.head,
+                    mention.level,
+                    mention.nodes,
+                    None if mention.zero is None else _hashed_zero(mention.zero),
+                    mention.minimal,
+                    mention.optional,
+                    None if mention.ace is None else _hashed_ace(mention.ace),
+                )
+            )
+            for mention in entity
+        ]
+        mentions.sort()
+        entities.append(b"".join(mentions))
+    entities.sort()
+    return sha256(b"\n".join([" ".join(key.words).encode(errors="replace"), *entities])).digest()
+
+
+def _hashed_zero(node: EmptyNode) -> dict[str, object]:
+    return {
+        "position": node.position,
+        "sentence": node.sentence,
+        "id": node.id,
+        "word": node.word,
+        "dependencies": node.dependencies,
+    }
+
+
+def _hashed_ace(ace: AceAttributes) -> dict[str, object]:
+    return {
+        "head_start": ace.head_start,
+        "head_end": ace.head_end,
+        "head_text": ace.head_text,
+        "subtype": ace.subtype,
+        "entity_class": ace.entity_class,
+        "role": ace.role,
+        "metonymic": ace.metonymic,
+    }
+
+
+def fingerprint(digests: Iterable[bytes]) -> str:
+    """The short hash of several documents' digests, in any order."""
+    return sha256(b"".join(sorted(digests))).hexdigest()[:12]
+
+
+def layer_digests(batch: Batch, digests: Sequence[bytes], metrics: Sequence[str]) -> dict[str, set[bytes]]:
+    """For each layer that is hashed under these metrics, the digests of the documents that have it."""
+    protocol, keys = batch.protocol, batch.keys
+    layers: dict[str, Iterable[object]] = {
+        "sentences": (key.sentence_starts[1:] for key in keys),
+        "order": _orders(batch),
+    }
+    # Columns are parsed when they are first read, so those that no metric reads are left alone.
+    if "pronouns" in metrics:
+        layers["tags"] = map(_tagged_pronouns, keys)
+    matches_heads = protocol.match != "exact"
+    if matches_heads or protocol.zeros == "dependent" or "ace" in metrics or "pronouns" in metrics:
+        layers["trees"] = (_trees(key, matches_heads) for key in keys)
+    return {
+        name: {
+            sha256(document + _encode(content)).digest()
+            for document, content in zip(digests, contents, strict=True)
+            if content
+        }
+        for name, contents in layers.items()
+    }
+
+
+def _trees(key: Document, matches_heads: bool) -> list[object]:
+    """The dependencies, the tags that heads and levels are judged by, and the empty nodes."""
+    syntax = key.syntax
+    content: list[object] = [(node.position, node.dependencies) for node in key.empty_nodes]
+    if syntax.parents:
+        content += [tuple(syntax.parents), tuple(syntax.upos)]
+        if matches_heads:  # udapi's rule reads more
+            enhanced = tuple(syntax.enhanced)
+            content += [key.sentence_starts, enhanced if set(enhanced) - {"_"} else ()]
+    return content
+
+
+def _tagged_pronouns(key: Document) -> list[object]:
+    """The mentions that the tags class otherwise than their spelling does, each with its class."""
+    untagged = Text(id=key.id, words=key.words)
+    classes = {}
+    for mention in key.mentions:
+        kind = pronoun_type(key, mention)
+        tagged = kind and (kind, pronoun_form(key, mention.start).person)
+        kind = pronoun_type(untagged, mention)
+        spelled = kind and (kind, pronoun_form(untagged, mention.start).person)
+        if tagged != spelled:
+            classes[mention.start] = tagged
+    return [*sorted(classes.items())]
+
+
+def _orders(batch: Batch) -> Iterator[list[object]]:
+    """For each document, the order of its file where that counts.
+
+    GAP's answers name A and B by their places, and scorer.pl files a repeated mention by its entities' order.
+    """
+    side = batch.key
+    repeating = set()
+    if batch.protocol.repeats == "scorer.pl":
+        repeating = set(side.document[~is_first(side.span)].tolist())
+    for place, key in enumerate(batch.keys):
+        if isinstance(key, GapExample):
+            yield [key.pronoun, key.names, key.answers]
+        elif place in repeating:
+            yield _entities_that_share(key)
+        else:
+            yield []
+
+
+def _entities_that_share(key: Document) -> list[object]:
+    """The spans of the entities that have a span in common with another, in the file's order."""
+    entities = [sorted({mention.span for mention in entity}) for entity in key.entities]
+    holders = Counter(span for spans in entities for span in spans)
+    return [spans for spans in entities if any(holders[span] > 1 for span in spans)]
