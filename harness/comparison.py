@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any, Unpack
@@ -14,9 +14,9 @@ from corefio.reading import PathLike
 from harness.gate.comparable import check_same_key
 from harness.response_runs import distinct, named_by_path, run_from_files
 from harness.run import Run
-from harness.significance_tables import comparison_table, interval_text
+from harness.significance_tables import comparison_table, estimate_table, shown_comparison, undefined_in
 from harness.tables import Table
-from scorers.measures import counts_of, headline_measures, measures_named, split_measure, title_of
+from scorers.measures import counts_of, headline_measures, measures_named, split_measure
 from scorers.protocol import Options
 from scorers.resampling import Resampling
 from scorers.scores import Scores
@@ -36,6 +36,8 @@ class Comparisons:
     """Each system alone, by metric."""
     comparisons: list[Comparison]
     warnings: list[str]
+    undefined: Collection[tuple[str, str]] = ()
+    """Each system and measure with nothing to divide by, which tables show as n/a."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `harness compare --json` prints."""
@@ -53,15 +55,11 @@ class Comparisons:
 
     def tables(self) -> list[Table]:
         confidence = self.resampling.confidence
-        rows = [
-            (title_of(measure), name, estimates[measure].value, interval_text(estimates[measure].interval))
-            for measure in dict.fromkeys(measure for own in self.systems.values() for measure in own)
-            for name, estimates in self.systems.items()
-            if measure in estimates
-        ]
-        tables = [Table(["Metric", "System", "Score", f"{100 * confidence:g}% interval"], rows)]
+        tables = [estimate_table(self.systems, confidence, self.undefined)]
         if self.comparisons:
-            tables.append(comparison_table(self.comparisons, confidence))
+            shown = [shown_comparison(own, self.undefined) for own in self.comparisons]
+            tables.append(comparison_table(shown, confidence))
+        tables = [table._replace(settings=self.description) for table in tables]
         note = f"{self.signature}|resamples:{self.resampling.resamples}|seed:{self.resampling.seed}"
         return [*tables[:-1], tables[-1]._replace(note=note)]
 
@@ -129,7 +127,14 @@ def compare_systems(
     common = structs.replace(first.scoring, mentions=shown.pop() if len(shown) == 1 else None)
     documents = len(first.documents)
     return Comparisons(
-        first.signature, common.describe(documents), documents, resampling, estimates, comparisons, warnings
+        first.signature,
+        common.describe(documents),
+        documents,
+        resampling,
+        estimates,
+        comparisons,
+        warnings,
+        undefined_in(systems, measures),
     )
 
 

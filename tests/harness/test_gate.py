@@ -167,7 +167,7 @@ def test_edited_figures_never_help_a_run_to_pass(check, file, run, f1):
         lambda: Path("base.json").write_text("{}"),
         lambda: Path("base.json").write_text(Path("base.json").read_text()[:-200]),
         lambda: edit_run("base.json", lambda run: run.update(systems={})),
-        lambda: edit_run("base.json", lambda run: run.update(format=2)),
+        lambda: edit_run("base.json", lambda run: run.update(format=99)),
         lambda: edit_run("base.json", lambda run: run["systems"]["response"]["counts"].update(muc=[[1]] * 8)),
     ],
 )

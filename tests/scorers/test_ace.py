@@ -100,7 +100,7 @@ def test_mentions_that_share_a_head_align_only_where_the_key_has_trees():
     assert value(typed([(2, 4)]), [[(3, 4)]]) == approx(-75)
 
 
-def test_singletons_count_unless_dropping_them_is_typed():
+def test_singletons_count_as_the_protocol_says():
     key, response = [[(0, 0), (1, 1)], [(2, 2)]], [[(0, 0), (1, 1)]]
-    assert value(key, response, protocol="corefud") == approx(50)
-    assert value(key, response, protocol="corefud", singletons="drop") == approx(100)
+    assert value(key, response) == value(key, response, protocol="corefud", singletons="keep") == approx(50)
+    assert value(key, response, protocol="corefud") == value(key, response, singletons="drop") == approx(100)
