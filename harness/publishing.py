@@ -20,6 +20,7 @@ from msgspec import structs
 
 from harness.credentials import is_credential, without_login
 from harness.run import Run, SystemRun
+from harness.stored_counts import StoredCounts
 
 WITHHELD = "withheld"
 """A value that may not go out becomes {"withheld": its checksum, or None}."""
@@ -52,7 +53,12 @@ def _published(system: SystemRun) -> SystemRun:
         name: value if _is_public(value, words) and not is_credential(name) else _withheld(name, value)
         for name, value in system.settings.items()
     }
-    system = structs.replace(system, settings=settings, counts=_with_key_types(system.counts))
+    system = structs.replace(
+        system,
+        settings=settings,
+        counts=_with_key_types(system.counts),
+        former_counts=_with_key_types(system.former_counts),
+    )
     if system.built_in:
         return system
     return structs.replace(
@@ -62,10 +68,11 @@ def _published(system: SystemRun) -> SystemRun:
     )
 
 
-def _with_key_types(counts: dict[str, list[list[int | float]]]) -> dict[str, list[list[int | float]]]:
+def _with_key_types(counts: StoredCounts) -> StoredCounts:
     """Return the counts without those of entity types that the key lacks, which may be any text."""
     public_parts = {""}
-    for name, rows in counts.items():
+    for name, stored in counts.items():
+        rows = stored.values() if isinstance(stored, dict) else stored
         metric, _, part = name.partition("/")
         key_total = 0 if metric == "ace" else 1  # the column of the key's value, or of recall's denominator
         if metric == "pronouns" or any(row[key_total] for row in rows):
