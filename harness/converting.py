@@ -15,6 +15,7 @@ from corefio.files import check_apart
 from corefio.key_files import read_key_texts
 from corefio.pairing import pair_documents
 from corefio.reading import PathLike
+from corefio.unplaced import each_mention
 from corefio.writing import write, write_into, writer_for
 from scorers.ace.types import GUM_LABELS
 from scorers.matching.heads import with_scored_heads
@@ -108,7 +109,9 @@ def _alone(documents: Iterable[Document], format: str, notices: list[Notice]) ->
             notices.append(Notice(_UNREAD))
         if format != "crac":
             document = attached(document, document)
-        yield with_tree_heads(document) if format == "conllu" else document
+        # CoNLL-U that names no heads stays so, or it would no longer match its own source by head.
+        needs_heads = format == "conllu" and document.origin.format != "conllu"
+        yield with_tree_heads(document) if needs_heads else document
 
 
 def _answer(key: Document, response: Document | None, format: str) -> Document:
@@ -117,12 +120,9 @@ def _answer(key: Document, response: Document | None, format: str) -> Document:
         response = Document(id=key.id, notices=(Notice(_UNANSWERED, key.id),))
     notices = response.notices
     if format == "conllu":
-        headed = with_scored_heads(key, response, choose_protocol("corefud"))
-        if _is_headless(key) and key.origin.format == "conllu":
+        if key.origin.format == "conllu" and _is_headless(key):
             notices += (Notice(_HEADLESS),)
-        # Against a key without heads, any head that we named would fail some mention with the right span.
-        keeps_none = not _names_heads(response) and (_is_headless(key) or not _knows_heads(key, response))
-        response = replace(headed, entities=response.entities) if keeps_none else headed
+        response = _with_heads_to_write(key, response)
         empty_nodes = response.empty_nodes
     else:
         covered = {node for mention in response.mentions for node in mention.nodes or ()}
@@ -130,13 +130,21 @@ def _answer(key: Document, response: Document | None, format: str) -> Document:
     return replace(key, entities=response.entities, empty_nodes=empty_nodes, notices=notices)
 
 
+def _with_heads_to_write(key: Document, response: Document) -> Document:
+    protocol = choose_protocol("corefud")
+    scored = with_scored_heads(key, response, protocol)
+    has_trees = key.syntax.parents or response.syntax.parents
+    if _is_headless(key) or not (has_trees or _names_heads(key)):
+        # corefud-scorer takes such a key's first words, so a head that we named would fail the right span.
+        # Only heads that scoring would not find again by itself are worth that.
+        unnamed = each_mention(response, lambda mention: structs.replace(mention, head=None))
+        if with_scored_heads(key, unnamed, protocol).entities == scored.entities:
+            return replace(scored, entities=unnamed.entities)
+    return scored
+
+
 def _names_heads(document: Document) -> bool:
     return any(mention.head is not None for mention in document.mentions)
-
-
-def _knows_heads(key: Document, response: Document) -> bool:
-    """Whether scoring has anything better than first words to go by."""
-    return _names_heads(key) or bool(key.syntax.parents or response.syntax.parents)
 
 
 def _is_headless(key: Document) -> bool:
