@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from corefio import Document, Mention
 from harness.excerpts import excerpt, quote
-from harness.tables import UNDEFINED, Table
+from harness.tables import UNDEFINED, Table, captioned
 from scorers.errors import CLASSES, GROUPINGS, Analysis, Example, Link
 
 T = TypeVar("T")
@@ -41,8 +41,10 @@ def conll_text(analysis: Analysis) -> str:
     return f"{analysis.conll:.2f}"
 
 
-def error_tables(analysis: Analysis, key: Mapping[str, Document], examples: int) -> list[Table]:
-    """The counts, then so many examples of each class and of missed and wrong links."""
+def error_tables(
+    analysis: Analysis, key: Mapping[str, Document], examples: int, settings: str
+) -> list[Table]:
+    """The counts, under the settings, then so many examples of each class and of missed and wrong links."""
     tables = []
     if analysis.errors:
         rows = [(CLASSES[kind], found.count, found.gain) for kind, found in analysis.errors.items()]
@@ -64,7 +66,7 @@ def error_tables(analysis: Analysis, key: Mapping[str, Document], examples: int)
             len(links),
             [link_record(own, key) for own in _spread(links, examples)],
         )
-    return tables + [
+    return captioned(tables, settings) + [
         examples_table(f"{title}: {len(records)} of {count}", records)
         for title, (count, records) in listed.items()
         if records

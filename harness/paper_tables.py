@@ -9,7 +9,7 @@ from typing import Any
 from harness.run import Run
 from harness.score_tables import for_tables
 from harness.significance_tables import leaderboard_table, shown_leaderboard
-from harness.tables import Cell, Table
+from harness.tables import Cell, Table, captioned
 from scorers.measures import headline_measures, title_of, value_of
 
 PATTERNS_SHOWN = 4
@@ -27,8 +27,8 @@ _LEARNERS = {"logistic": "LR", "perceptron": "VP"}
 def report_tables(run: Run) -> list[Table]:
     """Those for which the run has systems. The last carries the signature."""
     tables = [*leaderboards(run), *patterns(run), *pronoun_results(run), third_person(run), decoders(run)]
-    *others, last = [table for table in tables if table.rows] or [Table(["System"], [])]
-    return [*others, last._replace(note=run.signature)]
+    filled = [table for table in tables if table.rows] or [Table(["System"], [])]
+    return captioned(filled, run.describe(), run.signature)
 
 
 def leaderboards(run: Run) -> Iterator[Table]:

@@ -3,7 +3,7 @@
 from harness.corpora import note_on
 from harness.run import Run
 from harness.score_tables import for_tables, headline_table
-from harness.tables import Cell, Table
+from harness.tables import Cell, Table, captioned
 
 _PRONOUN_GROUPS = {
     "third_person": "Third person",
@@ -17,7 +17,7 @@ _LEFT_TO_JSON = ("ceaf_m", "blanc", "mor", "zero")
 
 def run_tables(run: Run) -> list[Table]:
     tables = (_clustering(run), _pronouns(run), _stereotypes(run), _tallies(run))
-    return [table for table in tables if table.rows]
+    return captioned([table for table in tables if table.rows], run.describe())
 
 
 def heading(run: Run) -> str:

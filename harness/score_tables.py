@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from harness.tables import Cell, Table, Undefined
+from harness.tables import Cell, Table, Undefined, captioned
 from scorers.metrics import METRICS
 from scorers.scores import Breakdown, Figures, Scores
 
@@ -38,14 +38,14 @@ def score_tables(scores: Scores, by: Breakdown | None = None) -> list[Table]:
         typed = by == "entity-type" or scores.protocol.name == "ace"
         parts = scores.by("entity-type") if typed else {}
         rows = {part: metrics["ace"] for part, metrics in parts.items() if "ace" in metrics}
-        name = "ACE-style" if "ace-style:" in scores.signature else "ACE"
+        name = "ACE-style" if scores.scoring.ace_style else "ACE"
         tables.append(figures_table(name, rows | {"all entities": scores["ace"]}))
     if "pronouns" in scores.counts:
         groups = {group: metrics["pronouns"] for group, metrics in scores.by("pronoun-type").items()}
         tables.append(figures_table("Pronouns, same sentence", groups))
     if by and by != "pronoun-type":
         tables.append(headline_table(by.replace("-", " ").capitalize(), scores.by(by)))
-    return [*tables[:-1], tables[-1]._replace(note=scores.signature)]
+    return captioned(tables, scores.describe(), scores.signature)
 
 
 def figures_table(title: str, rows: Mapping[str, Figures]) -> Table:

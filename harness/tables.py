@@ -61,6 +61,14 @@ class Table(NamedTuple):
         return [[_text(cell) for cell in row] for row in (self.header, *self.rows)]
 
 
+def captioned(tables: Sequence[Table], settings: str, signature: str = "") -> list[Table]:
+    """Return the tables with the settings above each, and the signature under the last."""
+    return [
+        table._replace(settings=settings, note=signature if place == len(tables) else table.note)
+        for place, table in enumerate(tables, 1)
+    ]
+
+
 def markdown_text(text: str) -> str:
     """Return the text on one line, with a backslash before whatever Markdown would read as markup."""
     return _LIST_MARKER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", printable(text).strip()))

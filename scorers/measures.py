@@ -68,8 +68,8 @@ def figure(measure: str, totals: Floats) -> Floats:
 
 def value_of(scores: Scores, measure: str) -> float | None:
     """None if it was not counted or is undefined."""
-    counts = counts_of(scores, measure)
-    return None if counts is None else defined(figure(measure, counts.sum(axis=0)))
+    name = split_measure(measure)[0]
+    return defined(figure(measure, scores.total(name))) if name in scores.counts else None
 
 
 def by_document(scores: Scores, measure: str) -> Floats:

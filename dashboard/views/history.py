@@ -6,6 +6,7 @@ import streamlit as st
 
 from dashboard import address, runs, show
 from harness.gate import check, report
+from harness.gate.comparable import can_gate
 from harness.panels.history import comparable, history_panel, systems_in
 from harness.panels.overview import ranking_metrics
 from harness.panels.selection import Selection
@@ -27,15 +28,16 @@ def draw(selection: Selection) -> None:
     show.panel(history_panel(run, alike, metric, systems), folded=True)
 
     show.heading("Gate report", "What harness check says of the run in the sidebar, against a baseline.")
-    if baseline := _baseline(run, alike, shelf.titles):
+    if baseline := _baseline(run, everything, shelf.titles):
         _gate_report(shelf.open(baseline).run, selection)
     else:
         show.notice("No other run scored this key under these settings. Evaluate again to have a baseline.")
 
 
-def _baseline(run: Run, alike: Sequence[RunSummary], titles: dict[str, str]) -> str:
+def _baseline(run: Run, summaries: Sequence[RunSummary], titles: dict[str, str]) -> str:
     """By default the last comparable run before this one, and never one that the gate would refuse."""
-    earlier_first = sorted(alike, key=lambda other: other.created >= run.created)
+    usable = [other for other in summaries if can_gate(other, run)]
+    earlier_first = sorted(usable, key=lambda other: other.created >= run.created)
     preferred = [other.id for other in earlier_first if other.id != run.id] or [NO_BASELINE]
     options = [other for other in dict.fromkeys([*preferred, *titles]) if other != run.id]
     with st.columns(2)[0]:

@@ -1,5 +1,6 @@
 """`harness compare`"""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -59,6 +60,7 @@ def command(
     warn(result.warnings)
     if as_json or output == "json":
         print_json(result.to_dict())
+    elif output == "csv":  # which keeps the official 0 for an undefined figure
+        print_tables(replace(result, undefined=()).tables()[-1:], output)
     else:
-        tables = result.tables()
-        print_tables(tables[-1:] if output == "csv" else tables, output)
+        print_tables(result.tables(), output)

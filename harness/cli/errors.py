@@ -22,6 +22,7 @@ from scorers.errors import analyse
 from scorers.errors.analysis import Predictions
 from scorers.protocol import Protocol
 from scorers.scorer import Scorer
+from scorers.signature import Signature
 
 EXAMPLES = 3
 
@@ -31,7 +32,7 @@ class _Subject(NamedTuple):
     predictions: Predictions
     protocol: Protocol
     pronouns_only: bool
-    signature: str
+    signature: Signature
 
 
 @click.command()
@@ -70,11 +71,15 @@ def command(
     analysis = analyse(key.values(), subject.predictions, subject.protocol, subject.pronouns_only)
     if as_json or output == "json":
         print_json(
-            {"signature": subject.signature, "documents": len(key)} | error_fields(analysis, key, examples)
+            {"signature": str(subject.signature), "documents": len(key)}
+            | error_fields(analysis, key, examples)
         )
     else:
-        first, *others = error_tables(analysis, key, EXAMPLES if examples is None else examples)
-        print_tables([first._replace(note=subject.signature), *([] if output == "csv" else others)], output)
+        settings = subject.signature.describe(len(key))
+        first, *others = error_tables(analysis, key, EXAMPLES if examples is None else examples, settings)
+        print_tables(
+            [first._replace(note=str(subject.signature)), *([] if output == "csv" else others)], output
+        )
 
 
 def _read(
@@ -89,7 +94,7 @@ def _read(
     warn(scores.warnings)
     answers = {document.id: answer for document, answer in pairs if answer}
     return _Subject(
-        {document.id: document for document, _ in pairs}, answers, protocol, False, scores.signature
+        {document.id: document for document, _ in pairs}, answers, protocol, False, scores.scoring
     )
 
 
@@ -106,7 +111,7 @@ def _stored(reference: str, system: str | None) -> _Subject:
         raise InputError(cause, f"give --system, one of {', '.join(run.systems)}", reference)
     pronouns_only = not run.systems[system].metrics
     return _Subject(
-        store.key(run), store.predictions(run, system), run.settings.protocol, pronouns_only, run.signature
+        store.key(run), store.predictions(run, system), run.settings.protocol, pronouns_only, run.scoring
     )
 
 

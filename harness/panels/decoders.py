@@ -41,7 +41,7 @@ def decoder_panel(selection: Selection) -> Panel:
     colours = selection.opened.colours
     charts = [interval_chart(interval_frame(estimates[name]), colours, title_of(name)) for name in METRICS]
     note = f"Names that end in -vp use the voted perceptron, and the others logistic regression. {INTERVALS}"
-    return Panel("Decoders and learners", note, Table(header, rows, note=selection.signature), charts)
+    return Panel("Decoders and learners", note, selection.captioned(Table(header, rows)), charts)
 
 
 def ratio_panel(selection: Selection) -> Panel | None:
@@ -96,5 +96,5 @@ def exact_panel(selection: Selection) -> Panel | None:
             f" objective that {exact} finds; {tallies['unproven_components']:.0f} of"
             f" {tallies['components']:.0f} components are not proven optimal."
         )
-    table = Table(["System", *columns], list(rows.values()), note=selection.signature)
+    table = selection.captioned(Table(["System", *columns], list(rows.values())))
     return Panel("The gap to the exact optimum", note, table)

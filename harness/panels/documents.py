@@ -40,7 +40,7 @@ def ranking(selection: Selection, system: str, against: str | None = None) -> Ta
             figures.append(own - other if is_defined(own) and is_defined(other) else None)
         rows.append([document, selection.run.genres[row], *figures])
     rows.sort(key=lambda row: row[-1] if is_defined(row[-1]) else inf)
-    return Table(["Document", "Genre", *header], rows, note=selection.signature)
+    return selection.captioned(Table(["Document", "Genre", *header], rows))
 
 
 def columns(opened: OpenRun, document: str, system: str, against: str | None = None) -> list[Column]:

@@ -41,7 +41,7 @@ def class_panel(selection: Selection, system: str) -> tuple[Panel, Cases]:
     rows: list[list[Cell]] = [
         [CLASSES[name], len(cases[CLASSES[name]]), found.gain] for name, found in analysis.errors.items()
     ]
-    table = Table(["Error", "Count", "Gain"], rows, note=selection.signature)
+    table = selection.captioned(Table(["Error", "Count", "Gain"], rows))
     note = f"CoNLL F1 is {conll_text(analysis)}. Each class is fixed alone, so the gains need not add up."
     if selection.run.settings.protocol.singletons == "drop":
         note += " Singletons are dropped, so a mention that is left unlinked is missing."
@@ -62,7 +62,7 @@ def link_panel(selection: Selection, system: str, by: Grouping) -> tuple[Panel, 
             name = f"{error.capitalize()} links: {group}"
             cases[name] = _of_type(selection, (_link_case(link, key) for link in own if link.error == error))
             rows.append([name, group, error, len(cases[name])])
-    table = Table(["Error", "Group", "Link", "Count"], rows, note=selection.signature)
+    table = selection.captioned(Table(["Error", "Group", "Link", "Count"], rows))
     note = (
         "A missed link is in the key but not the response, and a wrong link the reverse. "
         "Each is counted at its later mention."

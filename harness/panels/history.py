@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from msgspec import structs
-
 from harness.charts.colours import system_colours
 from harness.charts.scores import history_chart
+from harness.gate.comparable import is_comparable
 from harness.panels.panel import Panel, frame_of
 from harness.run import Run, RunSummary, SystemSummary
 from harness.tables import Cell, Table
@@ -14,12 +13,8 @@ from scorers.metrics import METRICS
 
 
 def comparable(run: Run, summaries: Sequence[RunSummary]) -> list[RunSummary]:
-    """The runs that scored the same key under the same rules and view. Training data may differ."""
-
-    def conditions(of: Run | RunSummary) -> object:
-        return of.corpus.fingerprint, structs.replace(of.settings, training=None)
-
-    return [other for other in summaries if conditions(other) == conditions(run)]
+    """The runs whose scores can stand beside this one's. Their training data may differ."""
+    return [other for other in summaries if is_comparable(other, run)]
 
 
 def systems_in(summaries: Sequence[RunSummary]) -> list[str]:
@@ -54,7 +49,8 @@ def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: 
         frame = frame[scoring]  # a floor that always scores 0 would flatten the other lines
     chart = history_chart(frame, system_colours([*run.systems, *systems_in(summaries)]), title_of(metric))
     note = f"The stored runs that scored this key under the same settings: {len(summaries)}."
-    return Panel("Scores by run", note, Table(["Run", "No.", "Label", "Commit", *systems], rows), [chart])
+    table = Table(["Run", "No.", "Label", "Commit", *systems], rows, settings=run.describe())
+    return Panel("Scores by run", note, table, [chart])
 
 
 def _figure(system: SystemSummary, metric: str) -> float | None:

@@ -28,7 +28,7 @@ def leaderboard_panel(selection: Selection, metric: str) -> Panel:
     standings = shown_leaderboard(selection.all_scores(metric), metric)
     frame = interval_frame({row.system: Estimate(row.value, row.interval) for row in standings})
     chart = interval_chart(frame, selection.opened.colours, title_of(metric))
-    table = leaderboard_table(standings, metric)._replace(note=selection.signature)
+    table = selection.captioned(leaderboard_table(standings, metric))
     return Panel("Leaderboard", f"{verdict(standings)} {INTERVALS}".strip(), table, [chart])
 
 
@@ -56,4 +56,4 @@ def metrics_panel(selection: Selection, ranked_by: str) -> Panel:
         for system, scores in selection.all_scores(metric).items():
             rows[system][metric] = scores[metric]
     table = headline_table("System", {name: row for name, row in rows.items() if row})
-    return Panel("Metrics side by side", note, table._replace(note=selection.signature))
+    return Panel("Metrics side by side", note, selection.captioned(table))

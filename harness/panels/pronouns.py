@@ -68,5 +68,5 @@ def _panel(
                 [system, group_title, instances, *(cell for one in found for cell in estimate_cells(one))]
             )
     columns = [column for name in scope.fields for column in estimate_header(FIELD_TITLES[name])]
-    table = Table(["System", "Pronouns", "Instances", *columns], rows, note=selection.signature)
+    table = selection.captioned(Table(["System", "Pronouns", "Instances", *columns], rows))
     return Panel(title, f"{scope.meaning} {INTERVALS}", table, charts)

@@ -10,6 +10,7 @@ from harness.charts.colours import system_colours
 from harness.run import Run
 from harness.score_tables import for_tables
 from harness.store import Store
+from harness.tables import Table
 from scorers.arrays import Floats
 from scorers.counting import count_by_type
 from scorers.errors import Analysis, analyse
@@ -127,6 +128,12 @@ class Selection:
         filters = {"genre": ",".join(self.genres), "entity-type": self.entity_type}
         chosen = " ".join(f"{name}:{value}" for name, value in filters.items() if value)
         return f"{self.run.signature} (only {chosen})" if chosen else self.run.signature
+
+    def captioned(self, table: Table) -> Table:
+        """Return a table of this selection's figures, with the settings above it and the signature below."""
+        filters = [", ".join(self.genres), self.entity_type and f"{self.entity_type} entities"]
+        settings = [self.run.scoring.describe(len(self.rows)), *(f"only {own}" for own in filters if own)]
+        return table._replace(settings=", ".join(settings), note=self.signature)
 
     @property
     def facts(self) -> dict[str, object]:

@@ -132,7 +132,7 @@ def test_chains_stay_whole_in_a_run_that_counted_only_pronouns(stored):
 def test_a_key_without_pronouns_gives_no_pronoun_score_rather_than_zero(stored):
     opened = stored(*CHAINS)
     table = overview.metrics_panel(Selection(opened), "conll").table
-    assert (table.header[-1], table.rows[0][-1]) == ("Pronouns", None)
+    assert (table.header[-1], table.texts[1][-1]) == ("Pronouns", "n/a")
     assert "mine" not in history.history_panel(opened.run, listing(Store())[0], "pronouns").table.header
 
 

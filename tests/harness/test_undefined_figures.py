@@ -56,6 +56,21 @@ def test_programs_get_the_official_zero(cli):
     assert type(harness.score("key", "unlinked", warn=False)["muc"]["precision"]) is float
 
 
+def test_compare(cli):
+    arguments = ("compare", "key", "key", "unlinked", "--metrics", "muc:precision")
+    alone, pairs = cli(*arguments).stdout.split("\n\n")
+    assert figures(alone, "MUC precision  unlinked") == ["n/a", "n/a"]
+    assert figures(pairs, "key")[:2] == ["n/a", "n/a"]
+    assert "-100.0" in cli(*arguments, "--format", "csv").stdout
+    assert json.loads(cli(*arguments, "--json").stdout)["systems"]["unlinked"]["muc:precision"]["value"] == 0
+
+
+def test_errors(cli):
+    write_conll("singletons", UNLINKED)
+    assert "CoNLL F1 is n/a" in cli("errors", "singletons", "singletons", "--singletons", "drop").stdout
+    assert "CoNLL F1 is 0.00" in cli("errors", "key", "empty").stdout
+
+
 def test_evaluate(cli):
     printed = cli("evaluate", "--test", "key", "--system", "mine=predictions:unlinked").stdout
     assert figures(printed.split("Pronouns")[0], "mine")[:3] == ["n/a", "0.00", "0.00"]
