@@ -48,12 +48,13 @@ CONLL2012 = {
     "singletons": Recipe([52], key_entities=None, response_entities=None),
     "one-mention": Recipe([53], mentions=1),
 }
+# Each seed from 1000 up was picked because its document is one of the few that some rule decides.
 COREFUD = {
-    "ties": Recipe(range(100, 106), sentences=1, words=7),
-    "gaps": Recipe(range(200, 205), sentences=1, words=7, gaps=0.5, empty_nodes=1, zeros=0.1),
-    "zeros": Recipe(range(300, 306), words=3, empty_nodes=4, zeros=0.7),
+    "ties": Recipe([*range(100, 106), 1057, 1069], sentences=1, words=7),
+    "gaps": Recipe([*range(200, 205), 1008, 1268], sentences=1, words=7, gaps=0.5, empty_nodes=1, zeros=0.1),
+    "zeros": Recipe([*range(300, 306), 1027], words=3, empty_nodes=4, zeros=0.7),
     "repeats": Recipe(
-        [400, 401, 403, 404, 405],
+        [*range(400, 406), 1000, 1001, 1076, 1396],
         sentences=1,
         empty_nodes=2,
         zeros=0.3,
@@ -62,6 +63,7 @@ COREFUD = {
     ),
     "no-heads": Recipe([500, 501], key_heads=False, response_heads=False),
     "no-response-heads": Recipe([600, 601], response_heads=False),
+    "no-key-heads": Recipe([650], key_heads=False),
     "key-without-links": Recipe([700], sentences=1, key_entities=None),
     "key-without-non-links": Recipe([701], sentences=1, key_entities=1),
 }
