@@ -12,7 +12,7 @@ from corefio.copies import have_same_content, possible_originals, share_text, wi
 from corefio.document import Document
 from corefio.errors import InputError
 from corefio.formats import FORMATS, Format, format_named, recognise
-from corefio.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB, Role, Source
+from corefio.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB, Role, Source, as_unicode
 
 PathLike = str | os.PathLike[str]
 
@@ -55,7 +55,7 @@ def sources(
     """Each file at `path`, less copies. One from a pipe can be read only until the next is asked for."""
     with _files(os.fspath(path)) as files:
         seen: set[str] = set()
-        found = {file: Source(file, name, role, faults, seen) for file, name in files}
+        found = {file: Source(file, as_unicode(name), role, faults, seen) for file, name in files}
         kept = [source for source in found.values() if not _is_copy(source, found, named)]
         for source in kept:
             yield replace(source, alone=len(kept) == 1, is_last=source is kept[-1])

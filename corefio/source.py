@@ -28,10 +28,15 @@ BLOCK_SIZE = MIB // 2
 HEAD_SIZE = 64 * 1024
 
 
+def as_unicode(file: str) -> str:
+    """A file's name with U+FFFD for any byte that is not UTF-8, since JSON could not hold that."""
+    return file.encode(errors="surrogateescape").decode(errors="replace")
+
+
 @lru_cache
 def stem_of(file: str) -> str:
     """A file's name without its extension: the id of a document that has no other."""
-    return Path(file.removesuffix(".gz")).stem
+    return as_unicode(Path(file.removesuffix(".gz")).stem)
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from corefio.source import Source
+from corefio.source import Source, as_unicode
 
 
 def companion(source: Source, suffix: str) -> Source:
     """The file beside `source` with the same stem and this suffix."""
-    name = source.stem + suffix
-    for spelling in (name, f"{name}.gz", source.stem + suffix.upper()):
+    stem = Path(source.path.name.removesuffix(".gz")).stem  # as the file system spells it
+    name = stem + suffix
+    for spelling in (name, f"{name}.gz", stem + suffix.upper()):
         if (path := source.path.with_name(spelling)).is_file():
-            return replace(source, path=path, name=str(Path(source.name).with_name(spelling)))
+            return replace(source, path=path, name=str(Path(source.name).with_name(as_unicode(spelling))))
     raise source.error(
         f"its text, {name}, is missing", f"give the path of a file that has its {suffix} beside it"
     )

@@ -53,9 +53,7 @@ def guarded_streams() -> Iterator[None]:
         try:
             yield
         except click.ClickException as error:
-            if not isinstance(error, click.exceptions.NoArgsIsHelpError):  # whose message is the help
-                error.message = printable(error.message)
-            error.show()
+            _show(error)
             sys.exit(BAD_INPUT)
         finally:
             sys.stdout.flush()
@@ -73,6 +71,15 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115 - it stays open
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _show(error: click.ClickException) -> None:
+    """Print one of click's own errors, which may quote an argument as it was typed."""
+    if isinstance(error, click.exceptions.NoArgsIsHelpError):
+        error.show()
+    else:
+        context = error.ctx if isinstance(error, click.UsageError) else None
+        click.UsageError(printable(error.format_message()), context).show()
 
 
 def _stop(number: int, _: object) -> NoReturn:

@@ -6,6 +6,7 @@ import click
 
 from corefio.errors import InputError, summarize
 from corefio.inert import printable
+from corefio.source import as_unicode
 from corefio.validation import Findings, validate
 from harness.cli.convert import ROLES, input_options
 from harness.cli.exits import BAD_INPUT, print_error
@@ -35,7 +36,7 @@ def command(file: str, source_format: str | None, chains: str | None, as_json: b
 
 def _record(fault: InputError) -> dict[str, object]:
     """Return a fault's fields. A file's name may hold bytes that are not UTF-8, which JSON cannot."""
-    return vars(fault) | {"file": fault.file and click.format_filename(fault.file)}
+    return vars(fault) | {"file": fault.file and as_unicode(fault.file)}
 
 
 def _verdict(findings: Findings) -> str:
