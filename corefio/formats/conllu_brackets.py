@@ -32,7 +32,7 @@ class EntityWriter:
         """The value of `Entity=` by position, in a text that has empty nodes at these positions."""
         positions = sorted([*range(len(document.words)), *empty_positions])
         nodes = {position: node for node, position in enumerate(positions)}
-        marks = []
+        marks: list[Marked] = []
         for entity, name in zip(document.entities, self._names(document), strict=True):
             for mention, parts in zip(entity, _parts(entity, nodes), strict=True):
                 marks.extend(self._marks(mention, name, parts, positions))
