@@ -10,6 +10,7 @@ from corefio import Document, Entity, InputError
 from corefio.formats.gap import GapAnswers, GapExample, answered_entities
 from corefio.pairing import pair_documents
 from corefio.reading import PathLike, check_stdin_once, stream, stream_key
+from corefio.source import as_unicode
 from harness.run import CorpusInfo, Run, Settings, SystemRun
 from harness.store import Store
 from scorers.protocol import Options, Protocol, choose_protocol, default_protocol, rules_to_recount
@@ -85,7 +86,7 @@ def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
     names = [Path(path).name for path in paths]
     if len(set(names) - {""}) < len(names):
         names = [os.fspath(path) for path in paths]
-    names = [os.fsencode(name).decode(errors="replace") for name in names]  # JSON holds only Unicode
+    names = list(map(as_unicode, names))  # JSON holds only Unicode
     return dict(zip(distinct(names), paths, strict=True))
 
 

@@ -7,6 +7,7 @@ form that does not depend on its file's format.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import accumulate, pairwise
 
 from msgspec import Struct
 from msgspec.json import Encoder
@@ -18,7 +19,7 @@ from corefio.pronouns import pronoun_form, pronoun_type
 from scorers.arrays import is_first
 from scorers.batch import Batch
 
-_encode = Encoder().encode
+_encoder = Encoder()
 
 
 class _HashedMention(Struct, gc=False, omit_defaults=True):
@@ -38,28 +39,25 @@ class _HashedMention(Struct, gc=False, omit_defaults=True):
 
 def digest(key: Document) -> bytes:
     """The hash of one document's words and entities, in whatever order the file lists its mentions."""
-    entities = []
-    for entity in key.entities:
-        mentions = [
-            _encode(
-                _HashedMention(
-                    mention.start,
-                    mention.end,
-                    mention.type,
-                    mention.head,
-                    mention.level,
-                    mention.nodes,
-                    None if mention.zero is None else _hashed_zero(mention.zero),
-                    mention.minimal,
-                    mention.optional,
-                    None if mention.ace is None else _hashed_ace(mention.ace),
-                )
-            )
-            for mention in entity
-        ]
-        mentions.sort()
-        entities.append(b"".join(mentions))
-    entities.sort()
+    hashed = [
+        _HashedMention(
+            mention.start,
+            mention.end,
+            mention.type,
+            mention.head,
+            mention.level,
+            mention.nodes,
+            None if mention.zero is None else _hashed_zero(mention.zero),
+            mention.minimal,
+            mention.optional,
+            None if mention.ace is None else _hashed_ace(mention.ace),
+        )
+        for entity in key.entities
+        for mention in entity
+    ]
+    lines = _encoder.encode_lines(hashed).split(b"\n")
+    bounds = pairwise(accumulate(map(len, key.entities), initial=0))
+    entities = sorted([b"".join(sorted(lines[start:stop])) for start, stop in bounds])
     return sha256(b"\n".join([" ".join(key.words).encode(errors="replace"), *entities])).digest()
 
 
@@ -105,7 +103,7 @@ def layer_digests(batch: Batch, digests: Sequence[bytes], metrics: Sequence[str]
         layers["trees"] = (_trees(key, matches_heads) for key in keys)
     return {
         name: {
-            sha256(document + _encode(content)).digest()
+            sha256(document + _encoder.encode(content)).digest()
             for document, content in zip(digests, contents, strict=True)
             if content
         }
@@ -118,10 +116,9 @@ def _trees(key: Document, matches_heads: bool) -> list[object]:
     syntax = key.syntax
     content: list[object] = [(node.position, node.dependencies) for node in key.empty_nodes]
     if syntax.parents:
-        content += [tuple(syntax.parents), tuple(syntax.upos)]
+        content += [tuple(syntax.parents), " ".join(syntax.upos)]
         if matches_heads:  # udapi's rule reads more
-            enhanced = tuple(syntax.enhanced)
-            content += [key.sentence_starts, enhanced if set(enhanced) - {"_"} else ()]
+            content += [key.sentence_starts, " ".join(syntax.enhanced)]
     return content
 
 
