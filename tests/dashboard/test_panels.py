@@ -39,12 +39,14 @@ def files(opened, tmp_path):
     return key, response
 
 
-def test_the_entity_type_filter_agrees_with_the_command_line(opened, files, cli):
-    expected = json.loads(cli("score", *files, "--by", "entity-type", "--json").stdout)["by"]["entity-type"]
+@pytest.mark.parametrize(("metric", "singletons"), [("conll", "drop"), ("ace", "keep")])
+def test_the_entity_type_filter_agrees_with_the_command_line(opened, files, cli, metric, singletons):
+    """With gold mentions, an evaluation keeps singletons for the ACE value alone."""
+    printed = cli("score", *files, "--by", "entity-type", "--singletons", singletons, "--json").stdout
+    expected = json.loads(printed)["by"]["entity-type"]
     for name in ("person", "place"):
-        for metric in ("conll", "ace"):
-            found = Selection(opened, entity_type=name).scores("greedy", metric)[metric]
-            assert found == pytest.approx(expected[name][metric])
+        found = Selection(opened, entity_type=name).scores("greedy", metric)[metric]
+        assert found == pytest.approx(expected[name][metric])
 
 
 def test_errors_agree_with_the_command_line_and_each_has_its_example(opened, files, cli):
