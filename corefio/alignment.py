@@ -9,7 +9,7 @@ from math import floor
 from msgspec import structs
 
 from corefio.document import Document, EmptyNode, Mention
-from corefio.empty_nodes import CRAC_FORMATS, behind_parents, with_empty_nodes
+from corefio.empty_nodes import CRAC_FORMATS, behind_parents, renumbered, with_empty_nodes
 from corefio.errors import Notice, describe_place
 from corefio.spelling import agree, alike, bare_words, common_length, is_masked, without_space
 from corefio.unplaced import CUT, cuts_word, each_mention, is_labelled, match_labels, unmatchable
@@ -28,7 +28,7 @@ def has_text(document: Document) -> bool:
 
 
 def align(key: Document, response: Document) -> Document:
-    """The response with its mentions counted in the key's words."""
+    """The response with its mentions counted in the key's words. Aligning it again changes nothing."""
     if _is_apf(key) != _is_apf(response):
         raise response.error(
             "APF counts characters of a source text, so it can be scored only against APF",
@@ -36,8 +36,15 @@ def align(key: Document, response: Document) -> Document:
         )
     if key.origin.format in CRAC_FORMATS:
         response = behind_parents(response)
+    other_sentences = (
+        len(key.words) == len(response.words) and key.sentence_starts != response.sentence_starts
+    )
+    if response.empty_nodes and other_sentences:
+        response = renumbered(key, response)
     if key.words != response.words:
         response = _onto_words(key, response)
+    elif response.empty_nodes and other_sentences:
+        response = _on_text_of(key, response)
     return with_empty_nodes(key, response)
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from corefio.document import Document, EmptyNode, Mention
 from corefio.formats.nodes import behind
-from corefio.heads import ROOT, HeadFinder
+from corefio.heads import ROOT, HeadFinder, is_word_id
 from corefio.unplaced import cuts_word, each_mention
 
 CRAC_FORMATS = ("crac", "crac-json")
@@ -84,6 +84,26 @@ def attached(text: Document, response: Document) -> Document:
     return replace(each_mention(response, attach), empty_nodes=tuple(nodes.values()))
 
 
+def renumbered(key: Document, response: Document) -> Document:
+    """The response with its empty nodes' sentences and parents counted as the key divides the same words."""
+    moved = {}
+    for node in response.empty_nodes:
+        sentence = key.sentence_of(_nearest_word(node))
+        shift = response.sentence_starts[node.sentence] - key.sentence_starts[sentence]
+        arcs = (arc.partition(":") for arc in node.dependencies.split("|"))
+        dependencies = "|".join(
+            f"{int(parent) + shift}:{relation}"
+            for parent, _, relation in arcs
+            if is_word_id(parent) and 0 < int(parent) + shift <= len(key.sentences[sentence])
+        )
+        moved[node.position] = structs.replace(node, sentence=sentence, dependencies=dependencies or "_")
+
+    def renumber(mention: Mention) -> Mention:
+        return structs.replace(mention, zero=mention.zero and moved[mention.zero.position])
+
+    return replace(each_mention(response, renumber), empty_nodes=tuple(moved.values()))
+
+
 def behind_parents(document: Document) -> Document:
     """The document as the CRAC formats hold it, with each empty node directly behind its parent.
 
@@ -99,7 +119,7 @@ def behind_parents(document: Document) -> Document:
         if parent is None:
             parent = floor(node.position)
         elif parent == ROOT:  # it stands before its sentence
-            parent = document.sentence_starts[node.sentence] - 1
+            parent = document.sentence_starts[document.sentence_of(_nearest_word(node))] - 1
         children[parent] += 1
         moved[node.position] = structs.replace(node, position=behind(parent, children[parent]))
     empty_nodes = sorted(moved.values(), key=lambda node: node.position)
@@ -124,6 +144,11 @@ def behind_parents(document: Document) -> Document:
         )
 
     return replace(each_mention(document, gather), empty_nodes=tuple(empty_nodes))
+
+
+def _nearest_word(node: EmptyNode) -> int:
+    """It is in the node's own sentence."""
+    return floor(node.position + 0.5)
 
 
 def _moved_positions(mention: Mention, moved: dict[float, EmptyNode]) -> tuple[float, ...]:

@@ -9,6 +9,11 @@ from corefio.document import Document, EmptyNode, Mention
 ROOT = -1
 
 
+def is_word_id(parent: str) -> bool:
+    """Whether a parent in a DEPS cell is a word, and neither the root nor an empty node."""
+    return parent.isdecimal() and len(parent) < 10 and int(parent) > 0
+
+
 class HeadFinder:
     """Finds heads in the trees of `text`, for mentions whose empty nodes are `empty_nodes`."""
 
@@ -82,7 +87,7 @@ class HeadFinder:
             parent = arc.partition(":")[0]
             if parent == "0":
                 yield ROOT
-            elif parent.isdecimal() and len(parent) < 10 and 0 < int(parent) <= len(words):
+            elif is_word_id(parent) and int(parent) <= len(words):
                 yield words[int(parent) - 1]
             elif (sentence, parent) in empty_nodes:
                 yield empty_nodes[sentence, parent]
