@@ -7,6 +7,7 @@ A field that may change the choice is therefore never passed over in silence.
 import re
 from typing import Any
 
+from corefio.formats import json_extras
 from corefio.formats.json_records import Record
 
 _PREDICTED = re.compile(
@@ -81,7 +82,7 @@ def response_field(record: Record, layout: str, gold: str, prediction: str) -> s
 
     if field != "predicted_clusters":
         for name, value in record.fields.items():
-            is_known = name in (field, gold, prediction, "clusters")
+            is_known = name in (field, gold, prediction, "clusters", json_extras.FIELD)
             if not is_known and _may_be_prediction(name, value) and value != record.fields.get(field):
                 raise record.error(
                     f"either {field!r} or {name[:40]!r} could hold the prediction",
