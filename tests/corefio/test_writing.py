@@ -19,10 +19,9 @@ ODD_WORDS = ["a", "Zoë", "🐈", "#", "(", "(7)", "|", "_", "-", "*", "1", '"',
 
 
 def round_trip(folder, documents, format):
-    notices = write(documents, folder / "out", format)
-    # CRAC's text with no mention is any text, which only its extension marks.
-    hint = "crac" if format == "crac" and not any(document.entities for document in documents) else None
-    return corefio.read(folder / "out", hint), [message for message, _ in notices]
+    path = folder / f"out{WRITERS[format].suffixes[0]}"
+    notices = write(documents, path)
+    return corefio.read(path), [message for message, _ in notices]
 
 
 def entities(document):
