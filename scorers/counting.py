@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorers.ace.entities import entities_of
+from scorers.ace.entities import all_entities_of
 from scorers.ace.problem import Entities
 from scorers.arrays import Ints, grouped
 from scorers.batch import Batch
@@ -29,8 +29,8 @@ def count(batch: Batch, metrics: list[str], by_entity_type: bool = False) -> Cou
 
 
 def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> Counts:
-    """Each type's entities scored alone, or `only` one type's. They are typed as for the ACE value."""
-    problem = batch.once(entities_of)
+    """Each type's entities scored alone, or `only` one type's. They are typed with singletons in."""
+    problem = batch.once(all_entities_of)
     key_rows, response_rows = _rows_by_type(problem.key), _rows_by_type(problem.response)
     counted = {}
     for number in sorted(key_rows.keys() | response_rows.keys()):

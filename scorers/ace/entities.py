@@ -4,12 +4,22 @@ from scorers.ace.apf import apf_problem
 from scorers.ace.problem import Problem
 from scorers.ace.style import style_problem
 from scorers.batch import Batch
+from scorers.matching.sides import Side
 
 
 def entities_of(batch: Batch) -> Problem:
-    key, response = batch.key, batch.response
-    if batch.protocol.ace_singletons == "drop":
-        key, response = key.without_singletons(), response.without_singletons()
+    """The entities that count towards the value."""
+    if batch.protocol.ace_singletons == "keep":
+        return batch.once(all_entities_of)
+    return _problem(batch.key.without_singletons(), batch.response.without_singletons(), batch)
+
+
+def all_entities_of(batch: Batch) -> Problem:
+    """Singletons included, so that an untyped response can inherit their types too."""
+    return _problem(batch.key, batch.response, batch)
+
+
+def _problem(key: Side, response: Side, batch: Batch) -> Problem:
     # In text order, so that tied mappings fall alike however the files list their entities.
     key, response = key.in_text_order(), response.in_text_order()
     if batch.is_apf:

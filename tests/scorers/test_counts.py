@@ -33,3 +33,9 @@ def test_entity_types_cost_a_row_only_where_they_occur():
     assert np.flatnonzero(scores.counts["muc/type7"].any(axis=1)).tolist() == [7]
     read_back = counts_from(in_file, 40)
     assert all(np.array_equal(read_back[name], matrix) for name, matrix in scores.counts.items())
+
+
+def test_a_response_inherits_the_types_of_singletons_that_are_dropped():
+    key = Document(id="d", words=("A", "B"), entities=((Mention(0, 0, "place"),), (Mention(1, 1, "place"),)))
+    scores = score(key, [[(0, 0), (1, 1)]], metrics="muc", singletons="drop", by_entity_type=True, warn=False)
+    assert list(scores.by("entity-type")) == ["place"]
