@@ -30,7 +30,7 @@ def in_a_project(tmp_path, monkeypatch):
 def test_the_json_has_the_contracted_shape_and_no_text_or_path(cli, tmp_path):
     run = evaluated(cli, *systems("nearest"), *UNTUNED, "--out", "run.json", "--label", "first")
     assert run == json.loads((tmp_path / "run.json").read_text())
-    assert (run["format"], run["label"]) == (1, "first")
+    assert (run["format"], run["label"]) == (2, "first")
     assert run["corpus"] | {"fingerprint": ""} == {
         "name": "sample",
         "split": "test",
