@@ -32,7 +32,7 @@ def settings_for(command: str) -> dict[str, Setting]:
     """Return what is configured for a command, with paths that start at the working folder.
 
     The nearest `[tool.harness]` applies. Until a table names a baseline, those further up supply the gate's
-    keys too, so that a sub-project cannot turn the gate off by accident. `baseline = false` does so on purpose.
+    keys too, so that a sub-project turns the gate off only by saying `baseline = false`.
     """
     settings: dict[str, Setting] = {}
     for place, (file, table) in enumerate(_tables()):
@@ -64,12 +64,6 @@ def configured_tolerance() -> Any:
     check_keys()
     setting = settings_for("check").get("tolerance")
     return setting.value if setting else ()
-
-
-def defaults_for(name: str, command: Any) -> dict[str, Any]:
-    from importlib import import_module
-
-    return dict(import_module("harness.cli.defaults").defaults_for(name, command))
 
 
 def _tables() -> Iterator[tuple[Path, dict[str, Any]]]:

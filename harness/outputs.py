@@ -9,6 +9,7 @@ from typing import Literal
 from corefio import InputError
 from corefio.files import PathLike, check_apart, check_writable, write_text
 from corefio.source import Source
+from harness.publishing import published
 from harness.run import Run, read_summary
 
 Kind = Literal["run", "markdown", "junit", "html"]
@@ -64,10 +65,10 @@ def remove_report(file: str, kind: Kind) -> None:
 
 
 def write_run(file: str, run: Run) -> bool:
-    """Write a run and return True, unless it has a crash and the file holds what may be a baseline."""
+    """Publish a run and return True, unless it has a crash and the file holds what may be a baseline."""
     if run.failures and holds(file, "run") and not _records_a_crash(file):
         return False
-    write_text(file, run.to_json())
+    write_text(file, published(run).to_json())
     return True
 
 

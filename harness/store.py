@@ -1,12 +1,9 @@
 """The run store: a folder for each run, holding the run, its key with the text, and each system's output."""
 
 import gzip
-import os
-import shutil
-import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,29 +11,19 @@ from typing import Any
 import msgspec
 
 from corefio import Document, Entity, InputError
-from corefio.files import UNFINISHED
+from corefio.files import UNFINISHED, write_text
+from harness.home import hide_from_git, home, prepared_folder
 from harness.run import Run, RunSummary, read_run, read_summary
 
-RUN_FILE, KEY_FILE = "run.json", "key.json.gz"
-ABANDONED_SECONDS = 3600
-"""What has been unfinished for this long was left by a process that was killed."""
+RUN_FILE, KEY_FILE, COMMAND_FILE = "run.json", "key.json.gz", "command.json"
+LATEST = "latest"
 
 
-def home() -> Path:
-    return Path(os.environ.get("HARNESS_HOME") or ".harness").expanduser()
+class CommandLine(msgspec.Struct, frozen=True):
+    """A command that makes a run again, with its secrets left out, and the folder to run it in."""
 
-
-def prepared_folder(name: str, root: Path | None = None) -> Path:
-    """A folder under the home, which holds corpus text and so ignores itself in git."""
-    folder = (root or home()) / name
-    folder.mkdir(parents=True, exist_ok=True)
-    if not (ignore := folder / ".gitignore").exists() or not ignore.stat().st_size:
-        ignore.write_text("*\n")
-    for leftover in folder.glob(f"{UNFINISHED}*"):
-        with suppress(OSError):
-            if time.time() - leftover.stat().st_mtime > ABANDONED_SECONDS:
-                shutil.rmtree(leftover)
-    return folder
+    line: str
+    folder: str
 
 
 class Store:
@@ -55,6 +42,7 @@ class Store:
         with self._staging() as staging:
             folder = staging / run.id
             folder.mkdir()
+            hide_from_git(folder)
             (folder / RUN_FILE).write_text(run.to_json(), encoding="utf-8")
             _write(folder / KEY_FILE, key)
             for place, system in enumerate(run.systems):
@@ -88,15 +76,18 @@ class Store:
                 damaged.append(error)
         return sorted(runs, key=lambda run: (run.created, run.id), reverse=True), damaged
 
-    def find(self, reference: str) -> Run:
-        """By a file's path, a run's id, its label (the newest that has it), or `latest`."""
+    def find(self, reference: str, *, finished: bool = False) -> Run:
+        """Return a run by a file's path, its id, its label (the newest that has it), or `latest`.
+
+        With `finished`, a label and `latest` pass over the runs in which a system crashed.
+        """
         if Path(reference).is_file():
             return read_run(Path(reference))
         if self.holds(reference):
             return self.load(reference)
         runs, damaged = self.summaries()
         for run in runs:
-            if reference in (run.label, "latest"):
+            if reference in (run.label, LATEST) and not (finished and run.failures):
                 # Ids start with the time. A damaged run that is no older may be the one that was meant.
                 for error in damaged:
                     if Path(error.file or "").parent.name.rpartition("-")[0] >= run.id.rpartition("-")[0]:
@@ -104,7 +95,10 @@ class Store:
                         raise InputError(cause, "remove its folder, or name a run by its id", error.file)
                 return self.load(run.id)
         fix = "give a file written by --out, or an id or label that `harness runs` lists"
-        raise InputError("there is no such file, and no stored run has this id or label", fix, reference)
+        cause = (
+            f"there is no such file, and no {'finished' if finished else 'stored'} run has this id or label"
+        )
+        raise InputError(cause, fix, reference)
 
     def holds(self, run_id: str) -> bool:
         return run_id == Path(run_id).name and run_id.strip(".") != "" and self.folder(run_id).is_dir()
@@ -114,6 +108,16 @@ class Store:
 
     def load(self, run_id: str) -> Run:
         return read_run(self.folder(run_id) / RUN_FILE)
+
+    def save_command(self, run_id: str, command: CommandLine) -> None:
+        write_text(self.folder(run_id) / COMMAND_FILE, msgspec.json.encode(command).decode())
+
+    def command(self, run_id: str) -> CommandLine | None:
+        """Return the command that made a run, if one did and this store knows it."""
+        try:
+            return msgspec.json.decode((self.folder(run_id) / COMMAND_FILE).read_bytes(), type=CommandLine)
+        except (OSError, ValueError):
+            return None
 
     def key(self, run: Run) -> dict[str, Document]:
         """By document id."""

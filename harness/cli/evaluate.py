@@ -6,12 +6,15 @@ from typing import Any, Literal
 
 import click
 
+from corefio.inert import printable
 from harness.cli.exits import SYSTEM_CRASHED, print_error
-from harness.cli.gating import Gate, run_options
+from harness.cli.gate_options import GateOptions, run_options
+from harness.cli.gating import Gate, exit_if_failed, show_verdict, verdict_fields
 from harness.cli.options import (
     choice,
     is_typed,
     json_option,
+    print_json_text,
     protocol_options,
     warn,
 )
@@ -19,10 +22,10 @@ from harness.corpora.manifest import Mentions, SyntaxSource
 from harness.evaluation.api import carry_out
 from harness.evaluation.plan import PronounTypes, make_plan
 from harness.evaluation.settings import parse_assignments
+from harness.publishing import published
 from harness.run import Run
 from harness.run_tables import footnotes, heading, run_tables
 from harness.store import Store
-from harness.tables import printable
 
 
 @click.command()
@@ -59,17 +62,17 @@ def command(
     jobs: int,
     scheduler: str | None,
     label: str | None,
+    gating: GateOptions,
     as_json: bool,
     **request: Any,
 ) -> None:
     """Train systems, run them on held-out documents, score them and store the run."""
-    gating = {name: request.pop(name) for name in ("out", "baseline", "tolerance", "markdown", "junit")}
     for typed, configured in permutations(("split", "test")):
         if is_typed(typed) and not is_typed(configured):
             request[configured] = None
     plan = make_plan(systems, settings=parse_assignments(assignments), **request)
-    gate, store = Gate(**gating, inputs=plan.inputs), Store()
-    gate.check_early(plan.corpus, plan.settings, plan.signature)
+    gate, store = Gate(gating, inputs=plan.inputs), Store()
+    gate.check_early(plan.corpus, plan.signature)
     store.prepare()
     warn(plan.notices)
 
@@ -79,15 +82,15 @@ def command(
     for crash in evaluation.crashes:
         print_error(crash)
     evaluation.save(store)
-    verdict = gate.judge(run)
+    verdict = gate.take_new(run)
     if as_json:
-        click.echo(run.to_json(**gate.json_fields(verdict)), nl=False)
+        print_json_text(published(run).to_json(**verdict_fields(verdict)))
     else:
         _print(run)
-        gate.show(verdict)
+        show_verdict(verdict)
     if run.failures:
         sys.exit(SYSTEM_CRASHED)
-    gate.exit(verdict)
+    exit_if_failed(verdict)
 
 
 def _print(run: Run) -> None:

@@ -1,137 +1,139 @@
-"""The gate's options and outputs, shared by `check`, `score` and `evaluate`.
-
-`harness score` imports this module, so the gate itself is imported only once it is needed.
-"""
+"""What `check`, `score` and `evaluate` do with a run: write it, judge it, and report the verdict."""
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any, Literal
 
 import click
 
 from corefio import InputError
+from corefio.files import PathLike, write_text
+from corefio.inert import printable
+from harness.cli.command_line import repeatable_command
 from harness.cli.exits import REGRESSION
-from harness.cli.options import is_typed, together, warn
-
-if TYPE_CHECKING:
-    from harness.gate import Verdict
-    from harness.gate.report import ReportFormat
-    from harness.run import CorpusInfo, Run, Settings
-
-gate_options = together(
-    click.option(
-        "--tolerance",
-        multiple=True,
-        metavar="[METRIC=]POINTS",
-        help="How far a figure may fall. Default: 0.1. May be repeated.",
-    ),
-    click.option("--markdown", metavar="FILE", help="Also write the gate's report as Markdown."),
-    click.option("--junit", metavar="FILE", help="Also write it as JUnit XML."),
-)
-run_options = together(
-    # The type replaces bytes that are not UTF-8, which JSON cannot hold.
-    click.option("--label", metavar="TEXT", type=click.format_filename, help="A name for the stored run."),
-    click.option("--out", metavar="FILE", help="Write the run, with no corpus text, for use as a baseline."),
-    click.option("--baseline", metavar="RUN", help="Exit with 1 if the run is worse than this one."),
-    gate_options,
-)
+from harness.cli.gate_options import GateOptions, refuse_idle_options
+from harness.cli.options import is_typed, warn
+from harness.gate.accepting import accept
+from harness.gate.checking import judge
+from harness.gate.comparable import check_comparable
+from harness.gate.report import render
+from harness.gate.soundness import check_baseline
+from harness.gate.tolerances import Tolerances
+from harness.gate.verdict import Verdict
+from harness.outputs import check_output, remove_report, same_file, write_run
+from harness.run import CorpusInfo, Run
+from harness.store import Store
+from scorers.signature import Signature
 
 
 class Gate:
-    """Made before the work starts, so that faults show early and `latest` is not the run to come."""
+    """One command's gate. It is made before the work, so faults show early and `latest` is a past run."""
 
-    def __init__(
-        self,
-        *,
-        baseline: str | None,
-        tolerance: Sequence[str],
-        markdown: str | None,
-        junit: str | None,
-        out: str | None = None,
-        inputs: Sequence[Any] = (),
-    ) -> None:
-        from corefio.files import check_apart, check_writable
-        from harness.gate import Tolerances
-        from harness.store import Store
+    def __init__(self, options: GateOptions, inputs: Sequence[PathLike]) -> None:
+        if _renews_configured_baseline(options):
+            refuse_idle_options()
+            options = options._replace(baseline=None)
+        _check_files(options, inputs)
+        self._options, self._store = options, Store()
+        self._tolerances = Tolerances.of(options.tolerance)
+        self._baseline: Run | None = None
+        if options.baseline is not None and not options.accept:
+            self._baseline = self._store.find(options.baseline, finished=True)
+            check_baseline(self._baseline, self._tolerances, options.baseline)
 
-        if is_typed("out") and not is_typed("baseline") and out and baseline and _same_file(out, baseline):
-            baseline = None  # the configured baseline is being written afresh
-        if baseline is None:
-            self.refuse_idle_options()
-        files = {"--baseline": baseline, "--out": out, "--markdown": markdown, "--junit": junit}
-        _check_distinct({name: file for name, file in files.items() if file is not None})
-        for output in (file for file in (out, markdown, junit) if file is not None):
-            if output in ("", "-"):
-                raise InputError(f"{output!r} is not a file's name", "name a file, or print with --json")
-            check_apart(output, *filter(None, inputs))
-            check_writable(output)
-        self._out, self._reference = out, baseline
-        self._reports: dict[ReportFormat, str | None] = {"markdown": markdown, "junit": junit}
-        self._tolerances = Tolerances.of(tolerance)
-        self._baseline = None if baseline is None else Store().find(baseline)
-
-    @staticmethod
-    def refuse_idle_options() -> None:
-        """For a command that has no baseline, which would otherwise seem to pass."""
-        if any(map(is_typed, ("tolerance", "markdown", "junit"))):
-            raise click.UsageError("--tolerance, --markdown and --junit need a --baseline.")
-
-    def check_early(self, corpus: "CorpusInfo", settings: "Settings", signature: str = "") -> None:
+    def check_early(self, corpus: CorpusInfo, signature: Signature) -> None:
         """Refuse now, rather than after training, a run that cannot be compared with the baseline."""
-        from harness.gate.comparable import check_comparable
-
         if self._baseline:
-            check_comparable(self._baseline, corpus, settings, signature)
+            check_comparable(self._baseline, corpus, signature)
 
-    def judge(self, run: "Run", reference: str | None = None) -> "Verdict | None":
-        """Write the files that were asked for. There is no verdict without a baseline."""
-        from corefio.files import write_text
-        from harness.gate import check
-        from harness.gate.report import render
+    def take_new(self, run: Run) -> Verdict | None:
+        """Write and judge the run that this command has just stored."""
+        self._store.save_command(run.id, repeatable_command(click.get_current_context(), run))
+        if (out := self._options.out) and not write_run(out, run):
+            warn([f"{out} keeps its run, since a system crashed in this one"])
+        return self.take(run, None)
 
-        if self._out:
-            write_text(self._out, run.to_json())
+    def take(self, run: Run, name: str | None) -> Verdict | None:
+        """Accept a run, or judge it and write the reports. There is no verdict without a baseline."""
+        if self._options.accept and self._options.baseline:
+            _accept(self._options.baseline, run)
         if self._baseline is None:
             return None
-        verdict = check(
-            self._baseline, run, self._tolerances, references=(self._reference, reference or self._out)
-        )
+        verdict = judge(self._baseline, run, self._tolerances, self._store, self._options.baseline, name)
         warn(verdict.warnings)
-        for format, file in self._reports.items():
-            if file:
-                write_text(file, render(verdict, format) + "\n")
+        _write_reports(verdict, self._options)
         return verdict
 
-    @staticmethod
-    def json_fields(verdict: "Verdict | None") -> dict[str, Any]:
-        if verdict is None:
-            return {}
-        return {"passed": verdict.passed, "regressions": verdict.regressions, "check": verdict}
 
-    @staticmethod
-    def show(verdict: "Verdict | None", output: str = "table") -> None:
-        """After the command's own tables; on stderr if it would spoil their CSV or LaTeX."""
-        from harness.gate.report import render
-
-        if verdict:
-            text = render(verdict, "markdown" if output == "markdown" else "table")
-            click.echo(f"\n{text}", err=output in ("csv", "latex"))
-
-    @staticmethod
-    def exit(verdict: "Verdict | None") -> None:
-        if verdict and not verdict.passed:
-            click.get_current_context().exit(REGRESSION)
+def verdict_fields(verdict: Verdict | None) -> dict[str, Any]:
+    """Return what a verdict adds to a command's JSON."""
+    if verdict is None:
+        return {}
+    return {"passed": verdict.passed, "regressions": verdict.regressions, "check": verdict}
 
 
-def _check_distinct(files: dict[str, str]) -> None:
-    for (one, first), (other, second) in combinations(files.items(), 2):
-        if _same_file(first, second):
-            fix = "give each its own file; `harness check BASELINE RUN --accept` replaces a baseline"
-            raise InputError(f"{one} and {other} name the same file", fix, second)
+def show_verdict(verdict: Verdict | None, output: str = "table") -> None:
+    """Print the report after the command's own tables, on stderr if it would spoil their CSV or LaTeX."""
+    if verdict is not None:
+        text = render(verdict, "markdown" if output == "markdown" else "table")
+        click.echo(f"\n{text}", err=output in ("csv", "latex"))
 
 
-def _same_file(one: str, other: str) -> bool:
-    if os.path.exists(one) and os.path.exists(other):
-        return os.path.samefile(one, other)
-    return os.path.realpath(one) == os.path.realpath(other)
+def exit_if_failed(verdict: Verdict | None) -> None:
+    if verdict is not None and not verdict.passed:
+        click.get_current_context().exit(REGRESSION)
+
+
+def _renews_configured_baseline(options: GateOptions) -> bool:
+    if options.out is None or options.baseline is None:
+        return False
+    return is_typed("out") and not is_typed("baseline") and same_file(options.out, options.baseline)
+
+
+def _reports(options: GateOptions) -> dict[Literal["markdown", "junit"], str]:
+    files: dict[Literal["markdown", "junit"], str | None] = {
+        "markdown": options.markdown,
+        "junit": options.junit,
+    }
+    return {kind: file for kind, file in files.items() if file is not None}
+
+
+def _check_files(options: GateOptions, inputs: Sequence[PathLike]) -> None:
+    files = [("baseline", options.baseline), ("out", options.out), *_reports(options).items()]
+    given = [(option, file) for option, file in files if file is not None]
+    for (one, first), (other, second) in combinations(given, 2):
+        if same_file(first, second):
+            fix = "give each its own file; --accept replaces a baseline"
+            raise InputError(f"--{one} and --{other} name the same file", fix, second)
+    if options.out is not None:
+        check_output(options.out, "run", inputs)
+    if options.baseline is None:
+        return
+    if options.accept:
+        if not (os.path.isfile(options.baseline) or Path(options.baseline).suffix):
+            fix = "name one, such as baseline.json"
+            raise InputError("only a file can take a new baseline", fix, options.baseline)
+        check_output(options.baseline, "run", inputs)
+        return
+    for kind, file in _reports(options).items():
+        check_output(file, kind, inputs)
+
+
+def _accept(file: str, run: Run) -> None:
+    if run.failures:
+        warn([f"{file} is left as it was, since a system crashed"])
+        return
+    accept(file, run)
+    click.echo(printable(f"{file} now holds the run {run.id}."), err=True)
+
+
+def _write_reports(verdict: Verdict, options: GateOptions) -> None:
+    """Write them all or none, since a command that fails to write one ends without a verdict."""
+    with ExitStack() as written:
+        for kind, file in _reports(options).items():
+            write_text(file, render(verdict, kind) + "\n")
+            written.callback(remove_report, file, kind)
+        written.pop_all()

@@ -4,8 +4,9 @@ from typing import Literal
 
 import click
 
-from corefio.files import check_apart, write_text
+from corefio.files import STANDARD_STREAM, write_text
 from harness.cli.options import choice, json_option, print_json, print_tables, warn
+from harness.outputs import check_output
 from harness.paper_tables import report_tables
 from harness.store import Store
 
@@ -28,9 +29,10 @@ def command(reference: str, output: ReportFormat, as_json: bool, html: str | Non
     run = store.find(reference)
     warn(f"{name} crashed, and is left out: {why}" for name, why in run.failures.items())
     if html is not None:
+        if html != STANDARD_STREAM:
+            check_output(html, "html", [reference])
         from harness.html_report import render
 
-        check_apart(html, reference)
         write_text(html, render(run, store))
     if as_json or output == "json":
         tables = [table._asdict() for table in report_tables(run)]

@@ -1,11 +1,10 @@
 """`harness score`"""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 
-from harness.cli.gating import Gate, run_options
+from harness.cli.gate_options import GateOptions, run_options
 from harness.cli.options import (
     choice,
     file_format_options,
@@ -40,6 +39,7 @@ def command(
     output: Any,
     as_json: bool,
     label: str | None,
+    gating: GateOptions,
     **options: Any,
 ) -> None:
     """Score RESPONSE against KEY. Each is a file, a gzipped file, a folder, or - for standard input.
@@ -49,32 +49,31 @@ def command(
     if by == "pronoun-type":
         metrics = f"{metrics or 'all'},pronouns"
     output = "json" if as_json else output
-    gating = {name: options.pop(name) for name in ("out", "baseline", "tolerance", "markdown", "junit")}
     options |= {"metrics": metrics, "by_entity_type": by == "entity-type"}
-    if label is None and gating["out"] is None and gating["baseline"] is None:
-        Gate.refuse_idle_options()
+    if label is None and gating.out is None and gating.baseline is None:
         scores = score(key, response, warn=False, **options)
         warn(scores.warnings)
         _print(scores, by, output, {})
         return
 
+    # Plain scoring must start quickly, so only a stored run pays for these imports.
+    from harness.cli.gating import Gate, exit_if_failed, show_verdict, verdict_fields
     from harness.response_runs import run_from_files
     from harness.store import Store
 
-    gate = Gate(**gating, inputs=[key, response])
+    gate = Gate(gating, inputs=[key, response])
     scored = run_from_files(key, {SYSTEM: response}, label=label, **options)
     scores = scored.scores[SYSTEM]
     warn(scores.warnings)
     scored.save(Store())
-    verdict = gate.judge(scored.run)
+    verdict = gate.take_new(scored.run)
     if metrics is None:  # the run counts pronouns too, for the gate
-        counts = {name: rows for name, rows in scores.counts.items() if not name.startswith("pronouns")}
-        scores = replace(scores, counts=counts)
-    _print(scores, by, output, {"id": scored.run.id} | gate.json_fields(verdict))
+        scores = scores.without("pronouns")
+    _print(scores, by, output, {"id": scored.run.id} | verdict_fields(verdict))
     if output != "json":
         click.echo(f"Stored as run {scored.run.id}", err=True)
-        gate.show(verdict, output)
-    gate.exit(verdict)
+        show_verdict(verdict, output)
+    exit_if_failed(verdict)
 
 
 def _print(scores: Scores, by: Breakdown | None, output: Any, more_fields: dict[str, Any]) -> None:

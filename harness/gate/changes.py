@@ -1,95 +1,62 @@
 """The change in each figure, and whether it fails the gate. Whatever is in doubt fails."""
 
 from collections.abc import Iterator
-from math import isfinite
+from typing import Literal
 
 from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Change, Status
 from harness.run import Run
-from scorers.measures import counts_of, split_measure, title_of, value_of
+from harness.significance_tables import is_undefined
+from scorers.measures import counts_of, value_of
 from scorers.metrics import METRICS
 from scorers.scores import Scores
 from scorers.significance import ROUNDING, differences
 
-AGREEMENT = 1e-6
-"""How far a figure that a run states may lie from the one that its counts give."""
 
-
-class Figures:
-    """A system's figures. A run has the main ones twice, as counts and written out, and both are heeded."""
-
-    def __init__(self, run: Run, system: str) -> None:
-        self.scores: Scores = run.scores(system)
-        result = run.systems[system]
-        self._stated = dict(result.metrics)
-        if pronouns := result.pronouns.get("same_sentence", {}).get("all"):
-            self._stated["pronouns"] = pronouns
-
-    @property
-    def measures(self) -> list[str]:
-        return [name for name in METRICS if name in self.scores.counts or name in self._stated]
-
-    def has(self, measure: str) -> bool:
-        name = split_measure(measure)[0]
-        return name in self.scores.counts and ("/" in name or name in self._stated)
-
-    def readings(self, measure: str) -> list[float | None]:
-        """What the counts give and what is stated, as far as the run has each. None is not a number."""
-        name, field = split_measure(measure)
-        counted = [value_of(self.scores, measure)] if name in self.scores.counts else []
-        if name not in self._stated or field != split_measure(name)[1]:
-            return counted
-        stated = self._stated[name].get(field)
-        if counted == [None] and not stated:
-            return counted
-        return [*counted, stated if isinstance(stated, int | float) and isfinite(stated) else None]
-
-    def disagreements(self) -> list[str]:
-        numbers = {
-            name: [value for value in self.readings(name) if value is not None] for name in self.measures
-        }
-        return [title_of(name) for name, own in numbers.items() if own and max(own) - min(own) > AGREEMENT]
+def gated_figures(baseline: Scores, tolerances: Tolerances) -> dict[str, float]:
+    """Return the tolerance of each figure that one system of a baseline is held to."""
+    return tolerances.gated(_measures(baseline, tolerances))
 
 
 def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances) -> Iterator[Change]:
-    before = Figures(baseline, system)
-    named = [name for name in tolerances.by_metric if counts_of(before.scores, name) is not None]
-    # A figure that the key leaves undefined, such as pronoun F where it has no pronouns, cannot fall.
-    measures = [name for name in dict.fromkeys([*before.measures, *named]) if before.readings(name) != [None]]
-    gated = tolerances.gated(measures)
+    """Yield a change for each figure that the baseline has for a system."""
+    before = baseline.scores(system)
+    gated = gated_figures(before, tolerances)
     if system not in current.systems:
         absent: Status = "crashed" if system in current.failures else "missing"
         for name, tolerance in gated.items():
-            yield Change(
-                system=system,
-                metric=name,
-                status=absent,
-                baseline=before.readings(name)[0],
-                tolerance=tolerance,
-            )
+            was = value_of(before, name)
+            yield Change(system=system, metric=name, status=absent, baseline=was, tolerance=tolerance)
+        if not gated:
+            yield Change(system=system, metric="", status=absent)
         return
+
     for name in baseline.systems[system].metrics:
         if name not in METRICS:  # another version wrote it, and this one cannot score it
             yield Change(system=system, metric=name, status="missing")
-    after = Figures(current, system)
-    paired = (
-        differences(before.scores, after.scores, measures) if baseline.documents == current.documents else {}
-    )
+    after, measures = current.scores(system), _measures(before, tolerances)
+    paired = differences(before, after, measures) if baseline.documents == current.documents else {}
+    sides: dict[Literal["baseline", "current"], Scores] = {"baseline": before, "current": after}
     for name in measures:
-        was, now = before.readings(name), after.readings(name) if after.has(name) else []
-        best = None if None in was else max(value for value in was if value is not None)
-        worst = None if None in now else min((value for value in now if value is not None), default=None)
-        delta = None if best is None or worst is None else worst - best
+        was, now = value_of(before, name), value_of(after, name)
+        delta = None if was is None or now is None else now - was
         yield Change(
             system=system,
             metric=name,
-            status=_status(delta, gated.get(name)) if now else "missing",
-            baseline=best,
-            current=worst,
+            status="missing" if counts_of(after, name) is None else _status(delta, gated.get(name)),
+            baseline=was,
+            current=now,
             delta=delta,
             interval=paired[name].interval if name in paired and delta is not None else None,
             tolerance=gated.get(name),
+            undefined=tuple(side for side, scores in sides.items() if is_undefined(scores, name)),
         )
+
+
+def _measures(baseline: Scores, tolerances: Tolerances) -> list[str]:
+    """A figure that the key leaves undefined, such as pronoun F1 where it has no pronouns, cannot fall."""
+    names = dict.fromkeys([*METRICS, *tolerances.by_metric])
+    return [name for name in names if value_of(baseline, name) is not None]
 
 
 def _status(delta: float | None, tolerance: float | None) -> Status:

@@ -1,24 +1,24 @@
 """Checking a run against a baseline."""
 
 import os
-import shlex
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+
+from msgspec import structs
 
 from corefio import InputError
 from corefio.files import PathLike
 from harness.config import configured_tolerance
-from harness.gate.changes import Figures, changes_of
+from harness.gate.accepting import accept_command, accept_in_python
+from harness.gate.changes import changes_of
 from harness.gate.comparable import as_baseline_scored, other_differences
-from harness.gate.evidence import broken_links, document_losses
+from harness.gate.evidence import evidence_for
 from harness.gate.report import render
+from harness.gate.responses import response_faults
+from harness.gate.soundness import check_baseline, check_figures, scores_nothing
 from harness.gate.tolerances import Given, Tolerances
-from harness.gate.verdict import FAILING, BrokenLinks, Change, DocumentLoss, Verdict
+from harness.gate.verdict import FAILING, Change, Verdict
 from harness.run import Run
-from harness.store import Store
-
-_TELLING = ("conll", "muc", "ace")
-"""Of the metrics that fell, the first of these leads to the cause."""
+from harness.store import LATEST, Store
+from harness.system_names import current_names
 
 
 def check(
@@ -26,57 +26,84 @@ def check(
     current: Run | PathLike,
     tolerances: Tolerances | Given | None = None,
     store: Store | None = None,
-    *,
-    references: tuple[str | None, str | None] = (None, None),
 ) -> Verdict:
-    """Each run is a Run, a file, an id, a label or "latest". Runs that cannot be compared raise InputError.
+    """Return whether a run is no worse than a baseline, and what broke. The verdict is true if it passed.
 
-    The default tolerances are those of pyproject.toml. `references` are what the user called two Runs.
+    Args:
+        baseline: A Run, a file written by --out, or a stored run's id or label, or "latest".
+        current: The run to check, in the same forms.
+        tolerances: Points, or points by metric and "default". Without them, those of pyproject.toml apply.
+        store: Where runs are looked up, if not under HARNESS_HOME.
+
+    Raises:
+        InputError: If there can be no verdict: a run is damaged, the baseline records a crash or lacks a
+            figure that has a tolerance, the runs cannot be compared, or the run is not a new one.
+
+    Example:
+        >>> assert harness.check("baseline.json", run, {"default": 0.1, "ace": 0.5})
     """
     store = store or Store()
     if not isinstance(tolerances, Tolerances):
         tolerances = Tolerances.of(configured_tolerance() if tolerances is None else tolerances)
-    (before, baseline_name), (after, name) = (
-        (run, known) if isinstance(run, Run) else (store.find(os.fspath(run)), os.fspath(run))
-        for run, known in zip((baseline, current), references, strict=True)
-    )
-    after = as_baseline_scored(before, after)
-    changes = [
-        change for system in before.systems for change in changes_of(system, before, after, tolerances)
-    ]
-    if all(change.tolerance is None for change in changes):
-        fix = "write it again with --out, from a run that scores a system"
-        raise InputError("the baseline has no figure to check", fix, baseline_name)
-    changes += [
-        Change(system=own, metric="", status="crashed") for own in after.failures if own not in before.systems
-    ]
+    before = baseline if isinstance(baseline, Run) else store.find(os.fspath(baseline), finished=True)
+    after = current if isinstance(current, Run) else store.find(os.fspath(current))
+    check_baseline(before, tolerances, _reference(baseline))
+    return judge(before, after, tolerances, store, _reference(baseline), _reference(current))
+
+
+def judge(
+    baseline: Run,
+    run: Run,
+    tolerances: Tolerances,
+    store: Store,
+    baseline_name: str | None,
+    run_name: str | None,
+) -> Verdict:
+    """Return the verdict against a baseline that `check_baseline` has let through.
+
+    The names are what the user called the two runs, unless they were given as objects.
+    """
+    check_figures(run, run_name)
+    current = as_baseline_scored(baseline, run)
+    baseline = _named_as_in(current, baseline)
+    changes = _changes(baseline, current, tolerances)
     regressions = [change for change in changes if change.status in FAILING]
-    documents, links, notes = _evidence(regressions, before, after, store)
-    moved = any(change.status in ("rose", "fell") for change in changes) and not after.failures
+    improvements = [change for change in changes if change.status == "rose"]
+    if not regressions:
+        _check_new(baseline, run, run_name)
+
+    evidence = evidence_for(regressions, baseline, current, store)
+    crashes = [f"{system} crashed: {why}" for system, why in current.failures.items()]
+    notes = [*crashes, *other_differences(baseline, current), *evidence.notes]
+    accept = None
+    if (regressions or improvements) and not crashes and baseline_name and os.path.isfile(baseline_name):
+        accept = accept_command(baseline_name, run, run_name, store)
+        if accept is None:
+            notes.append(accept_in_python(baseline_name))
+    warnings = []
+    if scores_nothing(baseline, tolerances):
+        warnings.append("the baseline scores 0 on every gated figure, so it guards against little")
     return Verdict(
         passed=not regressions,
         regressions=regressions,
-        improvements=[change for change in changes if change.status == "rose"],
+        improvements=improvements,
         changes=changes,
-        documents=documents,
-        broken_links=links,
-        notes=[
-            *(f"{own} crashed: {why}" for own, why in after.failures.items()),
-            *other_differences(before, after),
-            *notes,
-        ],
-        warnings=list(_warnings(before, after, tolerances, changes)),
-        accept=_accept_command(baseline_name, name, after) if moved else None,
-        baseline=before.id,
-        run=after.id,
-        signature=after.signature,
+        documents=evidence.documents,
+        broken_links=evidence.links,
+        notes=notes,
+        warnings=warnings,
+        accept=accept,
+        baseline=baseline.id,
+        run=run.id,
+        signature=current.signature,
+        description=current.describe(),
     )
 
 
 def assert_no_regression(
     baseline: Run | PathLike, current: Run | PathLike, tolerance: Tolerances | Given | None = None
 ) -> Verdict:
-    """For a test: raise AssertionError, with the whole report, if `check` does not pass."""
+    """Raise AssertionError, with the whole report, if `check` with these arguments does not pass."""
     __tracebackhide__ = True  # pytest then points at the caller
     verdict = check(baseline, current, tolerance)
     if not verdict.passed:
@@ -84,51 +111,32 @@ def assert_no_regression(
     return verdict
 
 
-def _evidence(
-    regressions: Sequence[Change], baseline: Run, current: Run, store: Store
-) -> tuple[list[DocumentLoss], list[BrokenLinks], list[str]]:
-    drops: dict[str, Change] = {}
-    for change in sorted(regressions, key=lambda own: (*_TELLING, own.metric).index(own.metric)):
-        if change.status == "fell":
-            drops.setdefault(change.system, change)
-    if drops and baseline.documents != current.documents:
-        return [], [], ["The documents have other ids than in the baseline, so only totals are compared."]
-    losses = {system: document_losses(drop, baseline, current) for system, drop in drops.items()}
-    documents = [loss for own in losses.values() for loss in own]
-    if not drops or current.settings.protocol.name == "gap":
-        return documents, [], []
-    if not (store.holds(baseline.id) and store.holds(current.id)):
-        return documents, [], ["The links that broke are shown only when both runs are in the store."]
-    try:
-        key = store.key(current)
-        links = [
-            broken_links(drop, baseline, current, store, key, [loss.document for loss in losses[system]])
-            for system, drop in drops.items()
-        ]
-    except InputError as error:
-        return documents, [], [f"The links that broke cannot be shown: {error.cause}"]
-    return documents, [own for own in links if own.count], []
+def _reference(run: Run | PathLike) -> str | None:
+    return None if isinstance(run, Run) else os.fspath(run)
 
 
-def _warnings(
-    baseline: Run, current: Run, tolerances: Tolerances, changes: Sequence[Change]
-) -> Iterator[str]:
-    if baseline == current:
-        yield "the run was checked against itself"
-    for role, run in (("baseline", baseline), ("run", current)):
-        for system in run.systems:
-            if edited := Figures(run, system).disagreements():
-                figures = f"in the {role}, {system}'s {', '.join(edited)}"
-                yield f"{figures} disagrees with its counts; the reading that is harder to pass was used"
-    for name in tolerances.by_metric:
-        if all(change.metric != name for change in changes):
-            yield f"{name} has a tolerance, but the baseline has no such figure"
+def _changes(baseline: Run, current: Run, tolerances: Tolerances) -> list[Change]:
+    changes: list[Change] = []
+    for system in baseline.systems:
+        changes += changes_of(system, baseline, current, tolerances)
+        if system in current.systems:
+            changes += response_faults(system, baseline, current)
+    newcomers = [system for system in current.failures if system not in baseline.systems]
+    return changes + [Change(system=system, metric="", status="crashed") for system in newcomers]
 
 
-def _accept_command(baseline: str | None, reference: str | None, run: Run) -> str:
-    def file(name: str | None) -> str | None:
-        return name if name and Path(name).is_file() else None
+def _check_new(baseline: Run, run: Run, name: str | None) -> None:
+    """Refuse to pass a run that cannot show the effect of a change."""
+    fix = "make a new run first; `harness score` stores one only with --label, --out or --baseline"
+    if run.id == baseline.id:
+        raise InputError("the run to check is the baseline itself", fix, name)
+    if name == LATEST and run.created < baseline.created:
+        raise InputError(f"the latest run, {run.id}, is older than the baseline", fix)
 
-    return shlex.join(
-        ["harness", "check", file(baseline) or "baseline.json", file(reference) or run.id, "--accept"]
+
+def _named_as_in(run: Run, baseline: Run) -> Run:
+    """Return the baseline with the run's spelling of each system's name, which may be m.py:M for ./m.py:M."""
+    names = current_names(baseline.systems, [*run.systems, *run.failures])
+    return structs.replace(
+        baseline, systems={names[name]: result for name, result in baseline.systems.items()}
     )

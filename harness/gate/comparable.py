@@ -5,7 +5,7 @@ from typing import Any
 
 from corefio import InputError
 from harness.publishing import changed_settings
-from harness.run import CorpusInfo, Run, RunSummary, Settings
+from harness.run import CorpusInfo, Run, RunSummary
 from scorers.signature import Difference, Signature
 
 _FIX = "make both with the same key and settings, or write a new baseline with --out"
@@ -16,11 +16,11 @@ def as_baseline_scored(baseline: Run, current: Run) -> Run:
 
     The counts are other than its own only where the baseline was made under a former default.
     """
-    check_comparable(baseline, current.corpus, current.settings, current.scoring)
+    check_comparable(baseline, current.corpus, current.scoring)
     return current.under_former(*current.scoring.rules_to_meet(baseline.scoring))
 
 
-def check_comparable(baseline: Run, corpus: CorpusInfo, settings: Settings, signature: Signature) -> None:
+def check_comparable(baseline: Run, corpus: CorpusInfo, signature: Signature) -> None:
     """Refuse a run that differs in its key, split, protocol or what the systems were shown."""
     if obstacles := _obstacles(baseline, corpus, signature):
         found = [f"{name} is {was} in the baseline and {now} in the run" for name, was, now in obstacles]

@@ -1,10 +1,11 @@
 """What leads from a drop to its cause: the documents that lost most, and the links newly broken."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from corefio import Document
+from corefio import Document, InputError
 from harness.error_report import link_record
 from harness.gate.verdict import BrokenLinks, Change, DocumentLoss
 from harness.run import Run
@@ -15,6 +16,45 @@ from scorers.significance import ROUNDING
 
 DOCUMENTS_SHOWN = 5
 LINKS_SHOWN = 10
+_TELLING = ("conll", "muc", "ace")
+"""Of the metrics that fell, the first of these leads to the cause."""
+
+
+class Evidence(NamedTuple):
+    documents: list[DocumentLoss]
+    links: list[BrokenLinks]
+    notes: list[str]
+    """What could not be shown, and why."""
+
+
+def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, store: Store) -> Evidence:
+    """Return the evidence for the most telling drop of each system."""
+    drops: dict[str, Change] = {}
+    for change in sorted(regressions, key=lambda change: (*_TELLING, change.metric).index(change.metric)):
+        if change.status == "fell":
+            drops.setdefault(change.system, change)
+    if not drops:
+        return Evidence([], [], [])
+    if baseline.documents != current.documents:
+        note = "The documents have other ids than in the baseline, so only totals are compared."
+        return Evidence([], [], [note])
+
+    losses = {system: document_losses(drop, baseline, current) for system, drop in drops.items()}
+    documents = [loss for of_system in losses.values() for loss in of_system]
+    if current.settings.protocol.name == "gap":
+        return Evidence(documents, [], [])
+    if not (store.holds(baseline.id) and store.holds(current.id)):
+        note = "The links that broke are shown only when both runs are in the store."
+        return Evidence(documents, [], [note])
+    try:
+        key = store.key(current)
+        links = [
+            broken_links(drop, baseline, current, store, key, [loss.document for loss in losses[system]])
+            for system, drop in drops.items()
+        ]
+    except InputError as error:
+        return Evidence(documents, [], [f"The links that broke cannot be shown: {error.cause}"])
+    return Evidence(documents, [broken for broken in links if broken.count], [])
 
 
 def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentLoss]:

@@ -5,10 +5,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import msgspec
 
+from corefio.inert import printable
 from harness.error_report import examples_table
 from harness.gate.verdict import FAILING, Change, Verdict
 from harness.significance_tables import interval_text
-from harness.tables import Cell, Table, markdown_text, printable
+from harness.tables import Cell, Table, markdown_text
 from scorers.measures import title_of
 
 ReportFormat = Literal["table", "markdown", "junit", "json"]
@@ -30,13 +31,16 @@ def tables(verdict: Verdict) -> list[Table]:
     """The gated figures, with any other that moved, and then the evidence."""
     shown = [own for own in verdict.changes if own.status != "not gated" or round(own.delta or 0, 2)]
     header = ["System", "Metric", "Baseline", "Current", "Change", "95% interval", "Tolerance", "Result"]
-    return [Table(header, list(map(_row, shown)), note=verdict.signature), *_evidence(verdict)]
+    figures = Table(header, list(map(_row, shown)), note=verdict.signature, settings=verdict.description)
+    return [figures, *_evidence(verdict)]
 
 
 def describe(change: Change) -> str:
     subject = f"{change.system} {_title(change)}".strip()
     if change.status == "crashed":
         return f"{change.system} crashed"
+    if change.detail:
+        return f"{change.system} {change.detail}"
     if change.delta is None:
         return f"{subject} is {change.status}"
     figures = f"from {change.baseline:.2f} to {change.current:.2f}"
@@ -45,7 +49,11 @@ def describe(change: Change) -> str:
 
 def _row(change: Change) -> list[Cell]:
     return [
-        *(change.system, _title(change), change.baseline, change.current, change.delta),
+        change.system,
+        _title(change),
+        None if "baseline" in change.undefined else change.baseline,
+        None if "current" in change.undefined else change.current,
+        change.delta,
         interval_text(change.interval),
         "" if change.tolerance is None else f"{change.tolerance:g}",
         f"FAIL: {change.status}" if change.status in FAILING else change.status,
@@ -77,13 +85,17 @@ def _evidence(verdict: Verdict, system: str | None = None) -> list[Table]:
     return [Table(header, losses, "Documents that lost most"), *links] if losses else links
 
 
+def _remarks(verdict: Verdict) -> list[str]:
+    return [f"Run {verdict.run} was checked against {verdict.baseline}.", *verdict.notes]
+
+
 def _invitation(verdict: Verdict) -> str:
     return "To accept the improvements:" if verdict.passed else "If this change is intended, accept it:"
 
 
 def _plain(verdict: Verdict) -> str:
     parts = [table.render() for table in tables(verdict)]
-    parts.append("\n".join(map(printable, verdict.notes)))
+    parts.append("\n".join(map(printable, _remarks(verdict))))
     if verdict.accept:
         parts.append(f"{_invitation(verdict)}\n  {printable(verdict.accept)}")
     parts.append("\n  ".join(map(printable, [headline(verdict), *map(describe, verdict.regressions)])))
@@ -98,7 +110,7 @@ def _markdown(verdict: Verdict) -> str:
         f"## {markdown_text(headline(verdict))}",
         listed([describe(change) for change in (*verdict.regressions, *verdict.improvements)]),
         *(table.render("markdown") for table in tables(verdict)),
-        listed([*(f"Warning: {warning}" for warning in verdict.warnings), *verdict.notes]),
+        listed([*(f"Warning: {warning}" for warning in verdict.warnings), *_remarks(verdict)]),
         verdict.accept and f"{_invitation(verdict)}\n\n    {printable(verdict.accept)}",
     ]
     return "\n\n".join(filter(None, parts))
@@ -117,7 +129,7 @@ def _junit(verdict: Verdict) -> str:
     suite = SubElement(root, "testsuite", totals)
     SubElement(SubElement(suite, "properties"), "property", name="signature", value=verdict.signature)
     for change in cases:
-        case = SubElement(suite, "testcase", classname=change.system, name=change.metric or "run")
+        case = SubElement(suite, "testcase", classname=change.system, name=change.metric or change.status)
         if change.status in FAILING:
             evidence = [table.render() for table in _evidence(verdict, change.system)]
             failure = SubElement(case, "failure", message=describe(change), type=change.status)

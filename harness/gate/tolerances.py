@@ -10,12 +10,15 @@ from scorers.measures import measures_named, split_measure
 
 DEFAULT_POINTS = 0.1
 GATED = ("muc", "conll", "ace", "pronouns", "gap")
+_FIX = "give points from 0 up, such as 0.1 or muc=0.5"
 
 Given = float | str | Mapping[str, float] | Iterable[str]
 
 
 @dataclass(frozen=True)
 class Tolerances:
+    """The points that each gated figure may lose."""
+
     default: float = DEFAULT_POINTS
     by_metric: Mapping[str, float] = field(default_factory=dict)
     """Naming a metric also gates it."""
@@ -27,15 +30,15 @@ class Tolerances:
     @classmethod
     def of(cls, given: Given) -> Self:
         """From points, a mapping by metric or "default", or texts such as "0.2" and "muc=0.5"."""
-        if isinstance(given, Mapping):
-            given = [f"{name}={points}" for name, points in given.items()]
         default, by_metric = DEFAULT_POINTS, dict[str, float]()
-        for text in [str(given)] if isinstance(given, str) or not isinstance(given, Iterable) else given:
-            names, _, points = text.rpartition("=")
-            if names in ("", "default"):
+        for text in _texts(given):
+            names, equals, points = text.rpartition("=")
+            if not equals or names.strip().lower() == "default":
                 default = _points(points)
+            elif measures := measures_named(names):
+                by_metric |= dict.fromkeys(measures, _points(points))
             else:
-                by_metric |= dict.fromkeys(measures_named(names), _points(points))
+                raise InputError(f"the tolerance {text!r} names no metric", _FIX)
         return cls(default, by_metric)
 
     def gated(self, measures: Iterable[str]) -> dict[str, float]:
@@ -49,11 +52,20 @@ class Tolerances:
         }
 
 
+def _texts(given: Given) -> list[str]:
+    """Write tolerances as they would be typed."""
+    if isinstance(given, Mapping):
+        return [f"{name}={points}" for name, points in given.items()]
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [str(given)]
+    return [str(item) for item in given]
+
+
 def _points(given: str | float) -> float:
     try:
         points = float(given)
     except ValueError:
         points = nan
     if not 0 <= points < inf:
-        raise InputError(f"the tolerance is {given!r}", "give points from 0 up, such as 0.1 or muc=0.5")
+        raise InputError(f"the tolerance is {given!r}", _FIX)
     return points

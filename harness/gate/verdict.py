@@ -6,11 +6,15 @@ from msgspec import Struct
 
 from scorers.resampling import Interval
 
-Status = Literal["fell", "missing", "not a number", "crashed", "rose", "steady", "not gated"]
-FAILING = ("fell", "missing", "not a number", "crashed")
+Status = Literal[
+    "fell", "missing", "not a number", "crashed", "unanswered", "other field", "rose", "steady", "not gated"
+]
+FAILING = ("fell", "missing", "not a number", "crashed", "unanswered", "other field")
 
 
 class Change(Struct, frozen=True, kw_only=True):
+    """How one figure of one system moved or, with no metric, what is wrong with the system as a whole."""
+
     system: str
     metric: str
     status: Status
@@ -21,6 +25,10 @@ class Change(Struct, frozen=True, kw_only=True):
     """Of the delta. It informs, and decides nothing."""
     tolerance: float | None = None
     """None for a metric that may fall."""
+    undefined: tuple[Literal["baseline", "current"], ...] = ()
+    """The sides with nothing to divide by, whose figure is the official 0."""
+    detail: str | None = None
+    """What the system did, where the status does not say it all."""
 
 
 class DocumentLoss(Struct, frozen=True, kw_only=True):
@@ -41,6 +49,8 @@ class BrokenLinks(Struct, frozen=True, kw_only=True):
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
+    """The gate's finding. It is true if the run passed, so that it can be asserted."""
+
     passed: bool
     regressions: list[Change]
     improvements: list[Change]
@@ -52,8 +62,13 @@ class Verdict(Struct, frozen=True, kw_only=True):
     """What else differs between the runs, and what could not be shown."""
     warnings: list[str]
     accept: str | None
-    """The command that makes this run the baseline, if a gated figure moved."""
+    """A command that renews the baseline's file, if something moved. It needs no stored run."""
     baseline: str
     run: str
-    """Ids."""
+    """The ids of the two runs."""
     signature: str
+    description: str
+    """The settings, in plain words."""
+
+    def __bool__(self) -> bool:
+        return self.passed

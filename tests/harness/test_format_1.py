@@ -61,7 +61,7 @@ def test_the_stored_text_and_predictions_still_score():
 
 def test_it_serves_as_a_baseline():
     run = read_run(FILE)
-    assert harness.check(FILE, run, 0).warnings == ["the run was checked against itself"]
+    assert harness.check(FILE, structs.replace(run, id="another"), 0).passed
     swapped = structs.replace(run, systems=run.systems | {"hobbs": run.systems["head-match"]})
     assert [(own.system, own.metric) for own in harness.check(FILE, swapped, 0).regressions] == [
         ("hobbs", "pronouns")

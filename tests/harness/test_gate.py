@@ -81,7 +81,7 @@ def test_an_improvement_comes_with_the_command_that_accepts_it(check, cli):
     assert verdict["passed"]
     assert len(verdict["improvements"]) == 4
     assert cli(*shlex.split(verdict["accept"])[1:]).exit_code == 0
-    assert Path("worse.json").read_text() == Path("same.json").read_text()
+    assert check("worse.json", "same.json", "--tolerance=0")["improvements"] == []
 
 
 def test_accepting_overwrites_only_a_run(cli):
@@ -102,21 +102,41 @@ def test_tolerances(check):
     )
 
 
-@pytest.mark.parametrize("tolerance", ["nan", "inf", "-1", "", "muc=nan", "mcu=1", "much", "muc:value=1"])
+@pytest.mark.parametrize(
+    "tolerance",
+    [
+        "nan",
+        "inf",
+        "-1",
+        "",
+        "muc=nan",
+        "mcu=1",
+        "much",
+        "muc:value=1",
+        "=1",
+        ",=1",
+        "zero=1",
+        "ace/persons=1",
+        "pronouns/reflexive=1",
+    ],
+)
 def test_bad_tolerances_are_refused(cli, tolerance):
     assert cli("check", "base.json", "worse.json", f"--tolerance={tolerance}").exit_code == 2
 
 
 @pytest.mark.parametrize("file", ["base.json", "same.json"])
-@pytest.mark.parametrize("value", [nan, None, float("inf"), "NaN"])
-def test_a_figure_that_is_not_a_number_fails(check, file, value):
+@pytest.mark.parametrize("value", [nan, None, float("inf"), "NaN", 0, 100])
+def test_a_figure_that_disagrees_with_its_counts_is_refused(cli, file, value):
     edit_run(file, lambda run: figures(run, "muc").update(f1=value))
-    assert failing(check("base.json", "same.json")) == {"muc": "not a number"}
+    result = cli("check", "base.json", "same.json")
+    assert result.exit_code == 2
+    assert f"{file}: the muc figures of response disagree" in result.stderr
 
 
-@pytest.mark.parametrize("part", ["metrics", "counts"])
-def test_a_missing_metric_fails(check, part):
-    edit_run("same.json", lambda run: run["systems"]["response"][part].pop("lea"))
+def test_a_missing_metric_fails(check, cli):
+    edit_run("same.json", lambda run: run["systems"]["response"]["counts"].pop("lea"))
+    assert cli("check", "base.json", "same.json").exit_code == 2
+    edit_run("same.json", lambda run: run["systems"]["response"]["metrics"].pop("lea"))
     assert failing(check("base.json", "same.json")) == {"lea": "missing"}
 
 
@@ -146,17 +166,6 @@ def test_a_missing_or_crashed_system_fails(check, cli, change, status):
     edit_run("same.json", lambda run: run.update(change))
     assert set(failing(check("base.json", "same.json")).values()) == {status}
     assert status in cli("check", "base.json", "same.json").stdout
-
-
-@pytest.mark.parametrize(
-    ("file", "run", "f1"),
-    [("base.json", "worse.json", 0), ("worse.json", "worse.json", 100), ("base.json", "same.json", 100)],
-)
-def test_edited_figures_never_help_a_run_to_pass(check, file, run, f1):
-    edit_run(file, lambda run: figures(run, "muc").update(f1=f1))
-    verdict = check("base.json", run)
-    assert failing(verdict)["muc"] == "fell"
-    assert "disagrees with its counts" in verdict["warnings"][0]
 
 
 @pytest.mark.parametrize(
@@ -345,7 +354,7 @@ def test_bad_configuration_is_refused(cli, text):
     ("error", "code"), [(KeyError, 4), (MemoryError, 2), (OSError, 2), (BrokenPipeError, 141)]
 )
 def test_only_a_regression_exits_with_1(cli, monkeypatch, error, code):
-    def fail(*_):
+    def fail(*_, **__):
         raise error
 
     monkeypatch.setattr(Store, "find", fail)

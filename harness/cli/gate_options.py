@@ -1,0 +1,60 @@
+"""The gate's options, for `check`, `score` and `evaluate`. Plain scoring imports no more of the gate."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple
+
+import click
+
+from harness.cli.options import is_typed, together
+
+
+class GateOptions(NamedTuple):
+    """What a command was asked to do with its run."""
+
+    baseline: str | None
+    accept: bool
+    tolerance: tuple[str, ...]
+    markdown: str | None
+    junit: str | None
+    out: str | None = None
+
+
+def refuse_idle_options() -> None:
+    """Refuse the gate's options where there is no baseline, since the command would seem to pass."""
+    if any(map(is_typed, ("tolerance", "markdown", "junit", "accept"))):
+        raise click.UsageError("--tolerance, --markdown, --junit and --accept need a --baseline.")
+
+
+def _gathered(command: Callable[..., None]) -> Callable[..., None]:
+    """Hand a command the gate's options as one argument, `gating`."""
+
+    @wraps(command)
+    def gathering(**arguments: Any) -> None:
+        gating = GateOptions(**{name: arguments.pop(name, None) for name in GateOptions._fields})
+        if gating.baseline is None:
+            refuse_idle_options()
+        command(gating=gating, **arguments)
+
+    return gathering
+
+
+gate_options = together(
+    click.option(
+        "--tolerance",
+        multiple=True,
+        metavar="[METRIC=]POINTS",
+        help="How far a figure may fall. Default: 0.1. May be repeated.",
+    ),
+    click.option("--markdown", metavar="FILE", help="Also write the gate's report as Markdown."),
+    click.option("--junit", metavar="FILE", help="Also write it as JUnit XML."),
+    click.option("--accept", is_flag=True, help="Check nothing, and write the run to the baseline's file."),
+    _gathered,
+)
+run_options = together(
+    # The type replaces bytes that are not UTF-8, which JSON cannot hold.
+    click.option("--label", metavar="TEXT", type=click.format_filename, help="A name for the stored run."),
+    click.option("--out", metavar="FILE", help="Write the run, with no corpus text, for use as a baseline."),
+    click.option("--baseline", metavar="RUN", help="Exit with 1 if the run is worse than this one."),
+    gate_options,
+)

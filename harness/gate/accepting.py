@@ -1,0 +1,47 @@
+"""How to make a run the new baseline, on a machine whose store does not hold that run."""
+
+import os
+import shlex
+
+from corefio.files import PathLike
+from harness.gate.soundness import check_baseline
+from harness.gate.tolerances import Tolerances
+from harness.outputs import check_output, write_run
+from harness.run import Run
+from harness.store import Store
+
+
+def accept(baseline: PathLike, run: Run) -> None:
+    """Write a run to a baseline's file, with only what may be published.
+
+    Raises:
+        InputError: If the run could not serve as a baseline, or the file holds something other than a run.
+    """
+    check_baseline(run, Tolerances(), None)
+    check_output(os.fspath(baseline), "run")
+    write_run(os.fspath(baseline), run)
+
+
+def accept_command(baseline: str, run: Run, reference: str | None, store: Store) -> str | None:
+    """Return a command that writes this run, or the same one made again, to the baseline's file.
+
+    Args:
+        baseline: The path of the baseline's file.
+        run: The run to accept.
+        reference: What the user called the run, unless it was given as an object.
+        store: Where the command that made the run may be recorded.
+    """
+    if made_by := store.command(run.id):
+        file = shlex.quote(os.path.relpath(baseline, made_by.folder))
+        folder = os.path.relpath(made_by.folder)
+        entering = "" if folder == os.curdir else f"cd {shlex.quote(folder)} && "
+        return f"{entering}{made_by.line} --baseline {file} --accept"
+    if reference and os.path.isfile(reference):
+        return shlex.join(["harness", "check", *map(os.path.relpath, (baseline, reference)), "--accept"])
+    return None
+
+
+def accept_in_python(baseline: str) -> str:
+    """Return what to do for a run that no command made."""
+    statement = f"harness.gate.accept({os.path.relpath(baseline)!r}, run)"
+    return f"To accept this change, make the run again in Python and call {statement}"

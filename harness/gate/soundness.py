@@ -1,0 +1,91 @@
+"""Whether a run can be trusted, and whether a baseline can hold a run to every figure that is asked for."""
+
+from math import isclose
+
+from corefio import InputError
+from harness.gate.changes import gated_figures
+from harness.gate.tolerances import Tolerances
+from harness.run import Run
+from scorers.measures import value_of
+from scorers.metrics import METRICS
+from scorers.scores import Figures, Scores
+
+AGREEMENT = 1e-6
+"""How far a figure that a run states may lie from the one that its counts give."""
+_RENEW = "write it again with --out, from a run in which every system finishes"
+
+
+def check_figures(run: Run, name: str | None) -> None:
+    """Refuse a run whose written figures, which people read, are not those of its counts, which are gated."""
+    for system, result in run.systems.items():
+        scores = run.scores(system)
+        written = _by_metric(result.metrics, result.pronouns)
+        counted = _by_metric(scores.metrics, scores.pronouns)
+        for metric in METRICS:
+            if not _agree(metric, written.get(metric), counted.get(metric)):
+                cause = f"the {metric} figures of {system} disagree with their counts, so the run was edited"
+                raise InputError(cause, "restore it, or write it again with --out", name)
+
+
+def check_finished(run: Run, name: str | None) -> None:
+    """Refuse, as a baseline, a run that lacks the figures of a system, which would never be gated again."""
+    if run.failures:
+        cause = f"{', '.join(run.failures)} crashed in this run, so it cannot be a baseline"
+        raise InputError(cause, _RENEW, name)
+    if not run.systems:
+        raise InputError("this run scores no system, so it cannot be a baseline", _RENEW, name)
+
+
+def check_baseline(baseline: Run, tolerances: Tolerances, name: str | None) -> None:
+    """Refuse a baseline against which the gate would compare less than it seems to."""
+    check_finished(baseline, name)
+    check_figures(baseline, name)
+    systems = [baseline.scores(system) for system in baseline.systems]
+    gated = {measure for scores in systems for measure in gated_figures(scores, tolerances)}
+    for measure in tolerances.by_metric:
+        if measure not in gated:
+            defined = (part for scores in systems for part in scores.counts if _is_defined(scores, part))
+            fix = f"leave it out, or choose from {', '.join(dict.fromkeys(defined))}"
+            raise InputError(f"{measure} has a tolerance, but the baseline has no such figure", fix, name)
+    if not gated:
+        raise InputError(
+            "the baseline has no figure to check", "count more metrics, and write it again", name
+        )
+    if scores_nothing(baseline, tolerances) and all(map(_key_is_empty, systems)):
+        cause = "the baseline's key has nothing that its metrics count, so no run could fail"
+        raise InputError(cause, "use a key with chains, or keep its singletons with --singletons keep", name)
+
+
+def scores_nothing(run: Run, tolerances: Tolerances) -> bool:
+    """Return whether every gated figure of every system is 0."""
+    systems = map(run.scores, run.systems)
+    return not any(value_of(scores, name) for scores in systems for name in gated_figures(scores, tolerances))
+
+
+def _is_defined(scores: Scores, measure: str) -> bool:
+    return value_of(scores, measure) is not None
+
+
+def _key_is_empty(scores: Scores) -> bool:
+    """An F1's counts start with one or two fours, in each of which the second is the key's total."""
+    ratios = [name for name in scores.metrics if METRICS[name].headline == "f1"]
+    return bool(ratios) and not any(scores.counts[name][:, 1:8:4].any() for name in ratios)
+
+
+def _by_metric(metrics: dict[str, Figures], pronouns: dict[str, dict[str, Figures]]) -> dict[str, Figures]:
+    all_pronouns = pronouns.get("same_sentence", {}).get("all")
+    return metrics | {"pronouns": all_pronouns} if all_pronouns else metrics
+
+
+def _agree(metric: str, written: Figures | None, counted: Figures | None) -> bool:
+    if written is None or counted is None:
+        return written is counted
+    # Another version may write more fields or fewer, but always the headline.
+    fields = {METRICS[metric].headline} | (written.keys() & counted.keys())
+    return all(_same_number(written.get(field), counted.get(field)) for field in fields)
+
+
+def _same_number(written: object, counted: float | None) -> bool:
+    if counted is None:
+        return written is None
+    return isinstance(written, int | float) and isclose(written, counted, abs_tol=AGREEMENT)
