@@ -36,7 +36,7 @@ def draw(selection: Selection) -> None:
 
 def _baseline(run: Run, summaries: Sequence[RunSummary], titles: dict[str, str]) -> str:
     """By default the last comparable run before this one, and never one that the gate would refuse."""
-    usable = [other for other in summaries if can_gate(other, run)]
+    usable = [other for other in summaries if can_gate(other, run) and not other.failures]
     earlier_first = sorted(usable, key=lambda other: other.created >= run.created)
     preferred = [other.id for other in earlier_first if other.id != run.id] or [NO_BASELINE]
     options = [other for other in dict.fromkeys([*preferred, *titles]) if other != run.id]

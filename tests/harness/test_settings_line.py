@@ -38,3 +38,9 @@ def test_csv_starts_with_its_header(cli):
 
 def test_the_page_has_it():
     assert LINE in render(Store().find("latest"), Store())
+
+
+@pytest.mark.parametrize("output", ["table", "markdown"])
+def test_the_gate_s_report_has_it(cli, output):
+    cli("score", "key", "bad", "--label", "new")
+    assert LINE in cli("check", "base.json", "new", "--format", output).stdout
