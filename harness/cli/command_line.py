@@ -6,7 +6,7 @@ It is built from the options as they were parsed. A value that may be a secret g
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -71,8 +71,10 @@ def _assignment(text: str, run: Run) -> str:
 
 def _command_system(prefix: str, line: str) -> str:
     """Show `command:PROGRAM ARGUMENTS` as one shell word, with a variable for each private argument."""
+    from harness.evaluation.external import Command  # `harness score` has no use for the systems
+
     shown, literal, has_secret = "", prefix, False
-    for place, (public, is_cut) in enumerate(_public_parts(shlex.split(line))):
+    for place, (public, is_cut) in enumerate(_public_parts(Command.of(line).arguments)):
         literal += " " * (place > 0) + (shlex.quote(public) if public or not is_cut else "")
         if is_cut:
             shown += shlex.quote(f"{literal}'") + _variable(f"argument_{place}")
@@ -80,7 +82,7 @@ def _command_system(prefix: str, line: str) -> str:
     return shown + shlex.quote(literal) if has_secret else shlex.quote(prefix + line)
 
 
-def _public_parts(words: list[str]) -> Iterator[tuple[str, bool]]:
+def _public_parts(words: Sequence[str]) -> Iterator[tuple[str, bool]]:
     """Yield the start of each word that may be shown, and whether more was cut off."""
     yield words[0], False
     for before, word in pairwise(words):

@@ -86,7 +86,7 @@ def command(
     if as_json:
         print_json_text(published(run).to_json(**verdict_fields(verdict)))
     else:
-        _print(run)
+        _print(published(run))  # the terminal may be a public log
         show_verdict(verdict)
     if run.failures:
         sys.exit(SYSTEM_CRASHED)
