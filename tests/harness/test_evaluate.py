@@ -262,6 +262,7 @@ def test_a_label_in_another_encoding_does_not_lose_the_run(cli):
 
 
 def test_only_long_abandoned_leftovers_are_removed():
+    Store().prepare()  # only a folder that harness made is swept
     old, recent = (put(Store().root / f"runs/.writing-{age}/run.json", "{").parent for age in ("old", "new"))
     os.utime(old, (0, 0))
     Store().prepare()
