@@ -7,6 +7,7 @@ from functools import lru_cache
 from corefio.document import Document, Entity, Mention, Origin
 from corefio.errors import Notice
 from corefio.formats.links import close_links, is_bridging
+from corefio.formats.relations import coreference_names
 from corefio.formats.webanno_rows import Layer, Rows
 from corefio.genres import genre_of
 from corefio.lazy import Lazy
@@ -17,6 +18,7 @@ _NUMBERED = re.compile(r"(.*)\[(\d+)\]")
 _CHAIN_LINK = re.compile(r".*->(?P<link>(?P<chain>\d+)-\d+)")
 _ARC = re.compile(r"(\d+-\d+(?:\.\d+)?)(?:\[(\d+)_(\d+)\])?")
 _COREFERENCE = re.compile(r"coref|anaph|ident", re.IGNORECASE)
+_NO_LABEL = "*"
 _BUILT_IN = "de.tudarmstadt.ukp.dkpro.core."
 _TYPE_FEATURES = ("entity", "etype", "entity_type", "entitytype", "type", "value")
 
@@ -102,6 +104,19 @@ class _Reader:
                 self._extend(_span_name(self.rows.tokens[row], number), row, None if typed is None else value)
 
     def _read_relations(self, layer: Layer) -> None:
+        """In a layer that is named for coreference, all but bridging link. Elsewhere the labels decide."""
+        relations = list(self._relations(layer))
+        labels = {label for label, _, _ in relations}
+        if _COREFERENCE.search(layer.name.rpartition(".")[2]):
+            linking = {label for label in labels if not is_bridging(label)}
+        else:
+            linking, notices = coreference_names(self.source, "WebAnno", labels, unnamed={_NO_LABEL})
+            self.notices.extend(notices)
+        self.links.extend((one, other) for label, one, other in relations if label in linking)
+
+    def _relations(self, layer: Layer) -> Iterator[tuple[str, str, str]]:
+        """The label of each, and the names of the spans at its ends."""
+        has_labels = len(layer.features) > 1
         for row, *cells in self.rows.filled(layer.column + len(layer.features) - 1, layer.column):
             arcs, labels = map(_STACKED.findall, cells)
             if len(labels) != len(arcs):
@@ -119,8 +134,8 @@ class _Reader:
                     self.rows.fault(
                         f"the relation {arc[:40]} lacks a span at one end", "add it, or unlink", row
                     )
-                elif not is_bridging(label):
-                    self.links.append((one, other))
+                else:
+                    yield label.replace("\\", "") if has_labels else _NO_LABEL, one, other
 
     def _extend(self, name: str, row: int, entity_type: str | None) -> None:
         start, end = self.rows.starts[row], self.rows.ends[row]

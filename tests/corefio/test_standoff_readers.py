@@ -198,6 +198,30 @@ def test_webanno_sub_tokens_escapes_and_surplus_blanks(tmp_path):
     assert quoted(document) == [["Bo"], ["'s a_b"]]
 
 
+def webanno_relations(layer, first, second):
+    return {
+        "a.tsv": "#FORMAT=WebAnno TSV 3.3\n#T_SP=custom.Span|\n"
+        f"#T_RL=custom.{layer}|label|BT_custom.Span\n\n\n"
+        "#Text=Ann she Acme\n1-1\t0-3\tAnn\t*\t_\t_\n"
+        f"1-2\t4-7\tshe\t*\t{first}\t1-1\n1-3\t8-12\tAcme\t*\t{second}\t1-2\n"
+    }
+
+
+@pytest.mark.parametrize(
+    ("layer", "first", "second"),
+    [("Relation", r"same\_as", r"works\_for"), ("Relation", "*", "owns"), ("Coref", "disc", "bridge")],
+)
+def test_webanno_relations_link_only_if_they_may_be_coreference(tmp_path, layer, first, second):
+    document = read_one(tmp_path, webanno_relations(layer, first, second))
+    assert quoted(document) == [["Ann", "she"], ["Acme"]]
+    assert any("not taken" in notice.message for notice in document.notices) == (layer != "Coref")
+
+
+def test_webanno_with_only_unrelated_relations_is_refused(tmp_path):
+    with pytest.raises(InputError, match="WebAnno relations, but none has a name that says coreference"):
+        read_one(tmp_path, webanno_relations("Relation", "knows", "owns"))
+
+
 def test_webanno_with_ten_columns_is_not_conllu(tmp_path):
     text = "#FORMAT=WebAnno TSV 3.2\n#T_SP=custom.Referent|entity|a|b|c|d|e|f\n\n\n1-1\t0-2\tHi" + "\t*" * 7
     assert quoted(read_one(tmp_path, {"a.tsv": text})) == [["Hi"]]
