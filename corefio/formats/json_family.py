@@ -87,7 +87,7 @@ def _document(record: Record, name: str | None) -> Document:
         field = key_field(record, dialect.gold, dialect.prediction)
     else:
         field = response_field(record, name, dialect.gold, dialect.prediction)
-    text = text_field(record, dialect.text) if name == "e2e" else dialect.text
+    text = text_field(record, dialect.text, field) if name == "e2e" else dialect.text
     spans = Spans(name, text, field, dialect.exclusive)
     document = dialect.read(record, spans)
     genre = genre_of(document.id)

@@ -23,12 +23,19 @@ _SAYS_ANSWER = re.compile(r"pred|sys|resp|model|output|hyp|answer|result", re.IG
 _SAYS_CHAINS = re.compile(r"(?:clusters|chains|corefs?|output|answer|response)$", re.IGNORECASE)
 _SAYS_NO_ANSWER = re.compile(
     r"gold|true|truth|orig|target|offset|char|piece|subtok|subword|bpe|word_clusters|constit|singleton"
-    r"|(?<![a-z])(?:key|ref|reference|ner|srl|deps?|edges|relations)(?![a-z])",
+    r"|(?<![a-z])(?:key|ref|reference|ner|srl|deps?|edges|relations)(?![a-z])"
+    r"|^(?:(?:str|string|text|head)_clusters|clusters?_(?:str|strings|texts?|heads)|candidates)$",
+    re.IGNORECASE,
+)
+# A system may predict these too, as DyGIE++ does in `predicted_ner`, and they are still no chains.
+_SAYS_OTHER_LAYER = re.compile(
+    r"(?<![a-z])(?:ner|srl|deps?|edges|relations|events|constituents|named[-_ ]?entities|noun[-_ ]?phrases"
+    r"|bridging|split[-_ ]?antecedents|(?:token|word|sentence|speaker)[-_ ]?spans)$",
     re.IGNORECASE,
 )
 _SAYS_TEXT = re.compile(r"word|tok|sent|text|content|passage|paragraph|body", re.IGNORECASE)
 _SAYS_NO_TEXT = re.compile(
-    r"cluster|chain|mention|span|speaker|genre|lemma|tag|label|type|title|note|comment|prompt"
+    r"cluster|chain|mention|span|speaker|genre|lemma|tag|label|type|title|note|comment|prompt|descr|summary"
     r"|(?<![a-z])(?:ids?|[ux]?pos|ner|deprels?)(?![a-z])",
     re.IGNORECASE,
 )
@@ -91,12 +98,21 @@ def response_field(record: Record, layout: str, gold: str, prediction: str) -> s
     return field
 
 
-def text_field(record: Record, usual: str) -> str:
-    """Return the field of the tokens under whatever name, or `usual` if the record has no text."""
+def text_field(record: Record, usual: str, chains: str) -> str:
+    """Return the field of the tokens under whatever name, or `usual` if the record has no text.
+
+    Args:
+        chains: The field whose spans count the text.
+    """
     if usual in record.fields:
         return usual
     found = [name for name, value in record.fields.items() if _may_be_text(name, value)]
-    found = list(filter(_SAYS_TEXT.search, found)) or found
+    if named := list(filter(_SAYS_TEXT.search, found)):
+        found = named
+    elif found:
+        # A list of authors or options is told from the tokens by being too short for the spans.
+        last_start = _last_start(record.fields.get(chains))
+        found = [name for name in found if _length(record.fields[name]) > last_start]
     if not found:
         return usual
     if len(found) > 1 or not isinstance(record.fields[found[0]], list):
@@ -105,6 +121,20 @@ def text_field(record: Record, usual: str) -> str:
             "name the tokens 'tokens', or name a string 'text' if the spans count its characters",
         )
     return found[0]
+
+
+def _last_start(chains: Any) -> int:
+    """Where the last span starts. Malformed chains are left for their reader to refuse."""
+    match chains:
+        case [int(start), int(), *_]:
+            return start
+        case list():
+            return max(map(_last_start, chains), default=-1)
+    return -1
+
+
+def _length(text: str | list[Any]) -> int:
+    return sum(len(item) if isinstance(item, list) else 1 for item in text)
 
 
 def _predictions(record: Record, prediction: str) -> list[str]:
@@ -116,6 +146,8 @@ def _predictions(record: Record, prediction: str) -> list[str]:
 def _may_be_prediction(name: str, value: Any) -> bool:
     if _PREDICTED.fullmatch(name):
         return True
+    if _SAYS_OTHER_LAYER.search(name):
+        return False
     if _SAYS_NO_ANSWER.search(name) and not _SAYS_ANSWER.match(name):
         return False
     is_empty_or_nested = value in (None, [], {}) or _is_list_of_lists(value)

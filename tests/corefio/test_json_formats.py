@@ -224,6 +224,7 @@ def test_an_added_prediction_is_read_in_place_of_the_layouts_own_field(tmp_path,
         {"run": {"clusters": [[[1, 1]]]}},
         {"my_clusters": []},
         {"output": None},
+        {"llm_text_clusters": [["Ann", "She"]]},
         {"pred_clusters": [], "sys_clusters": [[[1, 1]]]},
     ],
     ids=str,
@@ -235,7 +236,13 @@ def test_a_response_that_may_hold_its_prediction_under_another_name_is_refused(t
     assert spans(read(path)[0]) == [[(0, 0)]]
 
 
-@pytest.mark.parametrize("field", ["gold_clusters", "true_chains", "token_offsets", "constituents", "ner"])
+@pytest.mark.parametrize(
+    "field",
+    [
+        *("gold_clusters", "true_chains", "token_offsets", "head_clusters", "str_clusters", "token_spans"),
+        *("constituents", "ner", "predicted_ner", "predicted_relations", "events", "bridging"),
+    ],
+)
 def test_other_annotation_is_no_rival_to_the_prediction(tmp_path, field):
     [document] = read(save(tmp_path / "file", TINY | {field: [[[1, 1]]]}), role="response")
     assert spans(document) == [[(0, 0)]]
@@ -258,6 +265,13 @@ def test_tokens_under_an_unknown_name_are_aligned(tmp_path, field):
     record = {"doc_key": "d_0", field: tokens, "pos": ["X"] * 11, "speakers": ["Al"] * 11}
     path = save(tmp_path / "file", record | {"clusters": [[(0, 0), (7, 7)], [(2, 5), (9, 9)]]})
     assert score(KEY, path)["conll"]["f1"] == 100
+
+
+@pytest.mark.parametrize("other", [{"authors": ["Al", "Bo"]}, {"description": "a run on the dev set, again"}])
+def test_a_field_that_cannot_be_the_text_is_passed_over(tmp_path, other):
+    record = {"doc_key": "d", "clusters": [[(0, 0), (2, 3)]]} | other
+    [document] = read(save(tmp_path / "file", record), role="response")
+    assert spans(document) == [[(0, 0), (2, 3)]]
 
 
 @pytest.mark.parametrize("text", [{"content": "Ann met Bo"}, {"one": ["a"], "other": ["b"]}], ids=str)
