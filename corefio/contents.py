@@ -145,6 +145,12 @@ def _interleaved(entity: Entity) -> bool:
     return any(start <= end for (_, end), (start, _) in pairwise(extents))
 
 
+def has_repeats(document: Document) -> bool:
+    """Whether a span is a mention more than once, in one entity or in several."""
+    spans = [mention.nodes or mention.span for mention in document.mentions]
+    return len(set(spans)) < len(spans)
+
+
 def crossing_mentions(entity: Entity, *, may_touch: bool) -> dict[int, Content]:
     """The places of the mentions that brackets would pair wrongly with an earlier one."""
     spans = [

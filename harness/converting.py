@@ -8,7 +8,8 @@ from dataclasses import replace
 from msgspec import structs
 
 from corefio import Document, Entity
-from corefio.contents import within_sentences
+from corefio.contents import has_repeats, within_sentences
+from corefio.document import EmptyNode
 from corefio.empty_nodes import attached
 from corefio.errors import Notice
 from corefio.files import check_apart
@@ -45,6 +46,22 @@ _UNREAD = (
 _HEADLESS = (
     "the key names no heads, so corefud-scorer will take first words; "
     "`harness score --protocol corefud` does the same"
+)
+_TREELESS = (
+    "neither file has heads or trees, so corefud-scorer will take first words, and miss a mention whose "
+    "head is another; give a key that has trees"
+)
+_COPIES_LEFT_OUT = (
+    "a key mention is in the input more than once; as in scoring, only its first copy was kept, "
+    "since scorer.pl could choose another, and refuses more than ten"
+)
+_COPIES_KEPT = (
+    "a span is a mention more than once; scorer.pl may keep another copy than scoring does, and refuses "
+    "more than ten copies of key mentions; convert with --key and the gold file to prevent both"
+)
+_RIVAL_ZEROS = (
+    "a mention's head is an empty node, so it becomes a zero, which corefud-scorer may pair with another "
+    "of the key's zeros on the same parent; scores can change"
 )
 _RETYPED = "CorefUD allows an entity one type, from its own list, so types were changed"
 _SHORTENED = (
@@ -107,6 +124,8 @@ def _alone(documents: Iterable[Document], format: str, notices: list[Notice]) ->
         notices.extend(document.notices)
         if document.origin.format == "conllu" and document.syntax.parents:
             notices.append(Notice(_UNREAD))
+        if format == "conll2012" and has_repeats(document):
+            notices.append(Notice(_COPIES_KEPT, document.id))
         if format != "crac":
             document = attached(document, document)
         # CoNLL-U that names no heads stays so, or it would no longer match its own source by head.
@@ -118,16 +137,50 @@ def _answer(key: Document, response: Document | None, format: str) -> Document:
     """The key's document with the response's chains."""
     if response is None:
         response = Document(id=key.id, notices=(Notice(_UNANSWERED, key.id),))
+    if format == "conll2012" and has_repeats(response):
+        response = _without_copies(key, response)
     notices = response.notices
     if format == "conllu":
         if key.origin.format == "conllu" and _is_headless(key):
             notices += (Notice(_HEADLESS),)
-        response = _with_heads_to_write(key, response)
+        scored = _with_heads_to_write(key, response)
+        if _gains_rival_zero(key, response, scored):
+            notices += (Notice(_RIVAL_ZEROS, key.id),)
+        response = scored
+        if _is_headless(response) and not key.mentions:
+            notices += (Notice(_TREELESS),)
         empty_nodes = response.empty_nodes
     else:
         covered = {node for mention in response.mentions for node in mention.nodes or ()}
         empty_nodes = response.empty_nodes or tuple(n for n in key.empty_nodes if n.position in covered)
     return replace(key, entities=response.entities, empty_nodes=empty_nodes, notices=notices)
+
+
+def _without_copies(key: Document, response: Document) -> Document:
+    """The response with each key mention only where it first has it.
+
+    scorer.pl does the same, but takes the entities in the order of the text, which brackets cannot change.
+    Copies of a wrong mention stay, since it counts them all.
+    """
+    if not key.mentions:
+        return replace(response, notices=(*response.notices, Notice(_COPIES_KEPT, key.id)))
+    wanted = {mention.nodes or mention.span for mention in key.mentions}
+    found = set()
+    entities = []
+    for entity in response.entities:
+        kept = []
+        for mention in entity:
+            extent = mention.nodes or mention.span
+            if extent not in found:
+                kept.append(mention)
+            if extent in wanted:
+                found.add(extent)
+        if kept:
+            entities.append(tuple(kept))
+    if tuple(entities) == response.entities:
+        return response
+    notices = (*response.notices, Notice(_COPIES_LEFT_OUT, key.id))
+    return replace(response, entities=tuple(entities), notices=notices)
 
 
 def _with_heads_to_write(key: Document, response: Document) -> Document:
@@ -141,6 +194,18 @@ def _with_heads_to_write(key: Document, response: Document) -> Document:
         if with_scored_heads(key, unnamed, protocol).entities == scored.entities:
             return replace(scored, entities=unnamed.entities)
     return scored
+
+
+def _gains_rival_zero(key: Document, response: Document, scored: Document) -> bool:
+    """Whether its head makes a zero of a mention, where several of the key's zeros share a parent with it."""
+
+    def parents(zero: EmptyNode) -> set[tuple[int, str]]:
+        return {(zero.sentence, arc.partition(":")[0]) for arc in zero.dependencies.split("|")}
+
+    pairs = zip(response.mentions, scored.mentions, strict=True)
+    gained = {parent for old, new in pairs if new.zero and not old.zero for parent in parents(new.zero)}
+    children = Counter(parent for mention in key.mentions if mention.zero for parent in parents(mention.zero))
+    return any(children[parent] > 1 for parent in gained)
 
 
 def _names_heads(document: Document) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from corefio.contents import crossing_mentions
+from corefio.contents import crossing_mentions, has_repeats
 from corefio.document import Document, Entity, Mention
 from corefio.empty_nodes import has_gap
 from corefio.formats.brackets import Marked, brackets_by_node
@@ -42,7 +42,7 @@ class EntityWriter:
         first = self._written + 1
         self._written += len(document.entities)
         # Which entity a repeated mention counts for can depend on the ids' order as text, where e10 < e9.
-        width = len(str(self._written)) if _has_repeats(document) else 1
+        width = len(str(self._written)) if has_repeats(document) else 1
         return [f"{self._prefix}{number:0{width}}" for number in range(first, self._written + 1)]
 
     def _marks(
@@ -66,15 +66,19 @@ class EntityWriter:
 
 def invalidities(document: Document) -> Iterator[str]:
     """What the UD validator will refuse in these chains, however they are written."""
-    if _has_repeats(document):
+    if has_repeats(document):
         yield _REPEATED
-    if any(crossing_mentions(entity, may_touch=False) for entity in document.entities):
+    if any(map(_has_crossing, document.entities)):
         yield _CROSSING
 
 
-def _has_repeats(document: Document) -> bool:
-    spans = [mention.nodes or mention.span for mention in document.mentions]
-    return len(set(spans)) < len(spans)
+def _has_crossing(entity: Entity) -> bool:
+    """Whether two mentions share a node, and each has one that the other lacks."""
+    if crossing_mentions(entity, may_touch=False):
+        return True
+    in_parts = [set(mention.positions) for mention in entity if has_gap(mention)]
+    every = [set(mention.positions) for mention in entity] if in_parts else []
+    return any(one & other and one - other and other - one for one in in_parts for other in every)
 
 
 def _parts(entity: Entity, nodes: dict[float, int]) -> list[list[range]]:
@@ -84,10 +88,13 @@ def _parts(entity: Entity, nodes: dict[float, int]) -> list[list[range]]:
     divided = [place for place, runs in enumerate(parts) if len(runs) > 1 or place in tangled]
     extents = {place: range(parts[place][0].start, parts[place][-1].stop) for place in divided}
     for place, extent in extents.items():
-        # The parts of overlapping mentions cannot be told apart. One that only steps over an empty node
-        # takes the node in instead.
+        # The parts of overlapping mentions cannot be told apart, and to step over an empty node of a mention
+        # inside is to cross that mention. One that only steps over empty nodes takes them in instead.
         overlaps = any(other != place and _overlap(extent, extents[other]) for other in divided)
-        if overlaps and not has_gap(entity[place]):
+        own = {node for run in parts[place] for node in run}
+        skipped = set(extent) - own
+        crosses = any(own.intersection(run) and skipped.intersection(run) for runs in parts for run in runs)
+        if (overlaps or crosses) and not has_gap(entity[place]):
             parts[place] = [extent]
     for place in divided:
         others = [run for runs in parts for run in runs] if len(parts[place]) > 1 else []

@@ -32,7 +32,7 @@ def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[
     needs_graph = any(answer.empty_nodes for answer in answers) and not any(
         key.document.empty_nodes or key.document.syntax.enhanced for key in keys
     )
-    if needs_graph:
+    if needs_graph and any(key.document.syntax.parents for key in keys):
         notices.append(Notice(_ENHANCED))
     for number, (key, answer) in enumerate(zip(keys, answers, strict=True)):
         text = _as_one_of_many(key.text, answer.id) if several_files else key.text

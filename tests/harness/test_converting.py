@@ -223,3 +223,52 @@ def test_a_leading_blank_token_leaves_offsets_as_numbers(tmp_path):
     response = saved(tmp_path, "in.jsonl", as_json([[[1, 1], [2, 2]]], ["\n", "Ann", "she"]))
     convert(corefio.read(response), tmp_path / "out.jsonl")
     assert '"clusters":[[[0,0],[1,1]]]' in (tmp_path / "out.jsonl").read_text()
+
+
+def columns(*cells):
+    rows = "".join(f"d\t0\t{place}\tw{place}\t{cell}\n" for place, cell in enumerate(cells))
+    return f"#begin document (d); part 000\n{rows}\n#end document\n"
+
+
+def test_a_key_mention_in_two_entities_counts_for_the_same_one_in_conll2012(tmp_path):
+    # The second entity starts first in the text, so scorer.pl would give it the shared mention.
+    response = as_json([[[1, 1], [2, 2], [3, 3]], [[0, 0], [2, 2], [3, 3]]], ["w0", "w1", "w2", "w3"])
+    text, warnings = converted(tmp_path, response, columns("(0)", "(1)", "(1)", "-"), ".conll")
+    assert text == columns("(1)", "(0)", "(0)", "(0)|(1)")
+    assert "only its first copy" in warnings
+    before, after = (harness.score(tmp_path / "key.conll", tmp_path / f) for f in ("response", "out.conll"))
+    assert before["conll"] == after["conll"]
+
+    text, warnings = converted(tmp_path, response, columns(*"----"), ".conll")
+    assert text == columns("(1)", "(0)", "(0)|(1)", "(0)|(1)")
+    assert "scorer.pl may keep another copy" in warnings
+
+
+def test_a_mention_takes_in_an_empty_node_of_its_entity_s_mention_inside_it(tmp_path):
+    key = KEY.replace("0:root\t_\n3.1", "0:root\tEntity=(e3-event-1\n3.1")
+    key = key.replace("Entity=(e1-person-1)", "Entity=e3)")
+    text, warnings = converted(tmp_path, as_json([[[2, 2], [2, 3]]]), key)
+    assert "[1/2]" not in text
+    assert not warnings
+    positions = sorted(mention.positions for mention in corefio.read(tmp_path / "out.conllu")[0].mentions)
+    assert [len(nodes) for nodes in positions] == [2, 3]
+
+
+def test_a_blind_key_with_no_trees_is_warned_of(tmp_path):
+    key = "".join(f"{number}\t{word}" + "\t_" * 8 + "\n" for number, word in enumerate(WORDS, 1)) + "\n"
+    assert "neither file has heads or trees" in converted(tmp_path, as_json(CLUSTERS), key)[1]
+    assert "repeats its basic trees" not in converted(tmp_path, KEY, key)[1]
+
+
+def test_mentions_that_cross_through_a_gap_are_warned_of(tmp_path):
+    response = KEY.replace("(e1-person-2", "(e1[1/2]-person-1)").replace("e1)|Gloss", "(e1-person-1|Gloss")
+    response = response.replace("0:root\t_\n3.1", "0:root\tEntity=(e1[2/2]-person-1)e1)\n3.1")
+    assert "two mentions of one entity cross" in converted(tmp_path, response)[1]
+
+
+@pytest.mark.parametrize("rival", ["", "(e1-person-1)"])
+def test_a_mention_that_becomes_one_of_two_like_zeros_is_warned_of(tmp_path, rival):
+    key = KEY.replace("0:root\t_\n3.1", "0:root\tEntity=(e3-event-2\n3.1")
+    key = key.replace("Entity=(e1-person-1)", f"Entity={rival}e3)")
+    _, warnings = converted(tmp_path, as_json([[[2, 2], [4, 4]]]), key)
+    assert ("becomes a zero" in warnings) == bool(rival)
