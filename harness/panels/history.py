@@ -7,7 +7,8 @@ from harness.charts.scores import history_chart
 from harness.gate.comparable import is_comparable
 from harness.panels.panel import Panel, frame_of
 from harness.run import Run, RunSummary, SystemSummary
-from harness.tables import Cell, Table
+from harness.significance_tables import is_undefined
+from harness.tables import Cell, Table, Undefined
 from scorers.measures import title_of
 from scorers.metrics import METRICS
 
@@ -28,9 +29,11 @@ def moment(run: RunSummary) -> str:
 
 def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: Sequence[str] = ()) -> Panel:
     """`summaries` are newest first. `only` names the systems to show, unless all are wanted."""
+    # A summary has no counts. But all these runs have one key, and if that is empty no 0 is a real one.
+    has_nothing_to_count = any(is_undefined(run.scores(name), metric) for name in run.systems)
     figures = [
         {
-            name: value
+            name: Undefined() if has_nothing_to_count and value == 0 else value
             for name, system in other.systems.items()
             if (not only or name in only) and (value := _figure(system, metric)) is not None
         }

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harness
-from harness.panels import documents, overview
+from harness.panels import documents, history, overview
 from harness.panels.selection import OpenRun, Selection
 from harness.score_tables import for_tables
 from harness.store import Store
@@ -105,3 +105,9 @@ def test_marking_changes_no_figure(key, response):
     for name, counts in scores.counts.items():
         official = METRICS[name].score(np.sum(counts, axis=0))
         assert for_tables(scores)[name] == {field: float(value) for field, value in official.items()}
+
+
+@pytest.mark.parametrize(("key", "shown"), [("unlinked", "n/a"), ("key", "0.00")])
+def test_history_tells_a_true_zero_from_nothing_to_count(key, shown):
+    run = harness.run_from_files(key, {"mine": "unlinked"}).run
+    assert figures(history.history_panel(run, [run], "muc").table.render(), run.id) == [shown]
