@@ -23,7 +23,7 @@ _TITLES = {
 _OPENINGS = {
     # This also knows a run that was cut short, or that git left with a conflict, so that it can be renewed.
     "run": r'\{\s*"format":\s*\d+,\s*(<{7}.*\s*)?"id":\s*"\d{8}-\d{6}-',
-    "markdown": r"## (Passed\\?: no regression|Failed\\?: \d+ regression)",
+    "markdown": r"## (Passed\\?: no regression(\r?\n|\\?, and \d+ imp)|Failed\\?: \d+ regressions? in )",
     "junit": r'<\?xml[^>]*>\s*<testsuites name="harness check"',
     "html": r'<!DOCTYPE html>\s*<html lang="en">\s*<head>\s*(<meta [^>]*>\s*)+<title>Coreference results: ',
 }

@@ -12,11 +12,11 @@ import msgspec
 
 from corefio import Document, Entity, InputError
 from corefio.files import UNFINISHED, write_text
+from harness.attempts import LATEST
 from harness.home import hide_from_git, home, prepared_folder
 from harness.run import Run, RunSummary, read_run, read_summary
 
 RUN_FILE, KEY_FILE, COMMAND_FILE = "run.json", "key.json.gz", "command.json"
-LATEST = "latest"
 
 
 class CommandLine(msgspec.Struct, frozen=True):

@@ -49,10 +49,10 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         from harness.cli.defaults import defaults_for
-        from harness.cli.stale_reports import remove_stale_reports
+        from harness.cli.earlier_results import outdate_earlier_results
         from harness.config import CONFIGURABLE
 
-        remove_stale_reports(args[0], args[1:])
+        outdate_earlier_results(args[0], args[1:])
         name, command, rest = super().resolve_command(ctx, args)
         if command and name in CONFIGURABLE:
             ctx.default_map = {name: defaults_for(name, command)}

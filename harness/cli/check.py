@@ -6,7 +6,7 @@ from harness.cli.gate_options import GateOptions, gate_options
 from harness.cli.gating import Gate, exit_if_failed
 from harness.cli.options import choice, json_option, print_json_text
 from harness.gate.report import ReportFormat, render
-from harness.gate.soundness import check_finished
+from harness.gate.soundness import check_finished, check_fresh
 from harness.store import Store
 
 
@@ -25,6 +25,7 @@ def command(reference: str, output: ReportFormat, as_json: bool, gating: GateOpt
     run = Store().find(reference)
     if gating.accept:
         check_finished(run, reference)
+        check_fresh(run, reference, Store())
     verdict = gate.take(run, reference)
     if verdict is None:
         return

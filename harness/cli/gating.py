@@ -12,6 +12,7 @@ import click
 from corefio import InputError
 from corefio.files import PathLike, write_text
 from corefio.inert import printable
+from harness import attempts
 from harness.cli.command_line import repeatable_command
 from harness.cli.exits import REGRESSION
 from harness.cli.gate_options import GateOptions, refuse_idle_options
@@ -52,8 +53,11 @@ class Gate:
     def take_new(self, run: Run) -> Verdict | None:
         """Write and judge the run that this command has just stored."""
         self._store.save_command(run.id, repeatable_command(click.get_current_context(), run))
-        if (out := self._options.out) and not write_run(out, run):
+        out = self._options.out
+        if out and not write_run(out, run):
             warn([f"{out} keeps its run, since a system crashed in this one"])
+            out = None
+        attempts.finish(self._store.root, attempts.names_of(run.label, out))
         return self.take(run, None)
 
     def take(self, run: Run, name: str | None) -> Verdict | None:

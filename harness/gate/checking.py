@@ -6,18 +6,19 @@ from msgspec import structs
 
 from corefio import InputError
 from corefio.files import PathLike
+from harness.attempts import LATEST
 from harness.config import configured_tolerance
 from harness.gate.accepting import accept_command, accept_in_python
 from harness.gate.changes import changes_of
 from harness.gate.comparable import as_baseline_scored, other_differences
 from harness.gate.evidence import evidence_for
 from harness.gate.report import render
-from harness.gate.responses import response_faults
-from harness.gate.soundness import check_baseline, check_figures, scores_nothing
+from harness.gate.responses import leaps_to_100, response_faults
+from harness.gate.soundness import check_baseline, check_figures, check_fresh, scores_nothing
 from harness.gate.tolerances import Given, Tolerances
 from harness.gate.verdict import FAILING, Change, Verdict
 from harness.run import Run
-from harness.store import LATEST, Store
+from harness.store import Store
 from harness.system_names import current_names
 
 
@@ -71,6 +72,7 @@ def judge(
     improvements = [change for change in changes if change.status == "rose"]
     if not regressions:
         _check_new(baseline, run, run_name)
+        check_fresh(run, run_name, store)
 
     evidence = evidence_for(regressions, baseline, current, store)
     crashes = [f"{system} crashed: {why}" for system, why in current.failures.items()]
@@ -80,7 +82,11 @@ def judge(
         accept = accept_command(baseline_name, run, run_name, store)
         if accept is None:
             notes.append(accept_in_python(baseline_name))
-    warnings = []
+    warnings = [
+        f"{system} now scores 100, as a copy of the gold would: make sure that its chains are its own"
+        for system in baseline.systems
+        if not regressions and leaps_to_100(system, baseline, current)
+    ]
     if scores_nothing(baseline, tolerances):
         warnings.append("the baseline scores 0 on every gated figure, so it guards against little")
     return Verdict(

@@ -43,6 +43,11 @@ def _may_be_gold(system: str, baseline: Run, current: Run) -> bool:
     if was and now:
         return not now <= was
     # One run names no field, being old or of another format. Then only a leap to 100 gives the gold away.
+    return leaps_to_100(system, baseline, current)
+
+
+def leaps_to_100(system: str, baseline: Run, current: Run) -> bool:
+    """Return whether a system's figures are now those of the key itself, and were not."""
     return _is_perfect(current.scores(system)) and not _is_perfect(baseline.scores(system))
 
 

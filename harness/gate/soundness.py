@@ -3,9 +3,11 @@
 from math import isclose
 
 from corefio import InputError
+from harness.attempts import unfinished_since
 from harness.gate.changes import gated_figures
 from harness.gate.tolerances import Tolerances
 from harness.run import Run
+from harness.store import Store
 from scorers.measures import value_of
 from scorers.metrics import METRICS
 from scorers.scores import Figures, Scores
@@ -25,6 +27,14 @@ def check_figures(run: Run, name: str | None) -> None:
             if not _agree(metric, written.get(metric), counted.get(metric)):
                 cause = f"the {metric} figures of {system} disagree with their counts, so the run was edited"
                 raise InputError(cause, "restore it, or write it again with --out", name)
+
+
+def check_fresh(run: Run, name: str | None, store: Store) -> None:
+    """Refuse a run that has this name only because a later command failed, or stored nothing."""
+    if name is not None and unfinished_since(store.root, name, run.created.timestamp()):
+        cause = f"this is still the run {run.id}, since a later `score` or `evaluate` left none in its place"
+        fix = "make the run again (`score` needs --label, --out or --baseline), or name this one by its id"
+        raise InputError(cause, fix, name)
 
 
 def check_finished(run: Run, name: str | None) -> None:

@@ -207,3 +207,47 @@ def test_the_accept_command_holds_no_secret(cli):
     variables = {"ARGUMENT_3": "hush1", "ARGUMENT_4": "hush 2", "MINE_API_KEY": "x", "MINE_ENDPOINT": "y"}
     run_on_another_machine(json.loads(result.stdout)["check"]["accept"], **variables)
     assert cli(*evaluate, "--baseline=base.json").exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["latest", "mine", "./run.json"])
+@pytest.mark.parametrize("mistake", [["missing"], ["bad", "--no-such-option"]])
+def test_an_earlier_run_does_not_pass_for_one_that_failed(cli, name, mistake):
+    naming = ["--label", "mine", "--out=run.json"]
+    earlier = json.loads(cli("score", "key", "good", *naming, "--json").stdout)["id"]
+    assert cli("score", "key", *mistake, *naming).exit_code == 2
+    for options in [], ["--accept"]:
+        result = cli("check", "base.json", name, *options)
+        assert (result.exit_code, f"still the run {earlier}" in result.stderr) == (2, True)
+    assert cli("check", "base.json", earlier).exit_code == 0
+    cli("score", "key", "good", *naming)
+    assert cli("check", "base.json", name).exit_code == 0
+
+
+def test_latest_does_not_pass_for_a_score_that_was_not_stored(cli):
+    cli("score", "key", "good", "--label", "mine")
+    cli("score", "key", "bad")
+    assert cli("check", "base.json", "latest").exit_code == 2
+    assert cli("check", "base.json", "mine").exit_code == 0
+    harness.run_from_files("key", {"response": "good"}).save(Store())
+    assert cli("check", "base.json", "latest").exit_code == 0
+
+
+def test_a_file_that_a_crash_left_alone_does_not_pass(cli):
+    for file in "base.json", "run.json":
+        cli(*EVALUATE, "--out", file)
+    Path("crash").touch()
+    assert cli(*EVALUATE, "--out", "run.json").exit_code == 3
+    assert cli("check", "base.json", "run.json").exit_code == 2
+
+
+def test_a_leap_to_100_is_pointed_out(cli):
+    result = cli("score", "key", "key", "--baseline", "base.json")
+    assert (result.exit_code, "copy of the gold" in result.stderr) == (0, True)
+    assert "copy of the gold" not in cli("score", "key", "good", "--baseline", "base.json").stderr
+
+
+def test_notes_that_begin_like_a_report_are_kept(cli):
+    notes = "## Passed: no regression in the parser\n\nMy notes\n"
+    Path("gate.md").write_text(notes)
+    assert cli("score", "key", "good", "--baseline", "base.json", *REPORTS).exit_code == 2
+    assert Path("gate.md").read_text() == notes

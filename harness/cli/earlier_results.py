@@ -1,11 +1,13 @@
-"""Removing the gate's last reports, so that none outlives the verdict that it describes."""
+"""What a command does first, so that no earlier report or run is taken for its own."""
 
 from typing import Any
 
 import click
 
 from corefio import InputError
+from harness import attempts
 from harness.config import settings_for
+from harness.home import home
 
 GATING_COMMANDS = ("score", "evaluate", "check")
 
@@ -13,17 +15,19 @@ _GATE_OPTIONS = click.Command(
     None,
     params=[
         click.Option(["--baseline"]),
+        click.Option(["--label"]),
+        click.Option(["--out"]),
         click.Option(["--markdown"]),
         click.Option(["--junit"]),
         click.Option(["-h", "--help"], is_flag=True),
     ],
     add_help_option=False,
 )
-"""Only what says where the reports are, so that a mistake elsewhere in the command line cannot hide them."""
+"""Only what says where the results go, so that a mistake elsewhere in the command line cannot hide them."""
 
 
-def remove_stale_reports(command: str, arguments: list[str]) -> None:
-    """Remove the reports that a command would write.
+def outdate_earlier_results(command: str, arguments: list[str]) -> None:
+    """Remove the reports that a command would write, and record that its run is due.
 
     This comes before its arguments and settings are checked. Then however the command ends, even by a kill,
     a report that exists is its own.
@@ -42,6 +46,9 @@ def remove_stale_reports(command: str, arguments: list[str]) -> None:
         configured = {}
     is_gated = command == "check" or "baseline" in configured or "baseline" in typed
     _remove(configured | typed if is_gated else typed)
+    if command != "check":
+        texts = {key: value for key, value in (configured | typed).items() if isinstance(value, str)}
+        attempts.begin(home(), attempts.names_of(texts.get("label"), texts.get("out")))
 
 
 def _remove(options: dict[str, Any]) -> None:
