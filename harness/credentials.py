@@ -1,6 +1,7 @@
 """Where credentials stand in what users type: in named settings, URLs and command lines."""
 
 import os
+import re
 import shutil
 from contextlib import suppress
 from itertools import takewhile
@@ -12,8 +13,9 @@ _CREDENTIAL_WORDS = frozenset(
 
 
 def is_credential(name: str) -> bool:
-    """Return whether a setting's name ends in a word for a credential, as `api_key` does."""
-    return name.lower().replace("-", "_").rpartition("_")[2] in _CREDENTIAL_WORDS
+    """Return whether a setting's name ends in a word for a credential, as `api_key` and `apiKey` do."""
+    words = re.split(r"[-_]|(?<=[a-z0-9])(?=[A-Z])", name)
+    return words[-1].lower() in _CREDENTIAL_WORDS
 
 
 def first_word(typed: str) -> str:

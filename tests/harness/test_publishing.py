@@ -125,3 +125,13 @@ def test_a_type_that_only_the_response_gives_is_not_published(cli):
     assert cli("score", key, response, "--by", "entity-type", "--out", "out.json").exit_code == 0
     assert "muc/zebulon" in Store().find("latest").systems["response"].counts
     assert "muc/person" in Path("out.json").read_text() and not leaks(Path("out.json").read_text())
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("accessToken", False), ("userPIN", False), ("monkey", True)])
+def test_a_number_under_a_credential_s_name_in_any_style(cli, tmp_path, monkeypatch, name, is_shown):
+    monkeypatch.chdir(tmp_path)
+    methods = f"    def __init__(self, {name}: int = 1): pass\n    def resolve(self, view): return []\n"
+    (tmp_path / "styled.py").write_text(f"class Styled:\n{methods}")
+    options = ["--system=styled.py:Styled", f"--set=Styled.{name}=918273645", "--out=run.json"]
+    assert cli("evaluate", *options).exit_code == 0
+    assert ("918273645" in (tmp_path / "run.json").read_text()) == is_shown
