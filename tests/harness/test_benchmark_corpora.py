@@ -62,7 +62,7 @@ def test_winobias_reports_each_types_gap(cli, shortened):
     shortened(99)
     report = evaluated(cli, "--corpus", "winobias", "--system", "nearest")
     assert "singletons:drop" in report
-    rows = report.partition("Gender stereotypes")[2].splitlines()[3:5]
+    rows = report.partition("Gender stereotypes")[2].splitlines()[4:6]
     assert [row.split()[:2] for row in rows] == [["nearest", "type1"], ["nearest", "type2"]]
 
 
