@@ -13,11 +13,14 @@ evaluate: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist loadgroup
 
+# mypy and import-linter read an installed copy, where the folders lie under their import names.
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	rm -rf build
+	$(INSTALL) --no-deps --no-build-isolation --no-compile --target build/installed .
+	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
+	cd build/installed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
 
 # Corpora come from HARNESS_DATA, else from beside the checkout, else from `harness data fetch`.
 ifneq ($(wildcard $(SHARED)/corpora),)
@@ -41,8 +44,9 @@ baselines: .venv/installed
 check-wheel: .venv/installed-dev
 	.ci/check-install wheel
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# A changed project starts afresh, since pip leaves behind what is no longer asked for.
+$(BIN)/pip: pyproject.toml
+	$(PYTHON) -m venv --clear .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable .

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import harness
 from benchmarks.timing import Cost, best_cost, cost
 from corefio.writing import write
-from harness.tables import Cell, Table
+from harness.reports.table import Cell, Table
 
 HARNESS = Path(sys.executable).with_name("harness")
 SYSTEMS = "--system hobbs --system candel --system greedy"

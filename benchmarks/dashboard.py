@@ -15,11 +15,11 @@ from tempfile import TemporaryDirectory
 import click
 from msgspec import structs
 
-from harness.response_runs import run_from_files
-from harness.run import Run, new_id
-from harness.store import RUN_FILE, Store
-from harness.tables import Cell, Table
-from tests.dashboard.support_browser import browsing, go, pick, serving, settle
+from harness.reports.table import Cell, Table
+from harness.runs.from_files import run_from_files
+from harness.runs.run import Run, new_id
+from harness.runs.store import RUN_FILE, Store
+from tests.support.browser import browsing, go, pick, serving, settle
 
 RUNS = 200
 PAGES = ("Pronouns", "Decoders", "Errors", "Documents", "Patterns", "History", "Score files", "Resolve text")

@@ -9,8 +9,8 @@ import spacy
 
 import harness
 from harness.corpora import Corpus
-from harness.parsing.pipeline import MODEL
-from harness.tables import Cell, Table
+from harness.reports.table import Cell, Table
+from harness.text.parsing.pipeline import MODEL
 
 SIZES = (2_000, 20_000, 200_000)
 SENTENCES_A_PARAGRAPH = 6

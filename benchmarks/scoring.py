@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import harness
 from benchmarks.timing import Cost, best_cost, cost
-from harness.tables import Cell, Table
+from harness.reports.table import Cell, Table
 
 PEERS = ("coval", "scorch", "corefud-scorer", "scorer.pl")
 

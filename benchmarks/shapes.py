@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.timing import best_cost
-from harness.tables import Cell, Table
+from harness.reports.table import Cell, Table
 
 SENTENCE = ["the", "old", "mill", "by", "the", "river"]
 """Each sentence has one mention: its first three words, or in a response sometimes two of them."""

@@ -1,14 +1,15 @@
 """The document model. Words count from 0 through the document, and both ends of a span are inclusive."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from corefio.errors import InputError, Notice
+from corefio.problems import InputError, Notice
 
 Level = Literal["NAM", "NOM", "PRO"]
 Span = tuple[int, int]
@@ -101,7 +102,7 @@ class Syntax:
 
     @cached_property
     def _head_ranks(self) -> list[int]:
-        from corefio.dependencies import depths  # numpy stays out of `harness --help`
+        from corefio.syntax.dependencies import depths  # numpy stays out of `harness --help`
 
         ranks = depths(self.parents)
         ranks[[word for word, tag in enumerate(self.upos) if tag == "PUNCT"]] += len(ranks)
@@ -161,3 +162,16 @@ class Document(Text):
 
     def error(self, cause: str, fix: str) -> InputError:
         return InputError(cause, fix, self.origin.file, self.origin.line, self.id or None)
+
+
+def each_mention(document: Document, change: Callable[[Mention], Mention]) -> Document:
+    return replace(document, entities=tuple(tuple(map(change, entity)) for entity in document.entities))
+
+
+_GENRE = re.compile(r"\(?(?:(?:GUM|GENTLE)_([a-z]+)_|(bc|bn|mz|nw|pt|tc|wb)(?:[/_]|$))")
+
+
+def genre_of(document_id: str) -> str | None:
+    """By the conventions of GUM (GUM_news_x) and OntoNotes (nw/wsj/...)."""
+    found = _GENRE.match(document_id)
+    return found[1] or found[2] if found else None

@@ -8,11 +8,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from corefio.copies import have_same_content, possible_originals, share_text, without_backups
 from corefio.document import Document
-from corefio.errors import InputError
+from corefio.files.copies import have_same_content, possible_originals, share_text, without_backups
+from corefio.files.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB, Role, Source, as_unicode
 from corefio.formats import FORMATS, Format, format_named, recognise
-from corefio.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB, Role, Source, as_unicode
+from corefio.problems import InputError
 
 PathLike = str | os.PathLike[str]
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from corefio.copies import Repeats
 from corefio.document import Document
-from corefio.errors import InputError, Notice, describe_place
+from corefio.files.copies import Repeats
+from corefio.files.source import Role, stem_of
+from corefio.problems import InputError, Notice, describe_place
 from corefio.reading import PathLike, stream
-from corefio.source import Role, stem_of
 
 _NAMED_BY_HEADER = ("conll2012", "conllu", "muc")
 _REPEATED = "a mention is given more than once"

@@ -15,15 +15,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from corefio.contents import OF_MENTIONS, Content, fit
+from corefio.align.unplaced import is_labelled
 from corefio.document import Document
-from corefio.errors import InputError, Notice
-from corefio.files import write_text
+from corefio.files.key_texts import KeyText
+from corefio.files.output import write_text
 from corefio.formats import ALIASES
-from corefio.formats.conllu_brackets import invalidities
-from corefio.key_files import KeyText
+from corefio.formats.common.losses import OF_MENTIONS, Content, fit
+from corefio.formats.conllu.entity_writer import invalidities
+from corefio.problems import InputError, Notice
 from corefio.reading import PathLike
-from corefio.unplaced import is_labelled
 
 
 class Writer(NamedTuple):
@@ -34,11 +34,11 @@ class Writer(NamedTuple):
 
 WRITERS = {
     "conll2012": Writer(
-        "conll_writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), "conll_rewriter"
+        "conll2012.writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), "conll2012.rewriter"
     ),
-    "conllu": Writer("conllu_writer", (".conllu",), "conllu_rewriter"),
-    "jsonl": Writer("jsonl_writer", (".jsonl", ".jsonlines", ".json")),
-    "crac": Writer("crac_writer", (".txt",)),
+    "conllu": Writer("conllu.writer", (".conllu",), "conllu.rewriter"),
+    "jsonl": Writer("json.writer", (".jsonl", ".jsonlines", ".json")),
+    "crac": Writer("crac.writer", (".txt",)),
 }
 _RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with --key"
 

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from dashboard import show
+from harness.dashboard import show
 
 Parameters = dict[str, list[str]]
 

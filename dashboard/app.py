@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from dashboard import address, runs, show
-from dashboard.views import (
+from harness.dashboard import address, runs, show
+from harness.dashboard.views import (
     decoders,
     documents,
     errors,
@@ -17,8 +17,8 @@ from dashboard.views import (
     score_files,
     welcome,
 )
-from harness.panels.selection import Selection
-from harness.web.markup import stylesheet, tag
+from harness.reports.html.markup import stylesheet, tag
+from harness.reports.panels.selection import Selection
 
 # An icon given by name would be fetched from the web.
 ICON = (

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from corefio import Text
-from dashboard import show
-from harness.web.chains import Column, chains_html, parts_of, rows_of
+from harness.dashboard import show
+from harness.reports.html.chains import Column, chains_html, parts_of, rows_of
 
 
 def draw(text: Text, columns: Sequence[Column], focus: int = -1) -> None:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import streamlit as st
 
 from corefio import InputError
-from dashboard import address
-from harness.panels.cache import listing, open_run
-from harness.panels.history import moment
-from harness.panels.selection import OpenRun, Selection
-from harness.response_runs import distinct
-from harness.run import RunSummary
-from harness.store import Store
-from harness.web.markup import facts
+from harness.dashboard import address
+from harness.reports.html.markup import facts
+from harness.reports.panels.cache import listing, open_run
+from harness.reports.panels.history import moment
+from harness.reports.panels.selection import OpenRun, Selection
+from harness.runs.from_files import distinct
+from harness.runs.run import RunSummary
+from harness.runs.store import Store
 
 ALL_TYPES = ""
 

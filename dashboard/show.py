@@ -7,11 +7,11 @@ from typing import Literal
 import streamlit as st
 
 from corefio import InputError
-from harness.charts.colours import Colours
-from harness.charts.scores import Chart
-from harness.panels.panel import Panel
-from harness.tables import Table
-from harness.web import markup
+from harness.reports.charts.colours import Colours
+from harness.reports.charts.scores import Chart
+from harness.reports.html import markup
+from harness.reports.panels.panel import Panel
+from harness.reports.table import Table
 
 
 def heading(title: str, note: str = "") -> None:

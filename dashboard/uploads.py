@@ -9,9 +9,9 @@ from typing import NamedTuple, Unpack
 
 from corefio import InputError
 from corefio.reading import files_in
-from harness.response_runs import run_from_files
-from harness.store import Store
-from scorers.protocol import Options
+from harness.runs.from_files import run_from_files
+from harness.runs.store import Store
+from harness.scorers.protocol import Options
 
 Upload = tuple[str, bytes]
 """A file's name and content."""

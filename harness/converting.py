@@ -8,19 +8,18 @@ from dataclasses import replace
 from msgspec import structs
 
 from corefio import Document, Entity
-from corefio.contents import has_repeats, within_sentences
-from corefio.document import EmptyNode
-from corefio.empty_nodes import attached
-from corefio.errors import Notice
-from corefio.files import check_apart
-from corefio.key_files import read_key_texts
-from corefio.pairing import pair_documents
+from corefio.align.documents import pair_documents
+from corefio.align.empty_nodes import attached
+from corefio.document import EmptyNode, each_mention
+from corefio.files.key_texts import read_key_texts
+from corefio.files.output import check_not_an_input
+from corefio.formats.common.losses import has_repeats, within_sentences
+from corefio.problems import Notice
 from corefio.reading import PathLike
-from corefio.unplaced import each_mention
 from corefio.writing import write, write_into, writer_for
-from scorers.ace.types import GUM_LABELS
-from scorers.matching.heads import with_scored_heads
-from scorers.protocol import choose_protocol
+from harness.scorers.matching.heads import with_scored_heads
+from harness.scorers.metrics.ace.types import GUM_LABELS
+from harness.scorers.protocol import choose_protocol
 
 _COREFUD_TYPES = frozenset(
     [
@@ -97,7 +96,7 @@ def convert(
         return [*notices, *losses]
 
     paths = [key] if isinstance(key, str | os.PathLike) else key
-    check_apart(output, *paths)
+    check_not_an_input(output, *paths)
     texts = list(read_key_texts(paths, format))
     pairs = pair_documents((text.document for text in texts), documents)
     if format in ("conll2012", "conllu") and all(text.document.origin.format == format for text in texts):

@@ -6,13 +6,13 @@ from itertools import chain, islice
 from typing import Any, Unpack
 
 from corefio import Document, InputError, Mention
-from corefio.pairing import pair_documents
+from corefio.align.documents import pair_documents
+from corefio.files.source import Role
 from corefio.reading import PathLike, check_stdin_once, stream, stream_key
-from corefio.source import Role
-from scorers.clusters import Clusters, document_from
-from scorers.protocol import Options
-from scorers.scorer import Scorer
-from scorers.scores import Scores
+from harness.scorers.clusters import Clusters, document_from
+from harness.scorers.protocol import Options
+from harness.scorers.scorer import Scorer
+from harness.scorers.scores import Scores
 
 Input = PathLike | Document | Iterable[Document] | Clusters | Iterable[Clusters] | Mapping[str, Clusters]
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorers.ace.entities import all_entities_of
-from scorers.ace.problem import Entities
-from scorers.arrays import Ints, grouped
-from scorers.batch import Batch
-from scorers.counts import Counts, Rows, metric_name
-from scorers.metrics import METRICS
-from scorers.protocol import Rule, with_former
+from harness.scorers.arrays import Ints, grouped
+from harness.scorers.counts import Counts, Rows, metric_name
+from harness.scorers.matching.batch import Batch
+from harness.scorers.metrics import METRICS
+from harness.scorers.metrics.ace.entities import all_entities_of
+from harness.scorers.metrics.ace.problem import Entities
+from harness.scorers.protocol import Rule, with_former
 
 _NO_ROWS = np.zeros(0, np.int64)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorers.arrays import Floats, Ints, ranges
+from harness.scorers.arrays import Floats, Ints, ranges
 
 
 def metric_name(name: str) -> str:

@@ -14,10 +14,10 @@ from msgspec.json import Encoder
 
 from corefio import Document, Text
 from corefio.document import AceAttributes, EmptyNode, Span
-from corefio.formats.gap import GapExample
-from corefio.pronouns import pronoun_form, pronoun_type
-from scorers.arrays import is_first
-from scorers.batch import Batch
+from corefio.english.pronouns import pronoun_form, pronoun_type
+from corefio.formats.gap.key import GapExample
+from harness.scorers.arrays import is_first
+from harness.scorers.matching.batch import Batch
 
 _encoder = Encoder()
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from corefio import InputError
-from scorers.arrays import Floats
-from scorers.metrics import METRICS, listed, metric_of, registry_name
-from scorers.scores import Scores
+from harness.scorers.arrays import Floats
+from harness.scorers.metrics import METRICS, listed, metric_of, registry_name
+from harness.scorers.scores import Scores
 
 _FIELD = re.compile(r"(.+?)(?::(recall|precision|f1|strict_precision|strict_f1|accuracy|value))?", re.DOTALL)
 _HEADLINE_TITLES = {"f1": "F1", "value": "", "ratio": ""}

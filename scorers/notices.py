@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from corefio import Document
-from corefio.errors import Notice
-from scorers.arrays import is_first, labels, sums
-from scorers.batch import Batch
-from scorers.matching.heads import FIRST_WORDS
-from scorers.matching.sides import Side
+from corefio.problems import Notice
+from harness.scorers.arrays import is_first, labels, sums
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.heads import FIRST_WORDS
+from harness.scorers.matching.sides import Side
 
 UNANSWERED = "a key document has no response, and counts as unanswered"
 NO_MENTIONS = "a response has no mentions"

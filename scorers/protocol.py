@@ -9,7 +9,7 @@ from corefio import Document, InputError
 from corefio.formats import FORMATS
 
 ProtocolName = Literal["conll2012", "corefud", "ace", "gap"]
-Singletons = Literal["keep", "drop"]
+SingletonRule = Literal["keep", "drop"]
 Match = Literal["exact", "partial", "head"]
 Zeros = Literal["dependent", "linear"]
 HeadRule = Literal["udapi", "nearest-root"]
@@ -21,9 +21,9 @@ Rule = Literal["ace_singletons", "head_rule"]
 _FORMER: dict[Rule, str] = {"ace_singletons": "keep", "head_rule": "nearest-root"}
 
 
-class Protocol(Struct, frozen=True, kw_only=True):
+class ScoringProtocol(Struct, frozen=True, kw_only=True):
     name: ProtocolName
-    singletons: Singletons = "keep"
+    singletons: SingletonRule = "keep"
     match: Match = "exact"
     minimal_spans: bool = True
     """Whether a key mention's MIN string, where it has one, lets a shorter response mention match."""
@@ -35,7 +35,7 @@ class Protocol(Struct, frozen=True, kw_only=True):
     """Whether zeros are aligned by their dependencies, or by position like any mention."""
     ace_edition: AceEdition = 2007
     ace_valuation: AceValuation = "level"
-    ace_singletons: Singletons = "keep"
+    ace_singletons: SingletonRule = "keep"
     """As `singletons`, except where `evaluate` gives systems the gold mentions."""
 
     @property
@@ -53,20 +53,20 @@ class Options(TypedDict, total=False):
     """What a user may choose. None leaves the choice to the protocol."""
 
     protocol: ProtocolName | None
-    singletons: Singletons | None
+    singletons: SingletonRule | None
     match: Match | None
     zeros: Zeros | None
     ace_edition: AceEdition | None
     ace_valuation: AceValuation | None
 
 
-PROTOCOLS: dict[str, Protocol] = {
-    "conll2012": Protocol(name="conll2012"),
-    "corefud": Protocol(
+PROTOCOLS: dict[str, ScoringProtocol] = {
+    "conll2012": ScoringProtocol(name="conll2012"),
+    "corefud": ScoringProtocol(
         name="corefud", singletons="drop", match="head", zeros="dependent", ace_singletons="drop"
     ),
-    "ace": Protocol(name="ace", match="head"),
-    "gap": Protocol(name="gap"),
+    "ace": ScoringProtocol(name="ace", match="head"),
+    "gap": ScoringProtocol(name="gap"),
 }
 
 
@@ -75,7 +75,7 @@ def default_protocol(key: Document) -> str:
     return FORMATS[key.origin.format].protocol if key.origin.format else "conll2012"
 
 
-def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> Protocol:
+def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> ScoringProtocol:
     """The protocol that the options ask for; `default` is that of the key's format or corpus."""
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unknown option {min(unknown)!r}; choose from {', '.join(Options.__annotations__)}")
@@ -97,7 +97,7 @@ def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> P
     )
 
 
-def rules_to_recount(protocol: Protocol, chosen_singletons: Singletons | None) -> tuple[Rule, ...]:
+def rules_to_recount(protocol: ScoringProtocol, chosen_singletons: SingletonRule | None) -> tuple[Rule, ...]:
     """The rules that a run of format 1 with the same options would have had otherwise.
 
     A stored run is counted under their former values too, since its baseline may be such a run.
@@ -110,5 +110,5 @@ def rules_to_recount(protocol: Protocol, chosen_singletons: Singletons | None) -
     return tuple(rules)
 
 
-def with_former(protocol: Protocol, *rules: Rule) -> Protocol:
+def with_former(protocol: ScoringProtocol, *rules: Rule) -> ScoringProtocol:
     return structs.replace(protocol, **{rule: _FORMER[rule] for rule in rules})

@@ -7,19 +7,19 @@ from dataclasses import replace
 from typing import NamedTuple, Self, TypeVar, Unpack
 
 from corefio import Document, InputError
-from corefio.alignment import align
-from corefio.errors import Notice
-from corefio.formats.gap import GapAnswers
-from scorers import notices
-from scorers.batch import Batch
-from scorers.clusters import Clusters, document_from
-from scorers.counting import count, recount
-from scorers.counts import Counts
-from scorers.fingerprints import digest, fingerprint, layer_digests
-from scorers.metrics import choose_metrics, gap
-from scorers.protocol import Options, Protocol, Rule, choose_protocol, default_protocol
-from scorers.scores import NO_GENRE, Scores
-from scorers.signature import Basis, Signature
+from corefio.align.words import align
+from corefio.formats.gap.key import GapAnswers
+from corefio.problems import Notice
+from harness.scorers import notices
+from harness.scorers.clusters import Clusters, document_from
+from harness.scorers.counting import count, recount
+from harness.scorers.counts import Counts
+from harness.scorers.fingerprints import digest, fingerprint, layer_digests
+from harness.scorers.matching.batch import Batch
+from harness.scorers.metrics import choose_metrics, gap
+from harness.scorers.protocol import Options, Rule, ScoringProtocol, choose_protocol, default_protocol
+from harness.scorers.scores import NO_GENRE, Scores
+from harness.scorers.signature import Basis, Signature
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ class Scorer:
 
     def __init__(
         self,
-        settings: Protocol | None = None,
+        settings: ScoringProtocol | None = None,
         /,
         *,
         metrics: Iterable[str] | str | None = None,

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from corefio import InputError
-from corefio.errors import Notice, summarize
-from scorers.arrays import Floats
-from scorers.counting import rule_behind
-from scorers.counts import Counts, metric_name
-from scorers.metrics import METRICS, metric_of
-from scorers.metrics.pronouns import GROUPS
-from scorers.protocol import Protocol, Rule
-from scorers.signature import Signature
+from corefio.problems import Notice, summarize
+from harness.scorers.arrays import Floats
+from harness.scorers.counting import rule_behind
+from harness.scorers.counts import Counts, metric_name
+from harness.scorers.metrics import METRICS, metric_of
+from harness.scorers.metrics.pronouns import GROUPS
+from harness.scorers.protocol import Rule, ScoringProtocol
+from harness.scorers.signature import Signature
 
 if TYPE_CHECKING:
     import pandas
@@ -55,7 +55,7 @@ class Scores:
         return str(self.scoring)
 
     @property
-    def protocol(self) -> Protocol:
+    def protocol(self) -> ScoringProtocol:
         return self.scoring.protocol
 
     @property

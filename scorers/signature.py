@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
-from scorers.fingerprints import fingerprint
-from scorers.matching.heads import FROM_FILE
-from scorers.protocol import Protocol, Rule, with_former
-from scorers.version import __version__
+from harness.scorers.fingerprints import fingerprint
+from harness.scorers.matching.heads import FROM_FILE
+from harness.scorers.protocol import Rule, ScoringProtocol, with_former
+from harness.scorers.version import __version__
 
 Types = Literal["both", "key", "none"]
 
@@ -67,7 +67,7 @@ class Signature(Struct, frozen=True, kw_only=True):
     """How a score was made, and of which key. `differences` is the one rule for what can be compared."""
 
     version: str = __version__
-    protocol: Protocol
+    protocol: ScoringProtocol
     key: str
     """The fingerprint of the key's words and entities."""
     basis: Basis = Basis()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from corefio import Document, InputError, Mention
-from systems.view import View
+from harness.systems.view import View
 
 T = TypeVar("T")
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from corefio import Mention
-from systems.attributes import attributes_of
-from systems.base import Clusters
-from systems.view import View
+from harness.systems.base import Clusters
+from harness.systems.linguistics.attributes import attributes_of
+from harness.systems.view import View
 
 
 class Singletons:

@@ -21,65 +21,71 @@ class Entry(NamedTuple):
 SYSTEMS: dict[str, Entry] = {
     # Pronoun resolvers
     "candel": Entry(
-        "systems.candel.resolver:Candel",
+        "harness.systems.pronouns.candel.resolver:Candel",
         "Pronouns: CANDEL's learned parse-path patterns, with the paper's score.",
         family="candel",
     ),
     "candel-ratio": Entry(
-        "systems.candel.resolver:Candel",
+        "harness.systems.pronouns.candel.resolver:Candel",
         "Pronouns: CANDEL scored by its patterns' mean ratio, an extension.",
         presets={"score": "ratio", "pairs": "all"},
         family="candel",
     ),
-    "hobbs": Entry("systems.hobbs:Hobbs", "Pronouns: Hobbs's naive search of the parse tree."),
-    "nearest": Entry("systems.anaphors:Nearest", "Floor for pronouns: the closest agreeing mention."),
+    "hobbs": Entry(
+        "harness.systems.pronouns.hobbs:Hobbs", "Pronouns: Hobbs's naive search of the parse tree."
+    ),
+    "nearest": Entry(
+        "harness.systems.pronouns.nearest:Nearest", "Floor for pronouns: the closest agreeing mention."
+    ),
     # Floors
-    "singletons": Entry("systems.floors:Singletons", "Floor: links nothing.", needs_syntax=False),
+    "singletons": Entry("harness.systems.floors:Singletons", "Floor: links nothing.", needs_syntax=False),
     "head-match": Entry(
-        "systems.floors:HeadMatch", "Floor: links mentions with the same head word.", needs_syntax=False
+        "harness.systems.floors:HeadMatch",
+        "Floor: links mentions with the same head word.",
+        needs_syntax=False,
     ),
     # Pairwise classifiers and decoders
     "link-first": Entry(
-        "systems.pairwise.system:LinkFirst",
+        "harness.systems.pairwise.system:LinkFirst",
         "Zelenko et al.: logistic regression, closest antecedent.",
         family="sequential",
         needs_syntax=False,
     ),
     "link-best": Entry(
-        "systems.pairwise.system:LinkBest",
+        "harness.systems.pairwise.system:LinkBest",
         "Zelenko et al.: logistic regression, most confident antecedent.",
         family="exhaustive",
         needs_syntax=False,
     ),
     "greedy": Entry(
-        "systems.pairwise.system:Greedy",
+        "harness.systems.pairwise.system:Greedy",
         "Zelenko et al.: logistic regression, greedy clustering.",
         family="exhaustive",
         needs_syntax=False,
     ),
     "link-first-vp": Entry(
-        "systems.pairwise.system:LinkFirst",
+        "harness.systems.pairwise.system:LinkFirst",
         "Zelenko et al.: voted perceptron, closest antecedent.",
         {"learner": "perceptron"},
         family="sequential",
         needs_syntax=False,
     ),
     "link-best-vp": Entry(
-        "systems.pairwise.system:LinkBest",
+        "harness.systems.pairwise.system:LinkBest",
         "Zelenko et al.: voted perceptron, most confident antecedent.",
         {"learner": "perceptron"},
         family="exhaustive",
         needs_syntax=False,
     ),
     "greedy-vp": Entry(
-        "systems.pairwise.system:Greedy",
+        "harness.systems.pairwise.system:Greedy",
         "Zelenko et al.: voted perceptron, greedy clustering.",
         {"learner": "perceptron"},
         family="exhaustive",
         needs_syntax=False,
     ),
     "exact": Entry(
-        "systems.pairwise.system:Exact",
+        "harness.systems.pairwise.system:Exact",
         "The optimum that greedy approximates, by integer programming.",
         family="exhaustive",
         needs_syntax=False,
@@ -87,6 +93,8 @@ SYSTEMS: dict[str, Entry] = {
     ),
     # Beyond the papers
     "ranker": Entry(
-        "systems.ranker.system:Ranker", "A gradient-boosted mention ranker: the strongest here.", quick=False
+        "harness.systems.ranker.system:Ranker",
+        "A gradient-boosted mention ranker: the strongest here.",
+        quick=False,
     ),
 }

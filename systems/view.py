@@ -6,8 +6,8 @@ from sys import intern
 from typing import Any
 
 from corefio import Document, Mention, Syntax, Text
-from corefio.levels import levels_of
-from corefio.pronouns import pronoun_type
+from corefio.english.levels import levels_of
+from corefio.english.pronouns import pronoun_type
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,10 @@ from hypothesis import settings
 
 from harness.cli import main
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+pytest_plugins = ["tests.support.sample_run"]
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -34,6 +38,12 @@ def shared(require):
 def private_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("HARNESS_HOME", str(tmp_path / "harness-home"))
     monkeypatch.setenv("HARNESS_DATA", str(tmp_path / "harness-data"))
+
+
+@pytest.fixture(autouse=True)
+def installed_names_only(monkeypatch):
+    """The checkout is on the path for `tests.support`. While a test runs, it must not supply `systems`."""
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if Path(entry).resolve() != ROOT])
 
 
 @pytest.fixture

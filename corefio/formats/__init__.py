@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from corefio.document import Document
-from corefio.errors import InputError
-from corefio.source import Source
+from corefio.files.source import Source
+from corefio.problems import InputError
 
 
 class Format(NamedTuple):
@@ -39,19 +39,19 @@ _JSON_DIALECTS = (
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format("conll2012", "conll"),
-        Format("webanno", "webanno"),  # with ten columns, its rows look like CoNLL-U's
-        Format("conllu", "conllu", protocol="corefud"),
-        Format("json", "json_family"),
-        *(Format(name, "json_family", is_dialect=True) for name in _JSON_DIALECTS.split()),
-        Format("gap", "gap", protocol="gap"),
-        Format("gap-answers", "gap_answers", protocol="gap"),
+        Format("conll2012", "conll2012.reader"),
+        Format("webanno", "webanno.reader"),  # with ten columns, its rows look like CoNLL-U's
+        Format("conllu", "conllu.reader", protocol="corefud"),
+        Format("json", "json.reader"),
+        *(Format(name, "json.reader", is_dialect=True) for name in _JSON_DIALECTS.split()),
+        Format("gap", "gap.key", protocol="gap"),
+        Format("gap-answers", "gap.answers", protocol="gap"),
         Format("apf", "apf", protocol="ace"),
         Format("litbank", "litbank"),
-        Format("brat", "brat"),
+        Format("brat", "brat.reader"),
         Format("booknlp", "booknlp"),
         Format("muc", "muc"),
-        Format("crac", "crac"),
+        Format("crac", "crac.reader"),
     )
 }
 ALIASES = {

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from typing import cast
 
 from corefio.document import AceAttributes, Document, Entity, Level, Mention, Origin
-from corefio.formats.xml_elements import Element, parse
-from corefio.source import Source
+from corefio.files.source import Source
+from corefio.formats.common.xml_elements import Element, parse
 
 _SUBTYPE_NAMES = {
     "PER": "Group Indeterminate Individual",

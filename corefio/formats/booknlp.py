@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from corefio.document import Document, Entity, Mention, Origin, Syntax
-from corefio.formats.companions import check_quote, companion
+from corefio.files.source import Source
+from corefio.formats.common.cells import CellGrid, Ints
+from corefio.formats.common.companions import check_quote, companion
 from corefio.formats.litbank import LEVELS
 from corefio.lazy import Lazy
-from corefio.source import Source
-from corefio.table import Ints, Table
 
 
 def recognises(source: Source) -> bool:
@@ -44,7 +44,7 @@ class _Columns:
     """A table under a header. Nothing is quoted."""
 
     def __init__(self, source: Source, needed: str) -> None:
-        self.source, self.table = source, Table(source.text())
+        self.source, self.table = source, CellGrid(source.text())
         rows = np.flatnonzero(~self.table.blank)
         self.names = "".join(self.table.lines(rows[:1])).split("\t")
         self._require(needed)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 
 from corefio.document import Document, Level, Mention, Origin
-from corefio.formats.companions import check_quote, companion, offsets
-from corefio.source import Source
+from corefio.files.source import Source
+from corefio.formats.common.companions import check_quote, companion, offsets
 
 LEVELS: dict[str, Level] = {"PROP": "NAM", "NOM": "NOM", "PRON": "PRO"}
 _NOT_COREFERENCE = ("COP", "APPOS")

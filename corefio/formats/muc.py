@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
 
-from corefio.characters import SplitText
 from corefio.document import Document, Mention, Origin, Span
-from corefio.errors import Notice, describe_place
-from corefio.formats.links import close_links
-from corefio.source import MAX_NESTING, Source
+from corefio.files.source import MAX_NESTING, Source
+from corefio.formats.common.tokenization import SplitText
+from corefio.links import close_links
+from corefio.problems import Notice, describe_place
 
 _TAG = re.compile(
     r"""<(?:(?P<name>DOCNO|DOCID)>(?P<id>[^<]*+)</(?P=name)\s*+

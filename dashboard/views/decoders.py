@@ -1,8 +1,8 @@
 """The Decoders page."""
 
-from dashboard import show
-from harness.panels.decoders import decoder_panel, decoders_in, exact_panel, ratio_panel
-from harness.panels.selection import Selection
+from harness.dashboard import show
+from harness.reports.panels.decoders import decoder_panel, decoders_in, exact_panel, ratio_panel
+from harness.reports.panels.selection import Selection
 
 
 def draw(selection: Selection) -> None:

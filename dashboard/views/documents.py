@@ -4,9 +4,9 @@ import re
 
 import streamlit as st
 
-from dashboard import address, reading, show
-from harness.panels.documents import columns, ranking
-from harness.panels.selection import Selection
+from harness.dashboard import address, reading, show
+from harness.reports.panels.documents import columns, ranking
+from harness.reports.panels.selection import Selection
 
 KEY = ""
 _WORD_NUMBER = re.compile("[0-9]{1,9}")

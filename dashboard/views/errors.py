@@ -8,14 +8,14 @@ from typing import cast
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import address, show
-from harness.charts.errors import PICKED
-from harness.panels.errors import GROUPING_TITLES, Case, Cases, case_table, class_panel, link_panel
-from harness.panels.panel import Panel
-from harness.panels.selection import Selection
-from harness.web.chains import in_sentence
-from harness.web.markup import tag
-from scorers.errors import Grouping
+from harness.dashboard import address, show
+from harness.reports.charts.errors import PICKED
+from harness.reports.html.chains import in_sentence
+from harness.reports.html.markup import tag
+from harness.reports.panels.errors import GROUPING_TITLES, Case, Cases, case_table, class_panel, link_panel
+from harness.reports.panels.panel import Panel
+from harness.reports.panels.selection import Selection
+from harness.scorers.analysis import Grouping
 
 EXAMPLES_SHOWN = 20
 

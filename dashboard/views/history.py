@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dashboard import address, runs, show
-from harness.gate import check, report
-from harness.gate.comparable import can_gate
-from harness.panels.history import comparable, history_panel, systems_in
-from harness.panels.overview import ranking_metrics
-from harness.panels.selection import Selection
-from harness.run import Run, RunSummary
-from scorers.measures import title_of
+from harness.dashboard import address, runs, show
+from harness.gate.checking import check
+from harness.reports import gate as report
+from harness.reports.panels.history import comparable, history_panel, systems_in
+from harness.reports.panels.overview import ranking_metrics
+from harness.reports.panels.selection import Selection
+from harness.runs.comparable import can_gate
+from harness.runs.run import Run, RunSummary
+from harness.scorers.measures import title_of
 
 NO_BASELINE = ""
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from dashboard import address, show
-from harness.panels.overview import leaderboard_panel, metrics_panel, ranking_metrics
-from harness.panels.selection import Selection
-from harness.run_tables import footnotes
-from scorers.measures import title_of
+from harness.dashboard import address, show
+from harness.reports.panels.overview import leaderboard_panel, metrics_panel, ranking_metrics
+from harness.reports.panels.selection import Selection
+from harness.reports.runs import footnotes
+from harness.scorers.measures import title_of
 
 
 def draw(selection: Selection) -> None:

@@ -5,10 +5,12 @@ from typing import cast
 import streamlit as st
 
 from corefio import Mention, Text
-from corefio.pronouns import PronounType
-from dashboard import address, show
-from harness.charts.patterns import tree_chart
-from harness.panels.patterns import (
+from corefio.english.pronouns import PronounType
+from harness.dashboard import address, show
+from harness.reports.charts.patterns import tree_chart
+from harness.reports.html.chains import in_sentence
+from harness.reports.html.markup import cards
+from harness.reports.panels.patterns import (
     candidate_table,
     explanations_by,
     learned_by,
@@ -17,10 +19,8 @@ from harness.panels.patterns import (
     pattern_table,
     tree_frame,
 )
-from harness.panels.selection import Selection
-from harness.web.chains import in_sentence
-from harness.web.markup import cards
-from systems.decisions import Decision
+from harness.reports.panels.selection import Selection
+from harness.systems.pronouns.decisions import Decision
 
 
 def draw(selection: Selection) -> None:

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from dashboard import address, show
-from harness.panels.pronouns import SCOPES, pronoun_panels
-from harness.panels.selection import Selection
-from harness.score_tables import FIELD_TITLES
+from harness.dashboard import address, show
+from harness.reports.panels.pronouns import SCOPES, pronoun_panels
+from harness.reports.panels.selection import Selection
+from harness.reports.scores import FIELD_TITLES
 
 
 def draw(selection: Selection) -> None:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 import harness
-from dashboard import reading, show
-from harness.tables import Table
-from harness.web.chains import Column
+from harness.dashboard import reading, show
+from harness.reports.html.chains import Column
+from harness.reports.table import Table
 
 if TYPE_CHECKING:
-    from harness.resolving.resolver import ResolvedText
+    from harness.text.resolver import ResolvedText
 
 EXAMPLE = (
     "Marta found an old map in the attic. She showed it to her brother, and he said that it led to the mill. "

@@ -6,14 +6,14 @@ from typing import Any, get_args
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dashboard import address, runs, show
-from dashboard.uploads import Scored, score_uploads
-from harness.panels.overview import leaderboard_panel, ranking_metrics
-from harness.panels.selection import Selection
-from harness.score_tables import score_tables
-from scorers.protocol import Match, ProtocolName, Singletons
+from harness.dashboard import address, runs, show
+from harness.dashboard.uploads import Scored, score_uploads
+from harness.reports.panels.overview import leaderboard_panel, ranking_metrics
+from harness.reports.panels.selection import Selection
+from harness.reports.scores import score_tables
+from harness.scorers.protocol import Match, ProtocolName, SingletonRule
 
-OPTIONS = {"protocol": ProtocolName, "singletons": Singletons, "match": Match}
+OPTIONS = {"protocol": ProtocolName, "singletons": SingletonRule, "match": Match}
 FURTHER_PAGES = ("Overview", "Pronouns", "Errors", "Documents")
 
 

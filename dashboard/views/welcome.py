@@ -5,8 +5,8 @@ import sys
 
 import streamlit as st
 
-from dashboard import show
-from harness.home import home
+from harness.dashboard import show
+from harness.storage.folders import home
 
 # -P keeps the current folder, which may have a `systems` or `scorers` of its own, off the import path.
 EVALUATE = (sys.executable, "-P", "-c", "from harness.cli import main; main()", "evaluate")

@@ -73,7 +73,7 @@ class LazyGroup(click.Group):
 
 def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from scorers.version import __version__
+        from harness.scorers.version import __version__
 
         click.echo(f"harness {__version__}")
         ctx.exit()

@@ -14,9 +14,9 @@ import click
 
 from harness.cli.gate_options import GateOptions
 from harness.cli.options import is_typed
-from harness.credentials import is_credential, may_repeat
-from harness.run import Run
-from harness.store import CommandLine
+from harness.runs.credentials import is_credential, may_repeat
+from harness.runs.run import Run
+from harness.runs.store import CommandLine
 
 _LEFT_OUT = (*GateOptions._fields, "label", "output", "as_json", "jobs", "scheduler")
 """The gate's own options, and those that say how to print or where to compute."""
@@ -71,7 +71,7 @@ def _assignment(text: str, run: Run) -> str:
 
 def _command_system(prefix: str, line: str) -> str:
     """Show `command:PROGRAM ARGUMENTS` as one shell word, with a variable for each private argument."""
-    from harness.evaluation.external import Command  # `harness score` has no use for the systems
+    from harness.loading.external import Command  # `harness score` has no use for the systems
 
     shown, literal, has_secret = "", prefix, False
     for place, (public, is_cut) in enumerate(_public_parts(Command.of(line).arguments)):

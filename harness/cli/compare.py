@@ -14,9 +14,9 @@ from harness.cli.options import (
     refuse_with_run,
     warn,
 )
-from harness.comparison import compare, compare_systems, systems_of
-from harness.store import Store
-from scorers.significance import DEFAULT, Resampling
+from harness.findings.comparison import compare, compare_systems, systems_of
+from harness.runs.store import Store
+from harness.scorers.stats.significance import DEFAULT, Resampling
 
 
 @click.command()

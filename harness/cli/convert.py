@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from corefio import InputError
-from corefio.errors import Notice, summarize
-from corefio.files import check_apart
+from corefio.files.output import check_not_an_input
+from corefio.files.source import Role
+from corefio.problems import Notice, summarize
 from corefio.reading import check_stdin_once, stream
-from corefio.source import Role
 from corefio.writing import WRITERS, writer_for
 from harness.cli.options import together, warn
 from harness.converting import convert
@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Write INPUT, a file or a folder, as the one file OUTPUT. Either may be - for a standard stream."""
     check_stdin_once(source, key)
-    check_apart(output, source)
+    check_not_an_input(output, source)
     to = writer_for(output, to)
     notices: list[Notice] = []
     if chains is None and _holds_both(source, source_format):

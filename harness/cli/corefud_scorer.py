@@ -8,8 +8,8 @@ import click
 from corefio.inert import printable
 from corefio.reading import check_stdin_once, stream
 from harness.cli.options import warn
-from scorers.api import score
-from scorers.metrics import registry_name
+from harness.scorers.api import score
+from harness.scorers.metrics import registry_name
 
 METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
 IN_CONLL = ("muc", "bcub", "ceafe")

@@ -3,14 +3,14 @@
 import os
 import socket
 from importlib import import_module
-from pathlib import Path
 
 import click
 
 from corefio import InputError
+from harness.storage.folders import package_folder
 
 ADDRESS = "127.0.0.1"
-SCRIPT = Path(__file__).resolve().parents[2] / "dashboard" / "app.py"
+SCRIPT = package_folder("harness.dashboard") / "app.py"
 SETTINGS = {
     "server.address": ADDRESS,
     "server.headless": "true",
@@ -28,7 +28,7 @@ SETTINGS = {
 }
 LOCAL_NAMES = (ADDRESS, "localhost")
 """A web page that points its own host name at this machine is refused."""
-SLOW_TO_IMPORT = ("harness.panels.patterns", "scipy.sparse.csgraph", "pyarrow")
+SLOW_TO_IMPORT = ("harness.reports.panels.patterns", "scipy.sparse.csgraph", "pyarrow")
 
 
 @click.command()
@@ -47,8 +47,8 @@ def command(port: int) -> None:
 
 def _warm_up() -> None:
     """Do before the server starts what the first visit would wait for."""
-    from harness.panels.cache import listing
-    from harness.store import Store
+    from harness.reports.panels.cache import listing
+    from harness.runs.store import Store
 
     for module in SLOW_TO_IMPORT:
         import_module(module)

@@ -6,8 +6,8 @@ from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables
 from harness.corpora import Corpus, data_home
 from harness.corpora.manifest import corpus_names
-from harness.evaluation.progress import step
-from harness.tables import Table
+from harness.execution.progress import step
+from harness.reports.table import Table
 
 _LISTED = ("title", "splits", "folds", "protocol", "licence", "credit")
 

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from corefio import InputError
-from harness import attempts
 from harness.config import settings_for
-from harness.home import home
+from harness.runs import attempts
+from harness.storage.folders import home
 
 GATING_COMMANDS = ("score", "evaluate", "check")
 
@@ -54,6 +54,8 @@ def outdate_earlier_results(command: str, arguments: list[str]) -> None:
 def _remove(options: dict[str, Any]) -> None:
     for kind in ("markdown", "junit"):
         if isinstance(options.get(kind), str):
-            from harness.outputs import remove_report  # plain `harness score` must not pay for this import
+            from harness.runs.output_files import (
+                remove_report,  # plain `harness score` must not pay for this import
+            )
 
             remove_report(options[kind], kind)

@@ -15,22 +15,22 @@ from harness.cli.options import (
     refuse_with_run,
     warn,
 )
-from harness.error_report import error_fields, error_tables
-from harness.response_runs import answered, read_key
-from harness.store import Store
-from scorers.errors import analyse
-from scorers.errors.analysis import Predictions
-from scorers.protocol import Protocol
-from scorers.scorer import Scorer
-from scorers.signature import Signature
+from harness.reports.error_tables import error_fields, error_tables
+from harness.runs.from_files import answered, read_key
+from harness.runs.store import Store
+from harness.scorers.analysis import analyse
+from harness.scorers.analysis.analysis import Responses
+from harness.scorers.protocol import ScoringProtocol
+from harness.scorers.scorer import Scorer
+from harness.scorers.signature import Signature
 
 EXAMPLES = 3
 
 
 class _Subject(NamedTuple):
     key: dict[str, Document]
-    predictions: Predictions
-    protocol: Protocol
+    predictions: Responses
+    protocol: ScoringProtocol
     pronouns_only: bool
     signature: Signature
 

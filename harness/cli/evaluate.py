@@ -18,14 +18,14 @@ from harness.cli.options import (
     protocol_options,
     warn,
 )
-from harness.corpora.manifest import Mentions, SyntaxSource
+from harness.corpora.manifest import MentionSource, SyntaxSource
 from harness.evaluation.api import carry_out
 from harness.evaluation.plan import PronounTypes, make_plan
-from harness.evaluation.settings import parse_assignments
-from harness.publishing import published
-from harness.run import Run
-from harness.run_tables import footnotes, heading, run_tables
-from harness.store import Store
+from harness.loading.settings import parse_assignments
+from harness.reports.runs import footnotes, heading, run_tables
+from harness.runs.publishing import published
+from harness.runs.run import Run
+from harness.runs.store import Store
 
 
 @click.command()
@@ -43,7 +43,7 @@ from harness.store import Store
     "or predictions:PATH. Repeat it for more. Default: every quick built-in system.",
 )
 @click.option("--set", "assignments", metavar="SYSTEM.NAME=VALUE", multiple=True, help="A system's setting.")
-@click.option("--mentions", type=choice(Mentions), help="The key's, or the detector's. Default: gold.")
+@click.option("--mentions", type=choice(MentionSource), help="The key's, or the detector's. Default: gold.")
 @click.option(
     "--pronoun-types",
     type=choice(PronounTypes),

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from corefio.inert import printable, printable_lines
-from harness.signals import handled
+from harness.execution.signals import handled
 
 REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
 _STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]

@@ -10,24 +10,24 @@ from typing import Any, Literal
 import click
 
 from corefio import InputError
-from corefio.files import PathLike, write_text
+from corefio.files.output import PathLike, write_text
 from corefio.inert import printable
-from harness import attempts
 from harness.cli.command_line import repeatable_command
 from harness.cli.exits import REGRESSION
 from harness.cli.gate_options import GateOptions, refuse_idle_options
 from harness.cli.options import is_typed, warn
 from harness.gate.accepting import accept
 from harness.gate.checking import judge
-from harness.gate.comparable import check_comparable
-from harness.gate.report import render
 from harness.gate.soundness import check_baseline
 from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Verdict
-from harness.outputs import check_output, remove_report, same_file, write_run
-from harness.run import CorpusInfo, Run
-from harness.store import Store
-from scorers.signature import Signature
+from harness.reports.gate import render
+from harness.runs import attempts
+from harness.runs.comparable import check_comparable
+from harness.runs.output_files import check_output, remove_report, same_file, write_run
+from harness.runs.run import CorpusInfo, Run
+from harness.runs.store import Store
+from harness.scorers.signature import Signature
 
 
 class Gate:

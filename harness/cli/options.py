@@ -9,8 +9,8 @@ import msgspec
 from click.core import ParameterSource
 
 from corefio.inert import CONTROLS, INLINE_COMMAND, printable
-from harness.tables import Table, TableFormat
-from scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, Singletons
+from harness.reports.table import Table, TableFormat
+from harness.scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, SingletonRule
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,12 +28,12 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
-# Their values are the keyword arguments of `scorers.protocol.Options`.
+# Their values are the keyword arguments of `harness.scorers.protocol.Options`.
 protocol_options = together(
     click.option(
         "--protocol", type=choice(ProtocolName), help="Whose rules apply. Default: the key's official scorer."
     ),
-    click.option("--singletons", type=choice(Singletons), help="Whether entities of one mention count."),
+    click.option("--singletons", type=choice(SingletonRule), help="Whether entities of one mention count."),
     click.option("--match", type=choice(Match), help="When two mentions are the same."),
     click.option("--ace-edition", type=choice(AceEdition), help="Default: 2007."),
     click.option("--ace-valuation", type=choice(AceValuation), help="Default: level."),

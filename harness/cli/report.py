@@ -4,11 +4,11 @@ from typing import Literal
 
 import click
 
-from corefio.files import STANDARD_STREAM, write_text
+from corefio.files.output import STANDARD_STREAM, write_text
 from harness.cli.options import choice, json_option, print_json, print_tables, warn
-from harness.outputs import check_output
-from harness.paper_tables import report_tables
-from harness.store import Store
+from harness.reports.papers import report_tables
+from harness.runs.output_files import check_output
+from harness.runs.store import Store
 
 ReportFormat = Literal["markdown", "latex", "table", "json"]
 
@@ -31,7 +31,7 @@ def command(reference: str, output: ReportFormat, as_json: bool, html: str | Non
     if html is not None:
         if html != STANDARD_STREAM:
             check_output(html, "html", [reference])
-        from harness.html_report import render
+        from harness.reports.html.report import render
 
         write_text(html, render(run, store))
     if as_json or output == "json":

@@ -8,16 +8,16 @@ from pathlib import Path
 import click
 
 from corefio import InputError
-from corefio.contents import WHOLE_MENTIONS
-from corefio.errors import summarize
-from corefio.files import STANDARD_STREAM, check_apart, check_writable
+from corefio.files.output import STANDARD_STREAM, check_not_an_input, check_writable
+from corefio.formats.common.losses import WHOLE_MENTIONS
+from corefio.problems import summarize
 from corefio.writing import WRITERS, write, writer_for
 from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.options import print_json, warn
 from harness.converting import with_tree_heads
-from harness.evaluation.guard import attempt
-from harness.resolving.display import as_data, bracketed
-from harness.resolving.resolver import MAX_CHARACTERS, Resolver, check_text
+from harness.evaluation.crashes import attempt
+from harness.reports.resolved_text import as_data, bracketed
+from harness.text.resolver import MAX_CHARACTERS, Resolver, check_text
 
 _ANNOTATED = tuple(suffix for writer in WRITERS.values() for suffix in writer.suffixes if suffix != ".txt")
 
@@ -45,7 +45,7 @@ def command(
         if as_json and out == STANDARD_STREAM:
             raise click.UsageError("--json takes standard output, so give a file with --out.")
         writer_for(out, to)
-        check_apart(out, file, *filter(None, [model]))
+        check_not_an_input(out, file, *filter(None, [model]))
         check_writable(out)
     text = _read(file)
     resolver = Resolver(system, model)

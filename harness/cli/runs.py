@@ -4,9 +4,9 @@ import click
 
 from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables, warn
-from harness.run import RunSummary
-from harness.store import Store
-from harness.tables import Cell, Table
+from harness.reports.table import Cell, Table
+from harness.runs.run import RunSummary
+from harness.runs.store import Store
 
 
 @click.command()

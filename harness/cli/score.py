@@ -14,9 +14,9 @@ from harness.cli.options import (
     protocol_options,
     warn,
 )
-from harness.score_tables import long_table, score_tables
-from scorers.api import score
-from scorers.scores import Breakdown, Scores
+from harness.reports.scores import long_table, score_tables
+from harness.scorers.api import score
+from harness.scorers.scores import Breakdown, Scores
 
 SYSTEM = "response"
 """The name of the one system in a run of this command."""
@@ -58,8 +58,8 @@ def command(
 
     # Plain scoring must start quickly, so only a stored run pays for these imports.
     from harness.cli.gating import Gate, exit_if_failed, show_verdict, verdict_fields
-    from harness.response_runs import run_from_files
-    from harness.store import Store
+    from harness.runs.from_files import run_from_files
+    from harness.runs.store import Store
 
     gate = Gate(gating, inputs=[key, response])
     scored = run_from_files(key, {SYSTEM: response}, label=label, **options)

@@ -3,11 +3,11 @@
 import click
 
 from corefio import InputError
-from corefio.pairing import pair_documents
+from corefio.align.documents import pair_documents
 from corefio.reading import check_stdin_once, stream
 from harness.cli.options import warn
-from harness.scorer_pl_output import METRICS, Detail, Pair, report
-from scorers.scorer import Scorer
+from harness.reports.scorer_pl import METRICS, Detail, Pair, report
+from harness.scorers.scorer import Scorer
 
 TOTALS_ONLY = "none"
 

@@ -4,9 +4,9 @@ import click
 
 from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables
-from harness.evaluation.catalog import plugins, specs_of
-from harness.tables import Table
-from systems.registry import SYSTEMS
+from harness.loading.specs import plugins, specs_of
+from harness.reports.table import Table
+from harness.systems.registry import SYSTEMS
 
 
 @click.command()
@@ -29,10 +29,10 @@ def command(system: str | None, as_json: bool) -> None:
 
 def _show_settings(system: str, as_json: bool) -> None:
     from corefio import InputError
-    from harness.evaluation.traits import traits_of
+    from harness.evaluation.inspection import capabilities_of
 
     [spec] = specs_of([system], {})
-    traits = traits_of(spec)
+    traits = capabilities_of(spec)
     if traits.failure:
         raise InputError(" ".join(traits.failure), "correct the system's code", spec.name)
     if as_json:

@@ -4,16 +4,16 @@ import sys
 
 import click
 
-from corefio.files import check_apart, check_writable, replacing
+from corefio.files.output import check_not_an_input, check_writable, replacing
 from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.options import warn
 from harness.corpora import Corpus
-from harness.evaluation.catalog import specs_of
-from harness.evaluation.data import corpus_side, file_side
-from harness.evaluation.settings import parse_assignments
-from harness.resolving.model import check_replaceable
-from harness.resolving.training import credentials_of, train
-from harness.tables import printable
+from harness.evaluation.splits import corpus_side, file_side
+from harness.loading.settings import parse_assignments
+from harness.loading.specs import specs_of
+from harness.reports.table import printable
+from harness.text.model import check_replaceable
+from harness.text.training import credentials_of, train
 
 
 @click.command()
@@ -37,11 +37,11 @@ def command(
         raise click.UsageError("Give either --corpus or --train.")
     specs = specs_of(systems, parse_assignments(assignments))
     if path:
-        check_apart(out, path)
+        check_not_an_input(out, path)
         side = file_side(path)
     else:
         source = Corpus.named(str(corpus))
-        check_apart(out, source.folder)
+        check_not_an_input(out, source.folder)
         side = corpus_side(source, "train", range(1))
     check_writable(out)
     check_replaceable(out)

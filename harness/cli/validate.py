@@ -4,9 +4,9 @@ import sys
 
 import click
 
-from corefio.errors import InputError, summarize
+from corefio.files.source import as_unicode
 from corefio.inert import printable
-from corefio.source import as_unicode
+from corefio.problems import InputError, summarize
 from corefio.validation import Findings, validate
 from harness.cli.convert import ROLES, input_options
 from harness.cli.exits import BAD_INPUT, print_error

@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from corefio import Document, InputError
 from harness.corpora.manifest import Manifest, PinnedFile, corpus_names, read_manifest
-from harness.shipped import shipped
+from harness.storage.folders import shipped
 
 
 def data_home() -> Path:

@@ -17,10 +17,10 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from corefio import InputError
-from corefio.files import replacing
+from corefio.files.output import replacing
 from harness.corpora import Corpus
 from harness.corpora.manifest import PinnedFile
-from harness.credentials import without_login
+from harness.runs.credentials import without_login
 
 GITHUB = "https://raw.githubusercontent.com"
 CONNECTIONS = 4

@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from corefio import InputError
-from harness.shipped import shipped
-from scorers.protocol import ProtocolName, Singletons
+from harness.scorers.protocol import ProtocolName, SingletonRule
+from harness.storage.folders import shipped
 
-Mentions = Literal["gold", "predicted"]
+MentionSource = Literal["gold", "predicted"]
 SyntaxSource = Literal["corpus", "spacy"]
 
 
@@ -39,12 +39,12 @@ class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The import path of a function (folder, split, fold) -> documents."""
     splits: tuple[str, ...]
     protocol: ProtocolName
-    singletons: Singletons | None = None
+    singletons: SingletonRule | None = None
     """Where the protocol's rule does not suit the corpus."""
     folds: int = 1
     trains_on: str | None = None
     """For a corpus that only tests, the one whose training split stands in."""
-    mentions: Mentions = "gold"
+    mentions: MentionSource = "gold"
     """Predicted, where the gold mentions would give the answer away."""
     syntax: SyntaxSource = "corpus"
     note: str = ""

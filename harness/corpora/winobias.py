@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corefio import Document, read
-from scorers.scores import Figures, Scores
+from harness.scorers.scores import Figures, Scores
 
 TYPES, SIDES = ("type1", "type2"), ("pro", "anti")
 

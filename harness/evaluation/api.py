@@ -8,17 +8,17 @@ from typing import Any
 import msgspec
 
 from corefio import Document, Entity
-from harness.evaluation.catalog import Systems
-from harness.evaluation.guard import Failure, attempt
+from harness.evaluation.crashes import Failure, attempt
 from harness.evaluation.loop import Loop
 from harness.evaluation.plan import Plan, make_plan
 from harness.evaluation.results import as_scored, system_run
 from harness.evaluation.tasks import Outcome
-from harness.evaluation.workers import workers_for
-from harness.run import Run, SystemRun
-from harness.store import Store
-from scorers.scorer import InputWarning
-from scorers.scores import NO_GENRE
+from harness.execution.workers import workers_for
+from harness.loading.specs import Systems
+from harness.runs.run import Run, SystemRun
+from harness.runs.store import Store
+from harness.scorers.scorer import InputWarning
+from harness.scorers.scores import NO_GENRE
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from corefio import Document
-from corefio.spelling import bare_words
+from corefio.align.spelling import bare_words
 
 TELLING_LENGTH = 40
 """In characters. A shorter sentence may well stand in two unrelated texts."""

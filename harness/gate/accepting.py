@@ -3,12 +3,12 @@
 import os
 import shlex
 
-from corefio.files import PathLike
+from corefio.files.output import PathLike
 from harness.gate.soundness import check_baseline
 from harness.gate.tolerances import Tolerances
-from harness.outputs import check_output, write_run
-from harness.run import Run
-from harness.store import Store
+from harness.runs.output_files import check_output, write_run
+from harness.runs.run import Run
+from harness.runs.store import Store
 
 
 def accept(baseline: PathLike, run: Run) -> None:
@@ -43,5 +43,5 @@ def accept_command(baseline: str, run: Run, reference: str | None, store: Store)
 
 def accept_in_python(baseline: str) -> str:
     """Return what to do for a run that no command made."""
-    statement = f"harness.gate.accept({os.path.relpath(baseline)!r}, run)"
+    statement = f"harness.accept({os.path.relpath(baseline)!r}, run)"
     return f"To accept this change, make the run again in Python and call {statement}"

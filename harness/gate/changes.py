@@ -5,12 +5,12 @@ from typing import Literal
 
 from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Change, Status
-from harness.run import Run
-from harness.significance_tables import is_undefined
-from scorers.measures import counts_of, value_of
-from scorers.metrics import METRICS
-from scorers.scores import Scores
-from scorers.significance import ROUNDING, differences
+from harness.reports.significance import is_undefined
+from harness.runs.run import Run
+from harness.scorers.measures import counts_of, value_of
+from harness.scorers.metrics import METRICS
+from harness.scorers.scores import Scores
+from harness.scorers.stats.significance import ROUNDING, differences
 
 
 def gated_figures(baseline: Scores, tolerances: Tolerances) -> dict[str, float]:

@@ -5,21 +5,21 @@ import os
 from msgspec import structs
 
 from corefio import InputError
-from corefio.files import PathLike
-from harness.attempts import LATEST
+from corefio.files.output import PathLike
 from harness.config import configured_tolerance
 from harness.gate.accepting import accept_command, accept_in_python
 from harness.gate.changes import changes_of
-from harness.gate.comparable import as_baseline_scored, other_differences
 from harness.gate.evidence import evidence_for
-from harness.gate.report import render
 from harness.gate.responses import leaps_to_100, response_faults
 from harness.gate.soundness import check_baseline, check_figures, check_fresh, scores_nothing
 from harness.gate.tolerances import Given, Tolerances
 from harness.gate.verdict import FAILING, Change, Verdict
-from harness.run import Run
-from harness.store import Store
-from harness.system_names import current_names
+from harness.reports.gate import render
+from harness.runs.attempts import LATEST
+from harness.runs.comparable import as_baseline_scored, other_differences
+from harness.runs.run import Run
+from harness.runs.store import Store
+from harness.runs.system_names import current_names
 
 
 def check(

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from corefio import Document, InputError
-from harness.error_report import link_record
 from harness.gate.verdict import BrokenLinks, Change, DocumentLoss
-from harness.run import Run
-from harness.store import Store
-from scorers.errors import Link, find_links
-from scorers.measures import by_document, counts_of, defined, figure
-from scorers.significance import ROUNDING
+from harness.reports.error_tables import link_record
+from harness.runs.run import Run
+from harness.runs.store import Store
+from harness.scorers.analysis import Link, find_links
+from harness.scorers.measures import by_document, counts_of, defined, figure
+from harness.scorers.stats.significance import ROUNDING
 
 DOCUMENTS_SHOWN = 5
 LINKS_SHOWN = 10

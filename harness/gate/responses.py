@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import isclose
 
 from harness.gate.verdict import Change
-from harness.run import Run, SystemRun
-from scorers.measures import value_of
-from scorers.scores import Scores
+from harness.runs.run import Run, SystemRun
+from harness.scorers.measures import value_of
+from harness.scorers.scores import Scores
 
 DOCUMENTS_NAMED = 5
 PREDICTION_FIELDS = {"predicted_clusters", "a-pred"}

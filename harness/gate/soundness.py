@@ -3,14 +3,14 @@
 from math import isclose
 
 from corefio import InputError
-from harness.attempts import unfinished_since
 from harness.gate.changes import gated_figures
 from harness.gate.tolerances import Tolerances
-from harness.run import Run
-from harness.store import Store
-from scorers.measures import value_of
-from scorers.metrics import METRICS
-from scorers.scores import Figures, Scores
+from harness.runs.attempts import unfinished_since
+from harness.runs.run import Run
+from harness.runs.store import Store
+from harness.scorers.measures import value_of
+from harness.scorers.metrics import METRICS
+from harness.scorers.scores import Figures, Scores
 
 AGREEMENT = 1e-6
 """How far a figure that a run states may lie from the one that its counts give."""

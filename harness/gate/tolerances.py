@@ -6,7 +6,7 @@ from math import inf, nan
 from typing import Self
 
 from corefio import InputError
-from scorers.measures import measures_named, split_measure
+from harness.scorers.measures import measures_named, split_measure
 
 DEFAULT_POINTS = 0.1
 GATED = ("muc", "conll", "ace", "pronouns", "gap")

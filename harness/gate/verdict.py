@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from scorers.resampling import Interval
+from harness.scorers.stats.resampling import Interval
 
 Status = Literal[
     "fell", "missing", "not a number", "crashed", "unanswered", "other field", "rose", "steady", "not gated"

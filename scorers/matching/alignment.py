@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from scorers.arrays import Ints, grouped, is_first, labels
-from scorers.assignment import solve
-from scorers.matching.sides import Side
-from scorers.matching.spans import NO_PAIRS, Pairs, equal_pairs
-from scorers.matching.weights import Weigher, head_overlaps, span_weights, zero_weights
-from scorers.protocol import Protocol
+from harness.scorers.arrays import Ints, grouped, is_first, labels
+from harness.scorers.matching.assignment import solve
+from harness.scorers.matching.sides import Side
+from harness.scorers.matching.spans import NO_PAIRS, MatchedRows, equal_pairs
+from harness.scorers.matching.weights import Weigher, head_overlaps, span_weights, zero_weights
+from harness.scorers.protocol import ScoringProtocol
 
 
 class Alignment(NamedTuple):
@@ -19,15 +19,15 @@ class Alignment(NamedTuple):
 
     key: Side
     response: Side
-    pairs: Pairs
+    pairs: MatchedRows
 
 
-def align(key: Side, response: Side, protocol: Protocol) -> Alignment:
+def align(key: Side, response: Side, protocol: ScoringProtocol) -> Alignment:
     key, response = _counted(key, response, protocol)
     key_rows, response_rows = (np.flatnonzero(is_first(side.identity)) for side in (key, response))
     pairs = NO_PAIRS
 
-    def take(more: Pairs) -> None:
+    def take(more: MatchedRows) -> None:
         nonlocal pairs, key_rows, response_rows
         pairs = pairs.plus(more)
         key_rows = key_rows[~np.isin(key_rows, more.key, kind="table")]
@@ -47,7 +47,7 @@ def align(key: Side, response: Side, protocol: Protocol) -> Alignment:
     return Alignment(key, response, pairs)
 
 
-def without_unanswered_options(key: Side, response: Side, protocol: Protocol) -> Side:
+def without_unanswered_options(key: Side, response: Side, protocol: ScoringProtocol) -> Side:
     """MUC scores an optional key mention only if the response has it."""
     optional = key.having("optional")
     if not optional.any():
@@ -56,7 +56,7 @@ def without_unanswered_options(key: Side, response: Side, protocol: Protocol) ->
     return key.select(~optional | np.isin(key.span, aligned.key.span[aligned.pairs.key]))
 
 
-def _counted(key: Side, response: Side, protocol: Protocol) -> tuple[Side, Side]:
+def _counted(key: Side, response: Side, protocol: ScoringProtocol) -> tuple[Side, Side]:
     if protocol.repeats == "corefud-scorer":
         key, response = _without_inner_repeats(key), _without_inner_repeats(response)
     if protocol.singletons == "drop":
@@ -81,7 +81,9 @@ def _zeros(side: Side, rows: Ints) -> Ints:
     return np.compress([mention.zero is not None for mention in side.mentions[rows]], rows)
 
 
-def _best_pairs(key: Side, response: Side, key_rows: Ints, response_rows: Ints, weigh: Weigher) -> Pairs:
+def _best_pairs(
+    key: Side, response: Side, key_rows: Ints, response_rows: Ints, weigh: Weigher
+) -> MatchedRows:
     """Ties fall as in corefud-scorer: the solver sees all of a document's rows, in that scorer's order."""
     pairs, weights = weigh(key, response, key_rows, response_rows)
     (rows, heights), (columns, widths) = _places(key, key_rows), _places(response, response_rows)

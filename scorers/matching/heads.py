@@ -8,13 +8,14 @@ import numpy as np
 from msgspec import structs
 
 from corefio import Document, Mention, Text
-from corefio.empty_nodes import CRAC_FORMATS, can_hold_them
-from corefio.heads import HeadFinder
-from corefio.unplaced import cuts_word, each_mention
-from scorers.arrays import Floats, grouped, labels
-from scorers.matching.sides import Side, between_words, sides_of
-from scorers.matching.spans import equal_pairs
-from scorers.protocol import HeadRule, Protocol
+from corefio.align.empty_nodes import CRAC_FORMATS, can_hold_them
+from corefio.align.unplaced import cuts_word
+from corefio.document import each_mention
+from corefio.syntax.mention_heads import HeadFinder
+from harness.scorers.arrays import Floats, grouped, labels
+from harness.scorers.matching.sides import Side, between_words, sides_of
+from harness.scorers.matching.spans import equal_pairs
+from harness.scorers.protocol import HeadRule, ScoringProtocol
 
 FROM_FILE, FROM_TREES, FIRST_WORDS = "file", "trees", "first-words"
 
@@ -35,7 +36,11 @@ def head_position(text: Text, mention: Mention) -> float:
 
 
 def with_heads(
-    key: Side, response: Side, keys: Sequence[Document], responses: Sequence[Document], protocol: Protocol
+    key: Side,
+    response: Side,
+    keys: Sequence[Document],
+    responses: Sequence[Document],
+    protocol: ScoringProtocol,
 ) -> tuple[Side, Side, set[str]]:
     """The sides with their heads, and where the key's came from."""
     key_heads, response_heads = _named(key), _named(response)
@@ -80,7 +85,7 @@ def with_heads(
     return key, response, sources
 
 
-def with_scored_heads(key: Document, response: Document, protocol: Protocol) -> Document:
+def with_scored_heads(key: Document, response: Document, protocol: ScoringProtocol) -> Document:
     """The aligned response with the heads that scoring gives its mentions, and the empty nodes they cover."""
     empty_nodes = response.empty_nodes if can_hold_them(response) else key.empty_nodes
     zeros = {node.position: node for node in empty_nodes}

@@ -9,8 +9,8 @@ from operator import or_
 
 import numpy as np
 
-from scorers.arrays import is_first
-from scorers.matching.alignment import Alignment
+from harness.scorers.arrays import is_first
+from harness.scorers.matching.alignment import Alignment
 
 Holders = dict[int, list[int]]
 """For each distinct mention, the entity of each copy."""

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefio import Document, Mention
-from corefio.unplaced import cuts_word
-from scorers.arrays import Bools, Floats, Ints, is_first, labels
+from corefio.align.unplaced import cuts_word
+from harness.scorers.arrays import Bools, Floats, Ints, is_first, labels
 
 
 @dataclass(frozen=True)

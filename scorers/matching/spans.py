@@ -5,29 +5,29 @@ from typing import NamedTuple
 import numpy as np
 
 from corefio import InputError
-from scorers.arrays import Ints, Numbers, is_first, others, ranges
-from scorers.matching.sides import Side
+from harness.scorers.arrays import Ints, Numbers, is_first, others, ranges
+from harness.scorers.matching.sides import Side
 
 MAX_OVERLAPS = 20_000_000
 
 
-class Pairs(NamedTuple):
+class MatchedRows(NamedTuple):
     """Rows of the key side and of the response side."""
 
     key: Ints
     response: Ints
 
-    def select(self, chosen: Numbers) -> "Pairs":
-        return Pairs(self.key[chosen], self.response[chosen])
+    def select(self, chosen: Numbers) -> "MatchedRows":
+        return MatchedRows(self.key[chosen], self.response[chosen])
 
-    def plus(self, more: "Pairs") -> "Pairs":
-        return Pairs(np.append(self.key, more.key), np.append(self.response, more.response))
+    def plus(self, more: "MatchedRows") -> "MatchedRows":
+        return MatchedRows(np.append(self.key, more.key), np.append(self.response, more.response))
 
-    def within(self, key_rows: Ints, response_rows: Ints) -> "Pairs":
+    def within(self, key_rows: Ints, response_rows: Ints) -> "MatchedRows":
         """These pairs of places in two lists of rows, as the rows themselves."""
-        return Pairs(key_rows[self.key], response_rows[self.response])
+        return MatchedRows(key_rows[self.key], response_rows[self.response])
 
-    def one_to_one(self) -> "Pairs":
+    def one_to_one(self) -> "MatchedRows":
         """The pairs whose rows no pair chosen before them has taken."""
         taken_keys, taken_responses, chosen = set[int](), set[int](), []
         for place, (k, r) in enumerate(zip(self.key.tolist(), self.response.tolist(), strict=True)):
@@ -41,10 +41,10 @@ class Pairs(NamedTuple):
         return others(len(key), self.key), others(len(response), self.response)
 
 
-NO_PAIRS = Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64))
+NO_PAIRS = MatchedRows(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
-def equal_pairs(key: Ints, response: Ints) -> Pairs:
+def equal_pairs(key: Ints, response: Ints) -> MatchedRows:
     """Equal values paired one to one: the first copy on each side, then the second, and so on."""
     size = max(key.max(initial=0), response.max(initial=0)) + 1
     copy = np.zeros(len(key), np.int64)
@@ -54,14 +54,14 @@ def equal_pairs(key: Ints, response: Ints) -> Pairs:
     copies = np.bincount(response, minlength=size)
     rows = np.flatnonzero(copy < copies[key])
     places = (np.cumsum(copies) - copies)[key[rows]] + copy[rows]
-    return Pairs(rows, np.argsort(response, kind="stable")[places])
+    return MatchedRows(rows, np.argsort(response, kind="stable")[places])
 
 
-def overlapping(key: tuple[Numbers, Numbers], response: tuple[Numbers, Numbers]) -> Pairs:
+def overlapping(key: tuple[Numbers, Numbers], response: tuple[Numbers, Numbers]) -> MatchedRows:
     """All pairs of intervals that meet, given each side's first and last positions."""
     keys, responses = _starting_inside(key, response[0], ties=True)
     more_responses, more_keys = _starting_inside(response, key[0], ties=False)
-    return Pairs(keys, responses).plus(Pairs(more_keys, more_responses))
+    return MatchedRows(keys, responses).plus(MatchedRows(more_keys, more_responses))
 
 
 def _starting_inside(intervals: tuple[Numbers, Numbers], starts: Numbers, ties: bool) -> tuple[Ints, Ints]:
@@ -75,7 +75,7 @@ def _starting_inside(intervals: tuple[Numbers, Numbers], starts: Numbers, ties: 
     return owners, order[places]
 
 
-def sharing(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> tuple[Pairs, Ints]:
+def sharing(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> tuple[MatchedRows, Ints]:
     """The pairs among these rows that share positions, and how many each shares."""
     pairs = overlapping(
         (key.first[key_rows], key.last[key_rows]),

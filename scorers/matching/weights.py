@@ -6,10 +6,10 @@ import numpy as np
 
 from corefio import Mention
 from corefio.document import EmptyNode
-from scorers.arrays import Bools, Floats, Ints, join
-from scorers.matching.sides import Side
-from scorers.matching.spans import Pairs, overlapping, sharing
-from scorers.protocol import Protocol
+from harness.scorers.arrays import Bools, Floats, Ints, join
+from harness.scorers.matching.sides import Side
+from harness.scorers.matching.spans import MatchedRows, overlapping, sharing
+from harness.scorers.protocol import ScoringProtocol
 
 LEAST_HEAD_OVERLAP = 0.3
 _APART = 2.0**32
@@ -17,8 +17,8 @@ _APART = 2.0**32
 
 
 def span_weights(
-    key: Side, response: Side, key_rows: Ints, response_rows: Ints, protocol: Protocol
-) -> tuple[Pairs, Floats]:
+    key: Side, response: Side, key_rows: Ints, response_rows: Ints, protocol: ScoringProtocol
+) -> tuple[MatchedRows, Floats]:
     """The share of the key mention that the response covers, for the pairs that the protocol allows."""
     pairs, shared = sharing(key, response, key_rows, response_rows)
     k, r = pairs
@@ -41,7 +41,7 @@ def _covers(side: Side, rows: Ints, positions: Floats) -> Bools:
     return covers
 
 
-def holds_minimal(key: Side, response: Side, pairs: Pairs) -> Bools:
+def holds_minimal(key: Side, response: Side, pairs: MatchedRows) -> Bools:
     """MUC's rule: the response mention covers a MIN string, and stays inside the key's."""
 
     def holds(wanted: Mention, given: Mention) -> bool:
@@ -59,7 +59,9 @@ def holds_minimal(key: Side, response: Side, pairs: Pairs) -> Bools:
     )
 
 
-def head_overlaps(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> tuple[Pairs, Floats]:
+def head_overlaps(
+    key: Side, response: Side, key_rows: Ints, response_rows: Ints
+) -> tuple[MatchedRows, Floats]:
     """ACE's rule: the characters that two heads share, as a part of the longer."""
 
     def head_range(side: Side, rows: Ints) -> tuple[Floats, Floats]:
@@ -78,14 +80,16 @@ def head_overlaps(key: Side, response: Side, key_rows: Ints, response_rows: Ints
     return pairs.select(enough).within(key_rows, response_rows), overlap[enough]
 
 
-def zero_weights(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> tuple[Pairs, Floats]:
+def zero_weights(
+    key: Side, response: Side, key_rows: Ints, response_rows: Ints
+) -> tuple[MatchedRows, Floats]:
     """For zeros of one sentence: 10 times the F1 of their (parent, relation) sets, plus their parents'."""
 
     def sentences(side: Side, rows: Ints) -> Floats:
         numbers = [mention.zero.sentence for mention in side.mentions[rows]]
         return np.asarray(side.document[rows] * _APART + numbers)
 
-    pairs = Pairs(*join(sentences(key, key_rows), sentences(response, response_rows))).within(
+    pairs = MatchedRows(*join(sentences(key, key_rows), sentences(response, response_rows))).within(
         key_rows, response_rows
     )
     zeros = zip(key.mentions[pairs.key], response.mentions[pairs.response], strict=True)
@@ -108,4 +112,4 @@ def _f1(key: set[tuple[str, ...]], response: set[tuple[str, ...]]) -> float:
     return 2 * p * r / (p + r)
 
 
-Weigher = Callable[[Side, Side, Ints, Ints], tuple[Pairs, Floats]]
+Weigher = Callable[[Side, Side, Ints, Ints], tuple[MatchedRows, Floats]]

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from corefio import InputError
-from scorers.arrays import Floats
-from scorers.batch import Batch
-from scorers.counts import Rows
-from scorers.metrics import ace, b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
-from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
+from harness.scorers.arrays import Floats
+from harness.scorers.counts import Rows
+from harness.scorers.matching.batch import Batch
+from harness.scorers.metrics import b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
+from harness.scorers.metrics.ace import metric as ace
+from harness.scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 
 CLUSTERING = ("conll2012", "corefud", "ace")
 

@@ -5,11 +5,11 @@ The counts are four for links, four for non-links, and for each class the pairs 
 
 import numpy as np
 
-from scorers.arrays import Floats, Numbers, ratio, sums
-from scorers.batch import Batch
-from scorers.matching.repeats import distinct_pair_counts
-from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
-from scorers.overlap import Table
+from harness.scorers.arrays import Floats, Numbers, ratio, sums
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.overlap import SharedMentions
+from harness.scorers.matching.repeats import distinct_pair_counts
+from harness.scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 
 
 def count(batch: Batch) -> Floats:
@@ -28,7 +28,7 @@ def count(batch: Batch) -> Floats:
     return np.hstack([counts, deciding])
 
 
-def _side_counts(table: Table) -> tuple[Floats, Floats, Floats]:
+def _side_counts(table: SharedMentions) -> tuple[Floats, Floats, Floats]:
     """A side's links and non-links, and its links between mentions that the other side has."""
     sizes = table.own.entity_sizes
     links = table.over_entities(_pairs(sizes))

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from scorers.arrays import Floats, sums
-from scorers.assignment import best_edges
-from scorers.batch import Batch
-from scorers.overlap import Table
+from harness.scorers.arrays import Floats, sums
+from harness.scorers.matching.assignment import best_edges
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.overlap import SharedMentions
 
 
 def count_mentions(batch: Batch) -> Floats:
@@ -21,7 +21,7 @@ def count_entities(batch: Batch) -> Floats:
     return np.column_stack([best, table.over_entities(None), best, table.transposed().over_entities(None)])
 
 
-def _best_total(table: Table, similarity: Floats) -> Floats:
+def _best_total(table: SharedMentions, similarity: Floats) -> Floats:
     documents = table.cell_documents
     chosen = best_edges(table.rows, table.columns, similarity, documents)
     return sums(documents[chosen], similarity[chosen], table.documents)

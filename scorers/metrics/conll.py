@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from scorers.arrays import Floats
-from scorers.batch import Batch
-from scorers.metrics import b3, ceaf, muc
-from scorers.metrics.ratios import ratio_denominators, recall_precision_f1
+from harness.scorers.arrays import Floats
+from harness.scorers.matching.batch import Batch
+from harness.scorers.metrics import b3, ceaf, muc
+from harness.scorers.metrics.ratios import ratio_denominators, recall_precision_f1
 
 
 def count(batch: Batch) -> Floats:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from corefio import Document
+from corefio.align.unplaced import cuts_word
 from corefio.document import Span
-from corefio.formats.gap import GapAnswers, GapExample
-from corefio.unplaced import cuts_word
-from scorers.arrays import Floats
-from scorers.batch import Batch
-from scorers.metrics.ratios import recall_precision_f1
+from corefio.formats.gap.key import GapAnswers, GapExample
+from harness.scorers.arrays import Floats
+from harness.scorers.matching.batch import Batch
+from harness.scorers.metrics.ratios import recall_precision_f1
 
 
 def check_protocol(key: Document, response: object, protocol: str) -> None:

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from scorers.arrays import Floats, ratio
-from scorers.batch import Batch
-from scorers.metrics.ratios import both_ways
-from scorers.overlap import Table
+from harness.scorers.arrays import Floats, ratio
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.overlap import SharedMentions
+from harness.scorers.metrics.ratios import both_ways
 
 
 def count(batch: Batch) -> Floats:
     return both_ways(batch, _weighted_links_kept)
 
 
-def _weighted_links_kept(table: Table) -> tuple[Floats, Floats]:
+def _weighted_links_kept(table: SharedMentions) -> tuple[Floats, Floats]:
     sizes = table.row_sizes
     # A singleton has one link, to itself, which only another singleton keeps.
     earned = np.where(

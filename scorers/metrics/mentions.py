@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scorers.arrays import Floats, is_first, sums
-from scorers.batch import Batch
+from harness.scorers.arrays import Floats, is_first, sums
+from harness.scorers.matching.batch import Batch
 
 
 def count(batch: Batch) -> Floats:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from scorers.arrays import Floats, sums
-from scorers.assignment import best_edges
-from scorers.batch import Batch
-from scorers.matching.spans import equal_pairs, sharing
+from harness.scorers.arrays import Floats, sums
+from harness.scorers.matching.assignment import best_edges
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.spans import equal_pairs, sharing
 
 
 def count(batch: Batch) -> Floats:

@@ -11,11 +11,11 @@ import numpy as np
 
 from corefio import Document, Entity, Mention, Text
 from corefio.document import Span
-from corefio.pronouns import pronoun_form, pronoun_type
-from scorers.arrays import Floats, ratio
-from scorers.batch import Batch
-from scorers.matching.heads import head_position
-from scorers.metrics.ratios import harmonic_mean
+from corefio.english.pronouns import pronoun_form, pronoun_type
+from harness.scorers.arrays import Floats, ratio
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.heads import head_position
+from harness.scorers.metrics.ratios import harmonic_mean
 
 GROUPS = ("personal", "possessive", "reflexive", "third_person", "third_personal")
 """The total, over all pronouns, is the part ""."""

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scorers.arrays import Floats, ratio
-from scorers.batch import Batch
-from scorers.overlap import Table
+from harness.scorers.arrays import Floats, ratio
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.overlap import SharedMentions
 
 
-def both_ways(batch: Batch, fraction: Callable[[Table], tuple[Floats, Floats]]) -> Floats:
+def both_ways(batch: Batch, fraction: Callable[[SharedMentions], tuple[Floats, Floats]]) -> Floats:
     """The counts of a metric whose precision is its recall with the sides swapped."""
     return np.column_stack([*fraction(batch.overlap.recall), *fraction(batch.overlap.precision)])
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scorers.arrays import Floats, Ints, is_first, labels, sums
-from scorers.batch import Batch
-from scorers.matching.sides import Side
+from harness.scorers.arrays import Floats, Ints, is_first, labels, sums
+from harness.scorers.matching.batch import Batch
+from harness.scorers.matching.sides import Side
 
 
 def count(batch: Batch) -> Floats:

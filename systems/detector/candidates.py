@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from corefio import Mention, Text
-from corefio.dependencies import depths
 from corefio.document import Span
+from corefio.syntax.dependencies import depths
 
 _NEVER_HEADS = frozenset(["aux", "aux:pass", "case", "cc", "cop", "det", "mark", "punct"])
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "‘": "’", "``": "''", "-LRB-": "-RRB-", '"': '"'}

@@ -9,10 +9,17 @@ from scipy.special import expit
 
 from corefio import Document, InputError, Mention, Text
 from corefio.document import Span
-from systems.boosting import Trees, Vocabulary
-from systems.detector.candidates import Forest
-from systems.detector.entity_types import TypeModel, clues
-from systems.detector.features import MINIMUM_COUNTS, Columns, Features, categorical, labels_of, matrix
+from harness.systems.detector.candidates import Forest
+from harness.systems.detector.entity_types import TypeModel, clues
+from harness.systems.detector.features import (
+    MINIMUM_COUNTS,
+    Columns,
+    Features,
+    categorical,
+    labels_of,
+    matrix,
+)
+from harness.systems.learning.boosting import BoostedTrees, Vocabulary
 
 THRESHOLD = 0.35
 """The probability above which a candidate is kept. A resolver can leave a false mention unlinked."""
@@ -85,7 +92,10 @@ class Detector:
         if state["features"] != self._feature_names():
             raise ValueError("the detector was trained on other features")
         self._threshold = float(state["threshold"])
-        self._heads, self._children = Trees.restore(state["heads"]), Trees.restore(state["children"])
+        self._heads, self._children = (
+            BoostedTrees.restore(state["heads"]),
+            BoostedTrees.restore(state["children"]),
+        )
         self._types = TypeModel(**state["types"])
 
     def _feature_names(self) -> list[str]:
@@ -100,6 +110,6 @@ def _forest(text: Text) -> Forest:
     return Forest(text)
 
 
-def _fit(tables: list[Columns], labels: list[bool], rounds: int) -> Trees:
+def _fit(tables: list[Columns], labels: list[bool], rounds: int) -> BoostedTrees:
     rows = np.concatenate([matrix(table) for table in tables])
-    return Trees.fit(rows, labels, rounds=rounds, categorical=categorical(tables[0]), **_BOOSTING)
+    return BoostedTrees.fit(rows, labels, rounds=rounds, categorical=categorical(tables[0]), **_BOOSTING)

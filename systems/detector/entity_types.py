@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corefio.document import Span
-from systems.boosting import Vocabulary
-from systems.detector.features import Features
+from harness.systems.detector.features import Features
+from harness.systems.learning.boosting import Vocabulary
 
 
 def clues(features: Features, head: int, span: Span) -> list[str]:

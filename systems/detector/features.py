@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefio import Text
-from systems.boosting import Vocabulary
-from systems.detector.candidates import Candidate, Forest
+from harness.systems.detector.candidates import Candidate, Forest
+from harness.systems.learning.boosting import Vocabulary
 
 Columns = dict[str, NDArray[np.int64]]
 

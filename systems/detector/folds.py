@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from corefio import Document, Mention
-from systems.detector.candidates import Forest
-from systems.detector.detector import Detector
+from harness.systems.detector.candidates import Forest
+from harness.systems.detector.detector import Detector
 
 FOLDS = 3
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from systems.pairwise.mentions import ATTRIBUTES, MentionTable, encode
-from systems.pairwise.pairs import Flags, Ints, Pairs
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import ATTRIBUTES, MentionTable, encode
+from harness.systems.learning.pairs import Flags, Pairs
 
 
 def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = False) -> Pairs:

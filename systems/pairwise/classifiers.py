@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from systems.pairwise.mentions import MentionTable
-from systems.pairwise.pairs import Floats, Pairs
-from systems.pairwise.space import FeatureSpace
-from systems.pairwise.voting import Voters
+from harness.scorers.arrays import Floats
+from harness.systems.learning.mention_table import MentionTable
+from harness.systems.learning.pairs import Pairs
+from harness.systems.pairwise.space import FeatureSpace
+from harness.systems.pairwise.voting import Voters
 
 DECIMALS = 4
 

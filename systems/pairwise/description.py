@@ -20,7 +20,7 @@ class ClassifierSize(TypedDict):
     features: int
 
 
-class Description(TypedDict):
+class PairwiseDescription(TypedDict):
     learner: str
     decoder: str
     examples: str

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import entr
 
-from systems.pairwise.pairs import Flags, Floats, Ints
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.pairs import Flags
 
 
 def cut_points(values: Ints, labels: Flags) -> list[float]:

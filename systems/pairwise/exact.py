@@ -10,8 +10,9 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import csr_array
 
-from systems.pairwise.decoders import gain, greedy, transitive_closure
-from systems.pairwise.pairs import Floats, Ints, Pairs
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.decoders import gain, greedy, transitive_closure
+from harness.systems.learning.pairs import Pairs
 
 TOLERANCE = 1e-6
 LARGEST_COMPONENT = 600

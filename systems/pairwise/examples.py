@@ -7,15 +7,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from systems.base import TrainingDocument
-from systems.pairwise.candidates import candidate_pairs
-from systems.pairwise.description import ClassifierSize
-from systems.pairwise.discretization import cut_points
-from systems.pairwise.features import distances
-from systems.pairwise.mentions import MentionTable
-from systems.pairwise.pairs import Flags, Ints, Pairs
-from systems.pairwise.projection import Projection, level_of
-from systems.pairwise.space import Encoder, FeatureSpace, is_conjunction
+from harness.scorers.arrays import Ints
+from harness.systems.base import TrainingDocument
+from harness.systems.learning.mention_table import MentionTable
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.pairwise.candidates import candidate_pairs
+from harness.systems.pairwise.description import ClassifierSize
+from harness.systems.pairwise.discretization import cut_points
+from harness.systems.pairwise.features import distances
+from harness.systems.pairwise.projection import Projection, level_of
+from harness.systems.pairwise.space import Encoder, FeatureSpace, is_conjunction
 
 SEED = 0
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from systems.pairwise.mentions import ATTRIBUTES, MISSING, MentionTable, encode
-from systems.pairwise.names import Name, is_alias, is_substring
-from systems.pairwise.pairs import Flags, Ints, Pairs
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import ATTRIBUTES, MISSING, MentionTable, encode
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.linguistics.names import Name, is_alias, is_substring
 
 
 def equalities(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:

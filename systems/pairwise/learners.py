@@ -11,10 +11,11 @@ from threading import Lock
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from systems.pairwise.classifiers import Classifiers, Linear, Voted
-from systems.pairwise.examples import SEED, Examples, Sample
-from systems.pairwise.pairs import Flags, Floats
-from systems.pairwise.voting import Voters
+from harness.scorers.arrays import Floats
+from harness.systems.learning.pairs import Flags
+from harness.systems.pairwise.classifiers import Classifiers, Linear, Voted
+from harness.systems.pairwise.examples import SEED, Examples, Sample
+from harness.systems.pairwise.voting import Voters
 
 # liblinear has one random generator a process, so two threads would disturb each other's shuffles.
 _LIBLINEAR = Lock()

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from systems.attributes import Attributes
-from systems.pairwise.mentions import MISSING, MentionTable
-from systems.pairwise.pairs import Flags, Ints
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import MISSING, MentionTable
+from harness.systems.learning.pairs import Flags
+from harness.systems.linguistics.attributes import Attributes
 
 
 def classifier_name(anaphor: Attributes) -> str:

@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from systems.pairwise import features
-from systems.pairwise.mentions import MISSING, MentionTable
-from systems.pairwise.pairs import Flags, Ints, Pairs
-from systems.pairwise.projection import Projection
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import MISSING, MentionTable
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.pairwise import features
+from harness.systems.pairwise.projection import Projection
 
 FIELD_BITS = 24
 FIRST_CONJUNCTION = 32

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from corefio import InputError
-from systems.base import Resolution, TrainingSet
-from systems.pairwise import classifiers, decoders, tuning
-from systems.pairwise.candidates import candidate_pairs
-from systems.pairwise.description import Description, RatioScores
-from systems.pairwise.examples import Examples, Generation, Strategy, generate
-from systems.pairwise.learners import Learner, LogisticRegression, VotedPerceptron
-from systems.pairwise.mentions import MentionTable
-from systems.pairwise.pairs import Floats, Ints, Pairs
-from systems.pairwise.space import FeatureSpace
-from systems.settings import check_settings
-from systems.view import View
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.base import Resolution, TrainingSet
+from harness.systems.learning import decoders
+from harness.systems.learning.mention_table import MentionTable
+from harness.systems.learning.pairs import Pairs
+from harness.systems.pairwise import classifiers, tuning
+from harness.systems.pairwise.candidates import candidate_pairs
+from harness.systems.pairwise.description import PairwiseDescription, RatioScores
+from harness.systems.pairwise.examples import Examples, Generation, Strategy, generate
+from harness.systems.pairwise.learners import Learner, LogisticRegression, VotedPerceptron
+from harness.systems.pairwise.space import FeatureSpace
+from harness.systems.settings import check_settings
+from harness.systems.view import View
 
 
 @dataclass(kw_only=True)
@@ -62,7 +64,7 @@ class Pairwise(ABC):
             (self._generation, self._learner, ratios), lambda: self._learner.train(examples, ratios)
         )
         self._space, self._classifiers = examples.space, fitted[ratios.index(ratio)]
-        self._description = Description(
+        self._description = PairwiseDescription(
             learner=self.learner,
             decoder=self.decoder,
             examples=self.strategy,
@@ -160,7 +162,7 @@ class Exact(Greedy):
     decoder = "exact"
 
     def resolve(self, view: View) -> Resolution:
-        from systems.pairwise.exact import exact  # scipy.optimize is slow to import
+        from harness.systems.pairwise.exact import exact  # scipy.optimize is slow to import
 
         table, pairs, scores = self._scored_pairs(view)
         solution = exact(len(table), pairs, self._learner.pair_weights(scores), self.work_limit)

@@ -5,22 +5,23 @@ from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
-from scorers.protocol import Protocol
-from scorers.scorer import Scorer
-from systems.base import TrainingDocument
-from systems.pairwise.classifiers import Classifiers, score_pairs
-from systems.pairwise.description import RatioScores
-from systems.pairwise.examples import Examples
-from systems.pairwise.learners import Learner
-from systems.pairwise.mentions import MentionTable
-from systems.pairwise.pairs import Floats, Ints, Pairs
-from systems.pairwise.space import FeatureSpace
+from harness.scorers.arrays import Floats, Ints
+from harness.scorers.protocol import ScoringProtocol
+from harness.scorers.scorer import Scorer
+from harness.systems.base import TrainingDocument
+from harness.systems.learning.mention_table import MentionTable
+from harness.systems.learning.pairs import Pairs
+from harness.systems.pairwise.classifiers import Classifiers, score_pairs
+from harness.systems.pairwise.description import RatioScores
+from harness.systems.pairwise.examples import Examples
+from harness.systems.pairwise.learners import Learner
+from harness.systems.pairwise.space import FeatureSpace
 
 COST_RATIOS: tuple[float, ...] = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
 UNTUNED_RATIO = 3.0
 """For a single training document, which leaves nothing to hold out."""
 FOLDS = 5
-PROTOCOL = Protocol(name="conll2012", singletons="drop", ace_singletons="keep")
+PROTOCOL = ScoringProtocol(name="conll2012", singletons="drop", ace_singletons="keep")
 
 
 class Fold(NamedTuple):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from systems.pairwise.pairs import Flags, Floats, Ints
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.pairs import Flags
 
 EXAMPLES_AT_ONCE = 64
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from systems.pairwise.candidates import runs
-from systems.pairwise.mentions import MISSING
-from systems.pairwise.pairs import Ints, Pairs
-from systems.ranker.mentions import Mentions
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import MISSING
+from harness.systems.learning.pairs import Pairs
+from harness.systems.pairwise.candidates import runs
+from harness.systems.ranker.mentions import Mentions
 
 PRONOUN_WINDOW = 30
 NOUN_WINDOW = 6

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from systems.candel.resolver import Candel
-from systems.hobbs import Hobbs
-from systems.pairwise.pairs import Pairs
-from systems.ranker.features import Columns
-from systems.ranker.mentions import Mentions
-from systems.trees import Trees
+from harness.systems.learning.pairs import Pairs
+from harness.systems.linguistics.trees import SentenceTrees
+from harness.systems.pronouns.candel.resolver import Candel
+from harness.systems.pronouns.hobbs import Hobbs
+from harness.systems.ranker.features import Columns
+from harness.systems.ranker.mentions import Mentions
 
 _UNRATED = -9
 
@@ -19,7 +19,7 @@ def new_candel() -> Candel:
 
 def choice_columns(candel: Candel, mentions: Mentions, pairs: Pairs) -> Columns:
     view, resolvers = mentions.view, {"hobbs": Hobbs(), "candel": candel}
-    trees = Trees(view, "given")
+    trees = SentenceTrees(view, "given")
     numbers = {row.mention: number for number, row in enumerate(mentions.attributes)}
     listed = list(zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), strict=True))
     columns: Columns = {}

@@ -9,9 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from systems.pairwise.decoders import greedy, link_best
-from systems.pairwise.pairs import Floats, Ints, Pairs
-from systems.ranker.mentions import Mentions
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.decoders import greedy, link_best
+from harness.systems.learning.pairs import Pairs
+from harness.systems.ranker.mentions import Mentions
 
 Decoder = Literal["entity", "link-best", "greedy"]
 

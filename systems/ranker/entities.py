@@ -6,11 +6,12 @@ entity's mentions from there on, so that neither side shows the link that the dr
 
 import numpy as np
 
-from systems.pairwise.mentions import MISSING, encode
-from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
-from systems.ranker.features import Columns, anchor_matches
-from systems.ranker.mentions import Mentions
-from systems.ranker.words import NONE
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.mention_table import MISSING, encode
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.ranker.features import Columns, anchor_matches
+from harness.systems.ranker.mentions import Mentions
+from harness.systems.ranker.words import NONE
 
 _KEYS = ("head", "string", "type", "number", "gender", "pronoun", "participant", "last name", "first name")
 

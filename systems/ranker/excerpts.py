@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 
 from corefio import Mention, Syntax, Text
 from corefio.document import Span
-from systems.attributes import Attributes
-from systems.ranker.mentions import Mentions, is_he_or_she
-from systems.view import View, view_with
+from harness.systems.linguistics.attributes import Attributes
+from harness.systems.ranker.mentions import Mentions, is_he_or_she
+from harness.systems.view import View, view_with
 
 _SENTENCES = 3
 _STRIDE = 2

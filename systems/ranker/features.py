@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corefio.dependencies import depths
-from systems.agreement import agreement_class, agrees
-from systems.boosting import Vocabulary
-from systems.pairwise.features import distances, equality
-from systems.pairwise.mentions import MISSING, encode
-from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
-from systems.ranker.given_names import GIVEN_NAMES
-from systems.ranker.mentions import Mentions, count_earlier
-from systems.ranker.voices import vocative_flags
-from systems.ranker.words import NONE
+from corefio.syntax.dependencies import depths
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.boosting import Vocabulary
+from harness.systems.learning.mention_table import MISSING, encode
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.linguistics.agreement import agreement_class, agrees
+from harness.systems.linguistics.given_names import GIVEN_NAMES
+from harness.systems.pairwise.features import distances, equality
+from harness.systems.ranker.mentions import Mentions, count_earlier
+from harness.systems.ranker.voices import vocative_flags
+from harness.systems.ranker.words import NONE
 
 Columns = dict[str, NDArray[Any]]
 """A column is categorical if its name ends in an equals sign."""

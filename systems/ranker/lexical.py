@@ -5,10 +5,11 @@ from zlib import crc32
 
 import numpy as np
 
-from systems.pairwise.pairs import Floats, Ints, Pairs
-from systems.ranker.features import Columns
-from systems.ranker.mentions import Mentions
-from systems.ranker.softmax import Examples, derivatives, joined
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.pairs import Pairs
+from harness.systems.ranker.features import Columns
+from harness.systems.ranker.mentions import Mentions
+from harness.systems.ranker.softmax import Examples, derivatives, joined
 
 _GROUPS = {
     "anaphoricity": """lemma match:, ending match:, first match: first, kind previous:, kind next:,

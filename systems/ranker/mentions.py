@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from systems.attributes import Attributes, attributes_of
-from systems.lexicon import Gender
-from systems.pairwise.mentions import MentionTable, encode
-from systems.pairwise.pairs import Ints
-from systems.ranker.given_names import GIVEN_NAMES
-from systems.ranker.order import resolution_order
-from systems.ranker.voices import Voices
-from systems.ranker.wording import bags_of, wording_keys
-from systems.ranker.words import NONE, Words
-from systems.view import View
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import MentionTable, encode
+from harness.systems.linguistics.attributes import Attributes, attributes_of
+from harness.systems.linguistics.given_names import GIVEN_NAMES
+from harness.systems.linguistics.lexicon import Gender
+from harness.systems.ranker.order import resolution_order
+from harness.systems.ranker.voices import Voices
+from harness.systems.ranker.wording import bags_of, wording_keys
+from harness.systems.ranker.words import NONE, Words
+from harness.systems.view import View
 
 
 class Mentions(MentionTable):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from systems.attributes import Attributes
-from systems.ranker.words import NONE, Words
+from harness.systems.linguistics.attributes import Attributes
+from harness.systems.ranker.words import NONE, Words
 
 
 def resolution_order(rows: list[Attributes], words: Words) -> list[Attributes]:

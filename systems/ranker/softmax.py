@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from systems.boosting import Trees
-from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
-from systems.ranker.features import Columns
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.boosting import BoostedTrees
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.ranker.features import Columns
 
 _LARGEST_MARGIN = 50
 _BOOSTING: dict[str, Any] = {
@@ -74,9 +75,9 @@ def derivatives(margins: Floats, anaphors: Ints, coreferent: Flags) -> tuple[Flo
     return slope, shares * (1 - shares)
 
 
-def fit(documents: Sequence[Examples], **parameters: Any) -> Trees:
+def fit(documents: Sequence[Examples], **parameters: Any) -> BoostedTrees:
     rows, anaphors, coreferent = joined(documents)
-    return Trees.fit(
+    return BoostedTrees.fit(
         rows,
         coreferent,
         categorical=[place for place, name in enumerate(documents[0].names) if name.endswith("=")],

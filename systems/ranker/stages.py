@@ -5,20 +5,21 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from systems.base import TrainingDocument, TrainingSet
-from systems.boosting import Trees
-from systems.candel.resolver import Candel
-from systems.detector.features import matrix
-from systems.pairwise.pairs import Floats, Ints, Pairs
-from systems.ranker import softmax
-from systems.ranker.candidates import candidate_pairs
-from systems.ranker.choices import choice_columns, new_candel
-from systems.ranker.decoding import link_entities
-from systems.ranker.entities import entity_columns
-from systems.ranker.features import Columns, Features
-from systems.ranker.lexical import Lexicon, lexical_keys
-from systems.ranker.mentions import Mentions, count_earlier
-from systems.ranker.softmax import Examples, probabilities
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.base import TrainingDocument, TrainingSet
+from harness.systems.detector.features import matrix
+from harness.systems.learning.boosting import BoostedTrees
+from harness.systems.learning.pairs import Pairs
+from harness.systems.pronouns.candel.resolver import Candel
+from harness.systems.ranker import softmax
+from harness.systems.ranker.candidates import candidate_pairs
+from harness.systems.ranker.choices import choice_columns, new_candel
+from harness.systems.ranker.decoding import link_entities
+from harness.systems.ranker.entities import entity_columns
+from harness.systems.ranker.features import Columns, Features
+from harness.systems.ranker.lexical import Lexicon, lexical_keys
+from harness.systems.ranker.mentions import Mentions, count_earlier
+from harness.systems.ranker.softmax import Examples, probabilities
 
 Item = TypeVar("Item")
 Model = TypeVar("Model")
@@ -32,7 +33,7 @@ _PRUNER: dict[str, Any] = {"rounds": 40, "learning_rate": 0.4, "num_leaves": 31,
 
 
 class Stages(NamedTuple):
-    pruner: Trees
+    pruner: BoostedTrees
     lexicon: Lexicon
     candel: Candel | None
     """None leaves out Hobbs too."""
@@ -50,7 +51,7 @@ class Stages(NamedTuple):
         candel = new_candel() if state["candel"] else None
         if candel:
             candel.restore(state["candel"])
-        return cls(Trees.restore(state["pruner"]), Lexicon(**state["lexicon"]), candel)
+        return cls(BoostedTrees.restore(state["pruner"]), Lexicon(**state["lexicon"]), candel)
 
 
 def stage_columns(
@@ -92,7 +93,7 @@ def blocks(size: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK) for start in range(0, size + 1, _BLOCK))
 
 
-def _shortlist(features: Features, pruner: Trees, size: int) -> tuple[Pairs, Floats]:
+def _shortlist(features: Features, pruner: BoostedTrees, size: int) -> tuple[Pairs, Floats]:
     pairs = candidate_pairs(features.mentions)
     margins = np.concatenate(
         [pruner.margins(matrix(features.brief(pairs[block]))) for block in blocks(len(pairs))]
@@ -108,7 +109,7 @@ def _brief_examples(features: Features, entities: Ints) -> Examples:
     return Examples.of(features.brief(pairs), pairs, entities)
 
 
-def _fit_pruners(examples: list[Examples]) -> tuple[Trees, list[Trees]]:
+def _fit_pruners(examples: list[Examples]) -> tuple[BoostedTrees, list[BoostedTrees]]:
     return out_of_fold(lambda some: softmax.fit(softmax.or_else(some, examples), **_PRUNER), examples, 3)
 
 

@@ -8,23 +8,24 @@ import numpy as np
 
 from corefio import InputError
 from corefio.document import Span
-from systems.base import Resolution, TrainingDocument, TrainingSet
-from systems.boosting import Trees, Vocabulary
-from systems.detector.features import matrix
-from systems.pairwise.mentions import encode
-from systems.pairwise.pairs import Flags, Floats, Ints, Pairs
-from systems.ranker import softmax
-from systems.ranker.candidates import candidate_pairs
-from systems.ranker.choices import new_candel
-from systems.ranker.decoding import DECODERS, Decoder
-from systems.ranker.excerpts import excerpts
-from systems.ranker.features import Columns, Features, vocabularies_of
-from systems.ranker.lexical import TEMPLATES, Lexicon
-from systems.ranker.mentions import Mentions, count_earlier
-from systems.ranker.softmax import Examples
-from systems.ranker.stages import Stages, blocks, fit_stages, stage_columns
-from systems.settings import check_settings
-from systems.view import View
+from harness.scorers.arrays import Floats, Ints
+from harness.systems.base import Resolution, TrainingDocument, TrainingSet
+from harness.systems.detector.features import matrix
+from harness.systems.learning.boosting import BoostedTrees, Vocabulary
+from harness.systems.learning.mention_table import encode
+from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.ranker import softmax
+from harness.systems.ranker.candidates import candidate_pairs
+from harness.systems.ranker.choices import new_candel
+from harness.systems.ranker.decoding import DECODERS, Decoder
+from harness.systems.ranker.excerpts import excerpts
+from harness.systems.ranker.features import Columns, Features, vocabularies_of
+from harness.systems.ranker.lexical import TEMPLATES, Lexicon
+from harness.systems.ranker.mentions import Mentions, count_earlier
+from harness.systems.ranker.softmax import Examples
+from harness.systems.ranker.stages import Stages, blocks, fit_stages, stage_columns
+from harness.systems.settings import check_settings
+from harness.systems.view import View
 
 _BOOSTING: dict[str, Any] = {"learning_rate": 0.15, "num_leaves": 36, "feature_fraction": 0.3}
 
@@ -96,7 +97,10 @@ class Ranker:
             raise ValueError("the ranker was trained on other features")
         self._vocabularies = {name: Vocabulary(values) for name, values in state["vocabularies"].items()}
         self._stages = Stages.restore(state["stages"])
-        self._nouns, self._pronouns = Trees.restore(state["nouns"]), Trees.restore(state["pronouns"])
+        self._nouns, self._pronouns = (
+            BoostedTrees.restore(state["nouns"]),
+            BoostedTrees.restore(state["pronouns"]),
+        )
 
     def _examples(self, features: Features, entities: Ints, stages: Stages) -> Examples:
         pairs, staged = stages.prepare(features, self.shortlist)

@@ -8,8 +8,8 @@ import numpy as np
 
 from corefio import Text
 from corefio.document import Span
-from systems.pairwise.pairs import Flags
-from systems.ranker.words import NONE, Words
+from harness.systems.learning.pairs import Flags
+from harness.systems.ranker.words import NONE, Words
 
 _CLOSERS = {"“": "”", "‘": "’", "``": "''", "«": "»", '"': '"', "'": "'"}
 _SPEECH = """say ask reply answer cry exclaim tell add continue remark observe whisper murmur shout call

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from systems.attributes import Attributes
-from systems.pairwise.candidates import runs
-from systems.pairwise.mentions import encode
-from systems.pairwise.names import Name
-from systems.pairwise.pairs import Ints
-from systems.ranker.words import Words
+from harness.scorers.arrays import Ints
+from harness.systems.learning.mention_table import encode
+from harness.systems.linguistics.attributes import Attributes
+from harness.systems.linguistics.names import Name
+from harness.systems.pairwise.candidates import runs
+from harness.systems.ranker.words import Words
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "X", "SYM")
 _MODIFIERS = ("amod", "compound", "nummod", "flat", "nmod:poss", "nmod", "dep")

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from corefio import InputError, Text
-from systems.detector.features import labels_of
-from systems.pairwise.mentions import encode
-from systems.pairwise.pairs import Flags, Ints
+from harness.scorers.arrays import Ints
+from harness.systems.detector.features import labels_of
+from harness.systems.learning.mention_table import encode
+from harness.systems.learning.pairs import Flags
 
 NONE = -1
 _CLIMB = 8

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from corefio import InputError, read, reading
-from scorers.api import score
-from tests.corefio.support_json import RECORDS, save
+from harness.scorers.api import score
+from tests.support.json_samples import RECORDS, save
 
 E2E = RECORDS["e2e"]
 

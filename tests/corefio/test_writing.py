@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import corefio
 from corefio import Document, InputError, Mention
-from corefio.document import Origin
-from corefio.files import write_text
-from corefio.unplaced import each_mention, unmatchable
+from corefio.align.unplaced import unmatchable
+from corefio.document import Origin, each_mention
+from corefio.files.output import write_text
 from corefio.writing import WRITERS, write
-from tests.corefio.support_standoff import CHAINS, SAMPLES, WORDS, chains, read_one
+from tests.support.standoff_samples import CHAINS, SAMPLES, WORDS, chains, read_one
 
 ODD_WORDS = ["a", "Zoë", "🐈", "#", "(", "(7)", "|", "_", "-", "*", "1", '"', "\\", "a|b", "Entity=(e1)"]
 

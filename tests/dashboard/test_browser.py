@@ -11,10 +11,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from harness.html_report import render
-from harness.store import Store
-from tests.dashboard.support_browser import CHARTS, CHROMIUM, PATIENCE, browsing, go, pick, serving, settle
-from tests.dashboard.support_runs import MARKUP, conll, with_markup
+from harness.reports.html.report import render
+from harness.runs.store import Store
+from tests.support.browser import CHARTS, CHROMIUM, PATIENCE, browsing, go, pick, serving, settle
+from tests.support.runs import MARKUP, conll, with_markup
 
 pytestmark = pytest.mark.xdist_group("browser")
 

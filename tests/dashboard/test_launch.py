@@ -4,9 +4,9 @@ from streamlit import config, net_util
 from streamlit.testing.v1 import AppTest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from dashboard.views import welcome
 from harness.cli.dashboard import SCRIPT, isolate_streamlit
-from harness.store import Store
+from harness.dashboard.views import welcome
+from harness.runs.store import Store
 
 
 def test_a_taken_port_is_named(cli):

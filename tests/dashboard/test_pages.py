@@ -8,14 +8,14 @@ from xml.etree import ElementTree
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from harness.panels import documents, history, overview
-from harness.panels.cache import listing, open_run
-from harness.panels.selection import Selection
-from harness.response_runs import run_from_files
-from harness.store import RUN_FILE, Store
-from harness.tables import Table
-from harness.web.markup import table_html
-from tests.dashboard.support_runs import conll
+from harness.reports.html.markup import table_html
+from harness.reports.panels import documents, history, overview
+from harness.reports.panels.cache import listing, open_run
+from harness.reports.panels.selection import Selection
+from harness.reports.table import Table
+from harness.runs.from_files import run_from_files
+from harness.runs.store import RUN_FILE, Store
+from tests.support.runs import conll
 
 PAGES = ("overview", "pronouns", "decoders", "errors", "documents", "patterns", "history")
 CHAINS = conll(("d", "(1) (1) (1) -")), conll(("d", "(1) (1) (1) (2)"))
@@ -41,11 +41,11 @@ def stored(tmp_path):
 def script(name):
     from importlib import import_module
 
-    from dashboard import address, runs, show
+    from harness.dashboard import address, runs, show
 
     with address.tracked(), show.input_errors():
         selection = runs.choose_run(runs.shelf(), genres=True, entity_types=True)
-        import_module(f"dashboard.views.{name}").draw(selection)
+        import_module(f"harness.dashboard.views.{name}").draw(selection)
 
 
 def page(name, **parameters):

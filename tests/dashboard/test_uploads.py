@@ -1,9 +1,9 @@
 import pytest
 
 from corefio import InputError
-from dashboard.uploads import score_uploads
-from harness.store import Store
-from tests.dashboard.support_runs import conll
+from harness.dashboard.uploads import score_uploads
+from harness.runs.store import Store
+from tests.support.runs import conll
 
 RIGHT, WRONG = "(1) (1) -", "(1) - (1)"
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from harness import Document, InputError, InputWarning, Mention, Scorer, score
-from scorers import scorer as scorer_module
+from harness.scorers import scorer as scorer_module
 
 KEYS = [[[(0, 0), (2, 3), (5, 5)], [(7, 7), (9, 9)]], [[(1, 1), (4, 4)]], [[(0, 1), (3, 3), (6, 6)]]]
 RESPONSES = [[[(0, 0), (2, 3)], [(5, 5), (7, 7), (9, 9)]], [[(1, 1), (4, 4)]], [[(0, 1), (6, 6)]]]

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefio import Document, Mention
-from harness.stored_counts import counts_from, stored
-from scorers.api import score
-from scorers.counts import Counts, Rows
+from harness.runs.stored_counts import counts_from, stored
+from harness.scorers.api import score
+from harness.scorers.counts import Counts, Rows
 
 
 def typed_documents(types):

@@ -4,8 +4,8 @@ import pytest
 
 from corefio import Document, Mention
 from corefio.document import AceAttributes, EmptyNode, Syntax
-from scorers.api import score
-from scorers.fingerprints import digest, fingerprint
+from harness.scorers.api import score
+from harness.scorers.fingerprints import digest, fingerprint
 
 KEY = Document(
     id="story",

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from systems.pairwise import features
-from systems.pairwise.candidates import candidate_pairs
-from systems.pairwise.discretization import cut_points
-from systems.pairwise.examples import Generation, exhaustive, generate, gold_entities, sequential
-from systems.pairwise.mentions import MISSING, MentionTable
-from systems.pairwise.names import Name, is_alias, is_substring
-from systems.pairwise.projection import classifier_name
-from systems.pairwise.space import is_conjunction
-from tests.systems.support_pairwise import graph, listed, one_word_mentions, parsed
+from harness.systems.learning.mention_table import MISSING, MentionTable
+from harness.systems.linguistics.names import Name, is_alias, is_substring
+from harness.systems.pairwise import features
+from harness.systems.pairwise.candidates import candidate_pairs
+from harness.systems.pairwise.discretization import cut_points
+from harness.systems.pairwise.examples import Generation, exhaustive, generate, gold_entities, sequential
+from harness.systems.pairwise.projection import classifier_name
+from harness.systems.pairwise.space import is_conjunction
+from tests.support.pairwise import graph, listed, one_word_mentions, parsed
 
 EXHAUSTIVE = Generation("exhaustive", 10, False, False)
 WORDS = ["Ann:person", "Rome:place", "girl:person", "city:place", "town:place", "she:", "it:", "they:"]

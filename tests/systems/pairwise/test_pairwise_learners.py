@@ -3,9 +3,9 @@ from math import log
 import numpy as np
 import pytest
 
-from systems.pairwise.examples import Generation, generate
-from systems.pairwise.learners import LogisticRegression, VotedPerceptron
-from tests.systems.support_pairwise import sample
+from harness.systems.pairwise.examples import Generation, generate
+from harness.systems.pairwise.learners import LogisticRegression, VotedPerceptron
+from tests.support.pairwise import sample
 
 
 @pytest.fixture(scope="module")

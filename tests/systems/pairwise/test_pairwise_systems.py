@@ -6,13 +6,13 @@ import joblib
 import pytest
 
 from corefio import InputError
-from scorers.api import score
-from systems import TrainingSet, View
-from systems.pairwise import system, tuning
-from systems.registry import SYSTEMS
-from tests.systems.support_pairwise import one_word_mentions, sample
+from harness.scorers.api import score
+from harness.systems import TrainingSet, View
+from harness.systems.pairwise import system, tuning
+from harness.systems.registry import SYSTEMS
+from tests.support.pairwise import one_word_mentions, sample
 
-NAMES = [name for name, entry in SYSTEMS.items() if entry.path.startswith("systems.pairwise.")]
+NAMES = [name for name, entry in SYSTEMS.items() if entry.path.startswith("harness.systems.pairwise.")]
 
 
 def build(name, **settings):

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from corefio import Text
-from systems.pairwise.pairs import Pairs
-from systems.ranker import softmax
-from systems.ranker.candidates import candidate_pairs
-from systems.ranker.decoding import link_entities
-from systems.ranker.entities import entity_columns
-from systems.ranker.excerpts import excerpts
-from systems.ranker.lexical import TEMPLATES, Lexicon
-from systems.ranker.mentions import Mentions
-from systems.ranker.stages import out_of_fold
-from systems.ranker.voices import quotations
-from tests.systems.support_pairwise import graph, groups, listed, parsed, sample
+from harness.systems.learning.pairs import Pairs
+from harness.systems.ranker import softmax
+from harness.systems.ranker.candidates import candidate_pairs
+from harness.systems.ranker.decoding import link_entities
+from harness.systems.ranker.entities import entity_columns
+from harness.systems.ranker.excerpts import excerpts
+from harness.systems.ranker.lexical import TEMPLATES, Lexicon
+from harness.systems.ranker.mentions import Mentions
+from harness.systems.ranker.stages import out_of_fold
+from harness.systems.ranker.voices import quotations
+from tests.support.pairwise import graph, groups, listed, parsed, sample
 
 
 def table(text, *spans):

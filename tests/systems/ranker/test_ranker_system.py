@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 
 from corefio import InputError, Mention
-from scorers.scorer import Scorer
-from systems import TrainingDocument, TrainingSet, View, view_of
-from systems.floors import HeadMatch
-from systems.ranker import stages
-from systems.ranker.system import Ranker
-from tests.systems.support_pairwise import one_word_mentions, sample
+from harness.scorers.scorer import Scorer
+from harness.systems import TrainingDocument, TrainingSet, View, view_of
+from harness.systems.floors import HeadMatch
+from harness.systems.ranker import stages
+from harness.systems.ranker.system import Ranker
+from tests.support.pairwise import one_word_mentions, sample
 
 
 def trained(documents, **settings):

@@ -1,0 +1,1 @@
+"""Bringing a response together with its key: pairing their documents, and then their words."""

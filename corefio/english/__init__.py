@@ -1,0 +1,1 @@
+"""What the English words of a mention say about it."""

@@ -1,0 +1,89 @@
+"""The backups that editors leave in a folder, and the copies that people make there."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from corefio.align.words import has_text
+from corefio.document import Document
+from corefio.files.source import stem_of
+
+_EDITORS_FILE = re.compile(r".*~|#.*#|~\$.*")
+_BACKUP_ENDING = re.compile(
+    r"[._-](?:bak|bk|bkp|backup|orig|original|old|save|rej|tmp|temp|sw[op]|part|crdownload)[._-]?\d*$", re.I
+)
+_COPY_MARK = re.compile(
+    r"^copy (?:\(\d+\) )?of "
+    r"|[ ._-]+(?:copy|kopie|copie|copia|bak|backup|orig|original|old|new|final|v\d+)[ _-]?\d*(?=\.|$)"
+    r"| ?\([^()]*\)(?=\.|$)"
+    r"| \d+(?=\.|$)"
+    r"|(?<=[a-z])\.\d+$|\.gz$",
+    re.IGNORECASE,
+)
+_MAY_REPEAT_FILE_NAME = ("conll2012", "muc", "corenlp", "scorch", None)
+"""In these formats, every document of a file that gives no ids takes the file's name."""
+
+
+def without_backups(names: Sequence[str]) -> list[str]:
+    """Return the names of one folder's files, less `a.conllu~`, `#a#`, and `a.bak` beside `a.conllu`."""
+    originals = [name for name in names if not _BACKUP_ENDING.search(name)]
+    backed_up = {*originals, *(Path(name).stem for name in originals)}
+    return [name for name in names if not _EDITORS_FILE.fullmatch(name) and not _is_backup(name, backed_up)]
+
+
+def _is_backup(name: str, backed_up: set[str]) -> bool:
+    while ending := _BACKUP_ENDING.search(name):
+        name = name[: ending.start()]
+        if name in backed_up:
+            return True
+    return False
+
+
+def possible_originals(name: str) -> Iterator[str]:
+    """Yield the names of which this may be a copy's: `a.conllu` for `a copy.conllu` or `a (1).conllu`."""
+    while marks := list(_COPY_MARK.finditer(name)):
+        name = name[: marks[-1].start()] + name[marks[-1].end() :]
+        yield name
+
+
+def have_same_content(one: Sequence[Document], other: Sequence[Document]) -> bool:
+    """Whether two files' documents have the same words and the same annotation."""
+    return list(map(_content, one)) == list(map(_content, other))
+
+
+def _content(document: Document) -> tuple[object, ...]:
+    # A document with no words is known by its id alone, and GAP's answers have no entities either.
+    return document.words or document.id, document.entities, getattr(document, "answers", None)
+
+
+def share_text(one: Iterable[Document], other: Iterable[Document]) -> bool:
+    """Whether most of the shorter text is in the longer, as it is after a few edits."""
+    shorter, longer = sorted((_word_pairs(one), _word_pairs(other)), key=len)
+    return 2 * len(shorter & longer) > len(shorter)
+
+
+def _word_pairs(documents: Iterable[Document]) -> set[tuple[str, str]]:
+    return {pair for document in documents for pair in pairwise(("", *document.words))}
+
+
+class Repeats:
+    """Finds a second copy among documents whose ids, absent or like their files' names, need not differ."""
+
+    def __init__(self) -> None:
+        self._files: dict[tuple[str, int], str] = {}
+        self._named_like_file: set[str] = set()
+
+    def check(self, document: Document) -> None:
+        """Refuse an id that one file gives twice, and a text that two files of one name both have."""
+        file = document.origin.file
+        if file is None:
+            return
+        if document.id == stem_of(file) and document.origin.format not in _MAY_REPEAT_FILE_NAME:
+            if file in self._named_like_file:
+                raise document.error("an earlier document has this id", "rename or remove one")
+            self._named_like_file.add(file)
+        if has_text(document):
+            first = self._files.setdefault((stem_of(file), hash(document.words)), file)
+            if first != file:
+                raise document.error(f"this document is also in {first}", "move one file out of the folder")

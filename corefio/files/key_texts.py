@@ -1,0 +1,37 @@
+"""A key's files, read with their text so that other chains can be written into it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from corefio.document import Document
+from corefio.files.source import Source
+from corefio.reading import PathLike, documents_in, sources
+
+
+@dataclass(frozen=True)
+class KeyText:
+    """One document of a key, with the lines that it takes up in its file."""
+
+    document: Document
+    source: Source
+    text: str
+    """With Unix line ends and no byte order mark, which is all that the official tools are sure to read."""
+
+
+def read_key_texts(paths: Iterable[PathLike], format: str) -> Iterator[KeyText]:
+    """The documents at these paths. Only those in `format`, which must be made of lines, have their text."""
+    for path in paths:
+        for source in sources(path):
+            documents = list(documents_in(source))
+            in_format = documents[0].origin.format == format
+            texts = _texts(source, documents) if in_format else [""] * len(documents)
+            for document, text in zip(documents, texts, strict=True):
+                yield KeyText(document, source, text)
+
+
+def _texts(source: Source, documents: list[Document]) -> list[str]:
+    """The file cut before each document but the first, so that no line is lost."""
+    text = "".join(block for _, block in source.blocks(r"[^\n]"))
+    lines = text.replace("\n\ufeff#", "\n#").removesuffix("\n").split("\n")
+    cuts = [(document.origin.line or 1) - 1 for document in documents[1:]]
+    return ["\n".join(lines[start:stop]) for start, stop in zip([0, *cuts], [*cuts, None], strict=True)]

@@ -1,0 +1,108 @@
+"""Writing a file whole or not at all, and never over an input."""
+
+import errno
+import glob
+import gzip
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corefio.inert import without_controls
+from corefio.problems import InputError
+from corefio.reading import PathLike as PathLike
+from corefio.reading import owner_of
+
+STANDARD_STREAM = "-"
+UNFINISHED = ".writing-"
+"""Starts the name of a folder that holds what is being written."""
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A temporary path, whose content goes to `path` if the block ends well. `-` is standard output."""
+    target = Path(os.path.realpath(path))  # a link stays a link
+    try:
+        if not (is_stream := _is_stream(path)):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=UNFINISHED, dir=None if is_stream else target.parent) as folder:
+            temporary = Path(folder, target.name or "output")
+            yield temporary
+            if os.fspath(path) == STANDARD_STREAM and sys.stdout.isatty():
+                sys.stdout.write(without_controls(temporary.read_text(encoding="utf-8", errors="replace")))
+            elif os.fspath(path) == STANDARD_STREAM:
+                sys.stdout.buffer.write(temporary.read_bytes())
+            elif is_stream:
+                Path(path).write_bytes(temporary.read_bytes())
+            else:
+                if target.exists():
+                    shutil.copymode(target, temporary)
+                temporary.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise _unwritable(path, error.errno) from error
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse, before long work, a file that `replacing` is sure to fail on."""
+    target = Path(os.path.realpath(path))
+    folder = next(filter(os.path.exists, target.parents), target)
+    if os.path.isdir(target) or not os.path.isdir(folder):
+        raise _unwritable(path, errno.EISDIR if os.path.isdir(target) else errno.ENOTDIR)
+    if not (_is_stream(path) or os.access(folder, os.W_OK)):
+        raise _unwritable(path, errno.EACCES)
+
+
+def _is_stream(path: PathLike) -> bool:
+    return os.fspath(path) == STANDARD_STREAM or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def _unwritable(path: PathLike, code: int | None) -> InputError:
+    is_full = code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    fix = (
+        "free some space, or write elsewhere" if is_full else "name a file in a folder that you can write to"
+    )
+    return InputError(f"cannot be written: {os.strerror(code or errno.EIO)}", fix, os.fspath(path))
+
+
+def write_text(path: PathLike, text: str | Iterable[str]) -> None:
+    """Write UTF-8, given whole or in pieces, and gzipped if the name ends in .gz."""
+    opener = gzip.open if os.fspath(path).endswith(".gz") else open
+    with replacing(path) as temporary, opener(temporary, "wt", encoding="utf-8", newline="\n") as file:
+        file.writelines([text] if isinstance(text, str) else text)
+
+
+def check_not_an_input(output: PathLike, *inputs: PathLike) -> None:
+    """Refuse an output that is an input under any name, or that lies in an input folder."""
+    if os.fspath(output) == STANDARD_STREAM:
+        return
+    target = Path(os.path.realpath(output))
+    written = {_identity(place) for place in (target, *target.parents)} - {None}
+    for path in filter(os.fspath, inputs):
+        places = [0] if os.fspath(path) == STANDARD_STREAM else _read_with(Path(path))
+        if not written.isdisjoint(map(_identity, places)):
+            cause = f"writing here would change the input, {os.fspath(path)}"
+            raise InputError(
+                cause, "choose another output, outside the input's folder if it is one", os.fspath(output)
+            )
+
+
+def _read_with(path: Path) -> list[Path]:
+    """The path, and what is read along with it: a folder's files, or a stand-off file's companion."""
+    if os.path.isdir(path):
+        return [path, *path.rglob("*")]
+    main = owner_of(path) or path
+    beside = main.parent.glob(f"{glob.escape(main.name.partition('.')[0])}.*")
+    return [path, main, *(file for file in beside if owner_of(file) == main)]
+
+
+def _identity(place: PathLike | int) -> tuple[int, int] | None:
+    try:
+        status = os.stat(place)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,1 @@
+"""brat's stand-off annotation."""

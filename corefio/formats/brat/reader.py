@@ -1,0 +1,82 @@
+"""brat's stand-off files: spans and links in an .ann, which counts the characters of a .txt."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+
+from corefio.document import Document, Mention, Origin, genre_of
+from corefio.files.source import Source
+from corefio.formats.brat.lines import Annotations, TextBound
+from corefio.formats.common.companions import check_quote, companion
+from corefio.formats.common.tokenization import SplitText
+from corefio.formats.litbank import LEVELS
+from corefio.links import close_links
+
+_FIRST_LINE = re.compile(
+    r"\s*(?:T\d\S*\s+\S+ +\d+ \d+|[RAMNE]\d+\t\S+[ :]|#\d+\tAnnotatorNotes |\*\s+\S+ T\d)"
+)
+_LABELS_THAT_ARE_NO_TYPE = re.compile(r"mention|markable|entity|referent|span|np|coref.*|anaphor|antecedent")
+
+
+def recognises(source: Source) -> bool:
+    unannotated = not source.head.strip() and source.path.suffix == ".ann"
+    return unannotated or _FIRST_LINE.match(source.head) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    annotations = Annotations(source)
+    spans = annotations.spans
+    text = _annotated_text(companion(source, ".txt"), list(spans.values()))
+    spans = {name: span for name, span in spans.items() if _fits(source, span, text)}
+    split = SplitText(text, (piece for span in spans.values() for piece in span.pieces))
+    mentions = {name: mention for name, span in spans.items() if (mention := _mention(source, split, span))}
+    yield split.document(
+        id=source.stem,
+        genre=genre_of(source.stem),
+        entities=close_links(mentions, annotations.links),
+        origin=Origin(source.name),
+        notices=tuple(annotations.notices),
+    )
+
+
+def _annotated_text(source: Source, spans: list[TextBound]) -> str:
+    """The text as saved, unless the mentions' own words show that it gained a BOM or CRs later."""
+    texts = [source.text(keep_line_ends=True)]
+    if "\r\n" in texts[0]:
+        texts.append(texts[0].replace("\r\n", "\n"))
+    with source.path.open("rb") as file:
+        if file.read(len(BOM_UTF8)) == BOM_UTF8:
+            texts = [*(f" {text}" for text in texts), *texts]
+    if len(texts) == 1:
+        return texts[0]
+    return max(texts, key=lambda text: sum(_quote(text, span) == span.text for span in spans))
+
+
+def _quote(text: str, span: TextBound) -> str:
+    return " ".join([text[start:end] for start, end in span.pieces])
+
+
+def _fits(source: Source, span: TextBound, text: str) -> bool:
+    for start, end in span.pieces:
+        if not start <= end <= len(text):
+            cause = f"{start} {end} is not a span of the text's {len(text)} characters"
+            source.fault(cause, "use the text file that was annotated, and count from 0", span.line)
+            return False
+    check_quote(source, span.text, _quote(text, span), span.line)
+    return True
+
+
+def _mention(source: Source, split: SplitText, span: TextBound) -> Mention | None:
+    pieces = [piece for characters in span.pieces if (piece := split.span(*characters))]
+    if not pieces:
+        source.fault("this mention covers no text", "correct its offsets, or remove it", span.line)
+        return None
+    kind, _, label = span.label.partition("_")
+    level = LEVELS.get(kind) if label else None
+    label = label if level else span.label
+    entity_type = None if _LABELS_THAT_ARE_NO_TYPE.fullmatch(label.lower()) else label
+    if len(pieces) == 1:
+        return Mention(*pieces[0], entity_type, level=level)
+    words = sorted({word for first, last in pieces for word in range(first, last + 1)})
+    nodes = tuple(words) if len(words) <= words[-1] - words[0] else None
+    return Mention(words[0], words[-1], entity_type, level=level, nodes=nodes)

@@ -1,0 +1,1 @@
+"""The columns of CoNLL-2012 and their dialects."""

@@ -1,0 +1,37 @@
+"""Replacing the coreference column of a CoNLL-2012 key, and nothing else."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from corefio.document import Document
+from corefio.files.key_texts import KeyText
+from corefio.formats.conll2012.reader import BEGIN, NO_MENTION, word_rows
+from corefio.formats.conll2012.writer import chain_cells
+from corefio.problems import Notice
+
+_NAMELESS = re.compile(rf"^[ \t]*{BEGIN}[ \t]*$", re.MULTILINE)
+
+
+def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[Notice]) -> Iterator[str]:
+    several_files = len({key.source.name for key in keys}) > 1
+    for key, answer in zip(keys, answers, strict=True):
+        lines = key.text.split("\n")
+        cells = chain_cells(answer)
+        for word, (line, has_cell) in enumerate(word_rows(key.source, key.text)):
+            lines[line] = _with_cell(lines[line], cells.get(word), has_cell)
+        if several_files:  # only its file's name told such a document from the others
+            lines = [f"#begin document {answer.id}" if _NAMELESS.match(line) else line for line in lines]
+        yield "\n".join(lines) + "\n"
+
+
+def _with_cell(row: str, cell: str | None, has_cell: bool) -> str:
+    """The row with this last column, or with none marked. The key's own way of marking none stays."""
+    content = row.rstrip(" \t")
+    if not has_cell:
+        return f"{content}\t{cell}" if cell else row
+    # As in reading, a row with under two tabs is split at spaces too.
+    separators = "\t" if content.lstrip(" \t").count("\t") > 1 else "\t "
+    start = max(map(content.rfind, separators)) + 1
+    if cell is None and NO_MENTION.fullmatch(content[start:]):
+        return row
+    return content[:start] + (cell or "-")

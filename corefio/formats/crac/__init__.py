@@ -1,0 +1,1 @@
+"""The plain text of the CRAC shared task's track for language models."""

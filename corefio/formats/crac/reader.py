@@ -1,0 +1,87 @@
+"""The text of CRAC 2025's LLM track: a document a line, with brackets such as `word|[e1` and `word|e1]`."""
+
+import re
+from collections.abc import Iterator
+
+from corefio.document import Document, Entity, Mention, Origin
+from corefio.files.source import Source
+from corefio.formats.crac.nodes import EMPTY_NODE, Nodes
+
+_ITEM = r"(?:\[[\w.]*\d\]?|[\w.]*\d\])"
+_ITEMS = re.compile(rf"{_ITEM}(?:,{_ITEM})*")
+_MARKED = re.compile(r"\S\|\[[\w.]*\d(?:[\],\s]|$)")
+_MEANT_AS_ITEMS = re.compile(r"\[[\w.]*\d|\d\]")
+
+
+def recognises(source: Source) -> bool:
+    """Text with no mention near its start has only its name to tell it by."""
+    named_as_text = source.alone and source.name.removesuffix(".gz").lower().endswith(".txt")
+    return named_as_text or _MARKED.search(source.head) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    for first_line, block in source.blocks(r"[^\n]"):
+        for line, text in enumerate(block.split("\n"), first_line):
+            if text.strip():
+                yield _Line(source, line, text).document()
+
+
+def reads_as_markup(word: str) -> bool:
+    return word.startswith(EMPTY_NODE) or (
+        "|" in word and bool(_MEANT_AS_ITEMS.search(word.rpartition("|")[2]))
+    )
+
+
+class _Line:
+    """Nodes are the words and the empty nodes, counted together."""
+
+    def __init__(self, source: Source, line: int, text: str) -> None:
+        self.source, self.line = source, line
+        self.forms = list(filter(None, text.replace("\t", " ").split(" ")))
+        self.items: dict[int, list[str]] = {}
+        for node in [node for node, form in enumerate(self.forms) if "|" in form]:
+            self._split(node)
+        self.nodes = Nodes(self.forms)
+        if not self.nodes.words:
+            raise source.error("this line has only empty nodes", "add the document's words", line)
+
+    def document(self) -> Document:
+        return Document(
+            id="",
+            words=self.nodes.words,
+            entities=self._entities(),
+            empty_nodes=tuple(self.nodes.zeros.values()),
+            origin=Origin(self.source.name, self.line),
+        )
+
+    def _split(self, node: int) -> None:
+        form, _, suffix = self.forms[node].rpartition("|")
+        if form and _ITEMS.fullmatch(suffix):
+            self.forms[node], self.items[node] = form, suffix.split(",")
+        elif _MEANT_AS_ITEMS.search(suffix):
+            self._fault("has malformed brackets", "write the word, |, and items such as [e1,[e2],e3]", node)
+
+    def _entities(self) -> tuple[Entity, ...]:
+        entities: dict[str, list[Mention]] = {}
+        opened: dict[str, list[int]] = {}
+        for node, items in self.items.items():
+            # In the order written, as text2text-coref reads them: `[e1,e1]` is a mention of one word.
+            for item in items:
+                name = item.strip("[]")
+                mentions, stack = entities.setdefault(name, []), opened.setdefault(name, [])
+                if item[0] == "[":
+                    stack.append(node)
+                if item[-1] == "]" and stack:
+                    mentions.append(self.nodes.mention(stack.pop(), node))
+                elif item[-1] == "]":
+                    self._fault(
+                        f"closes a mention of {name} that never opened",
+                        f"add [{name} to its first word",
+                        node,
+                    )
+        for node, name in sorted((node, name) for name, stack in opened.items() for node in stack):
+            self._fault(f"opens a mention of {name} that never closes", f"add {name}] to its last word", node)
+        return tuple(tuple(mentions) for mentions in entities.values() if mentions)
+
+    def _fault(self, cause: str, fix: str, node: int) -> None:
+        self.source.fault(f"word {node + 1}, {self.forms[node][:40]!r}, {cause}", fix, self.line)

@@ -1,0 +1,1 @@
+"""The GAP benchmark's key, and answers to it."""

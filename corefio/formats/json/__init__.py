@@ -1,0 +1,1 @@
+"""The JSON layouts that coreference systems write."""

@@ -1,0 +1,107 @@
+"""The objects of a JSON file: one a line, one array, or objects over many lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from corefio.document import Origin
+from corefio.files.source import MAX_NESTING, Source
+from corefio.problems import InputError
+
+T = TypeVar("T")
+
+_VALUE = re.compile(r"[^\s\ufeff]")  # files joined with `cat` keep their byte order marks
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep", "remove the nested values"
+_DECODER = json.JSONDecoder()  # unlike msgspec's, it takes the NaN that Python writes for a model's scores
+
+
+@dataclass
+class Record:
+    source: Source
+    line: int
+    fields: dict[str, Any]
+    id: str = ""
+
+    def get(self, name: str, kind: type[T]) -> T:
+        if name not in self.fields:
+            raise self.error(f"the field {name!r} is missing", "add it, or name the file's true format")
+        try:
+            return msgspec.convert(self.fields[name], kind, strict=False)  # takes 3.0 and "3" for 3
+        except msgspec.ValidationError as error:
+            raise self.error(f"the field {name!r} is malformed: {error}", "correct that value") from error
+
+    def origin(self, format: str, chains_field: str) -> Origin:
+        return Origin(self.source.name, self.line, format, chains_field)
+
+    def error(self, cause: str, fix: str) -> InputError:
+        return self.source.error(cause, fix, self.line, self.id or None)
+
+    def fault(self, cause: str, fix: str) -> None:
+        self.source.fault(cause, fix, self.line, self.id or None)
+
+
+def records(source: Source) -> Iterator[Record]:
+    is_array = source.head.lstrip().startswith("[")
+    for first_line, text in [(1, source.text())] if is_array else source.blocks(r'\{"'):
+        line, counted = first_line, 0
+        for start, value in _values(source, text, first_line):
+            line, counted = line + text.count("\n", counted, start), start
+            if isinstance(value, dict):
+                yield Record(source, line, value)
+            else:
+                source.fault("this JSON value is not an object", "write an object for each document", line)
+
+
+def _values(source: Source, text: str, first_line: int) -> Iterator[tuple[int, Any]]:
+    """Each value with its offset. An outer array is read item by item, so that each has its line."""
+    place, in_array = 0, False
+
+    def fault(cause: str, fix: str, offset: int) -> None:
+        source.fault(cause, fix, first_line + text.count("\n", 0, offset))
+
+    while found := _VALUE.search(text, place):
+        place = found.start()
+        if found[0] in (",]" if in_array else "["):
+            place, in_array = place + 1, found[0] != "]"
+            continue
+        try:
+            value, end = _DECODER.raw_decode(text, place)
+            _check(text[place:end], value)
+        except RecursionError:
+            raise source.error(*_TOO_DEEP, first_line + text.count("\n", 0, place)) from None
+        except ValueError as error:
+            following = text.find('\n{"', place) + 1 or len(text)
+            offset = min(getattr(error, "pos", place), place + len(text[place:following].rstrip()))
+            reason = getattr(error, "msg", "it holds a character or number that cannot be read")
+            cause = f"the JSON is broken at column {offset - text.rfind(chr(10), 0, offset)} ({reason})"
+            fault(cause, "check that the program finished writing, with json.dumps", offset)
+            place, in_array = following, in_array and following < len(text)
+        else:
+            yield place, value
+            place = end
+    if in_array:
+        fault("the JSON array never ends, so the file may be cut short", "end it with ]", len(text.rstrip()))
+
+
+def _check(text: str, value: Any) -> None:
+    if text.count("[") + text.count("{") > MAX_NESTING and _depth(text) > MAX_NESTING:
+        raise RecursionError
+    if _SURROGATE.search(text):
+        msgspec.json.encode(
+            value
+        )  # half a surrogate pair is a ValueError here, rather than in some later step
+
+
+def _depth(text: str) -> int:
+    data = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+    marks = np.frombuffer(data.replace(b'""', b""), np.uint8)
+    quotes = marks == ord('"')
+    brackets = marks[~quotes & ~np.logical_xor.accumulate(quotes)]
+    return int(np.cumsum(np.where((brackets == ord("[")) | (brackets == ord("{")), 1, -1)).max(initial=0))

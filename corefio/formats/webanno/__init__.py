@@ -1,0 +1,1 @@
+"""The TSV 3 format of WebAnno and INCEpTION."""

@@ -1,0 +1,1 @@
+"""Dependency and constituent trees, and the heads that they give to mentions."""

@@ -1,0 +1,1 @@
+"""Corpus manifests, the sample corpus and trained weights, which are installed as `harness.data`."""

@@ -1,0 +1,109 @@
+"""Running a system's code so that neither its crash nor its side effects reach the rest."""
+
+import os
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from corefio import InputError
+from harness.loading.answers import InvalidOutput
+from harness.loading.public_words import texts_in
+from harness.loading.settings import BadSetting
+from harness.loading.specs import Spec
+from harness.loading.user_code import NoSuchName
+from harness.storage.folders import package_folder
+from harness.systems.base import MissingLibrary
+
+SHORTEST_SECRET = 8
+"""In characters. A shorter text may well stand in a traceback by chance."""
+_ONE_AT_A_TIME = threading.RLock()
+"""A cluster's worker has several threads, and all that is set here belongs to the process."""
+
+
+class Failure(NamedTuple):
+    summary: str
+    """For the run: an exception's own message may quote the corpus, or a path."""
+    detail: str = ""
+    """For the terminal."""
+
+    def report(self, system: str) -> str:
+        return f"the system {system} crashed: {self.summary}\n{self.detail}".rstrip()
+
+    def without(self, settings: Mapping[str, Any]) -> "Failure":
+        """Return the failure with each setting's name in place of its text, which an error may quote."""
+        detail = self.detail
+        for name, value in settings.items():
+            for text in texts_in(value):
+                if len(text) >= SHORTEST_SECRET:
+                    detail = detail.replace(text, f"<{name}>")
+        return self._replace(detail=detail)
+
+
+DIED = Failure("its process died", "It may have run out of memory, or crashed in compiled code.")
+
+
+@dataclass
+class Attempt:
+    stage: str
+    failure: Failure | None = None
+
+
+@contextmanager
+def attempt(spec: Spec, stage: str) -> Iterator[Attempt]:
+    """Turn a crash in the block into the attempt's failure. The user's mistakes in the request pass."""
+    state = Attempt(stage)
+    try:
+        with _ONE_AT_A_TIME, chdir(os.getcwd()), _printing_to_stderr(), _seeded():
+            yield state
+    except (KeyboardInterrupt, BadSetting, MissingLibrary, NoSuchName):
+        raise
+    except InvalidOutput as error:
+        state.failure = Failure(f"while {state.stage}, {error}", str(error.__cause__ or ""))
+    except InputError as error:
+        if spec.entry:
+            raise
+        state.failure = Failure(f"invalid output while {state.stage}", str(error))
+    except BaseException as error:
+        state.failure = Failure(f"{type(error).__name__} while {state.stage}", _traceback(error))
+
+
+def _traceback(error: BaseException) -> str:
+    """Without the frames that only lead to the system."""
+    report = traceback.TracebackException.from_exception(error)
+    plumbing = (str(package_folder("harness")), "<frozen", os.path.dirname(os.__file__) + "/contextlib")
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(plumbing)]
+    return "".join(report.format()).rstrip()
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """Standard output is the report's. The descriptor covers C libraries and child processes."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(0)
+    np.random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

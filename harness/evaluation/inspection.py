@@ -1,0 +1,80 @@
+"""What the evaluation must know of a system before it starts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from harness.evaluation.crashes import DIED, Failure, attempt
+from harness.execution.processes import run_in_subprocess
+from harness.loading.answers import InvalidOutput
+from harness.loading.public_words import keys_in, spelled_names, texts_in
+from harness.loading.settings import choices_of, recorded
+from harness.loading.specs import Spec
+from harness.systems.base import MissingLibrary, Saveable
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capabilities:
+    settings: dict[str, Any] = field(default_factory=dict)
+    learns: bool = False
+    cached: bool = False
+    """Only built-in code is: what a user's system reads while it trains cannot be known."""
+    spreads: bool = False
+    """Whether several copies of it may each resolve some of the documents."""
+    needs_syntax: bool = False
+    failure: Failure | None = None
+    built_in: bool = False
+    choices: frozenset[str] = frozenset()
+    """The texts that its settings' types offer."""
+    spelled: frozenset[str] = frozenset()
+    """The names and quoted texts in its code."""
+
+    def public_words(self, description: Mapping[str, Any], tallies: Iterable[str]) -> tuple[str, ...]:
+        """Return the words that a published run may hold: the choices, and the names from the code."""
+        names = {*keys_in(description), *tallies} & self.spelled
+        # A default that is written in the code may still be a secret.
+        return tuple(sorted(self.choices | (names - set(texts_in(self.settings)))))
+
+
+def capabilities_of(spec: Spec) -> Capabilities:
+    """This also checks the settings."""
+    if spec.is_project:
+        return run_in_subprocess(partial(_inspected, spec)) or Capabilities(failure=DIED)
+    return _inspected(spec)
+
+
+def runnable(specs: Iterable[Spec]) -> tuple[list[tuple[Spec, Capabilities]], list[str]]:
+    """Return the systems that this machine can run, and a notice on each that lacks a library."""
+    chosen, notices = [], []
+    for spec in specs:
+        try:
+            chosen.append((spec, capabilities_of(spec)))
+        except MissingLibrary as error:
+            notices.append(f"{spec.name} is left out, since {error.cause}; {error.fix}")
+    return chosen, notices
+
+
+def _inspected(spec: Spec) -> Capabilities:
+    with attempt(spec, "loading") as tried, spec.loaded() as (factory, arguments):
+        settings = recorded(factory, arguments)
+        # A user's constructor may load a large model, and the class says enough.
+        system = factory if isinstance(factory, type) and not spec.entry else factory(**arguments)
+        if spec.is_external:
+            return Capabilities(settings=settings)
+        if not callable(getattr(system, "resolve", None)):
+            raise InvalidOutput("it has no method resolve(view)")
+        learns = callable(getattr(system, "fit", None))
+        cached = bool(learns and spec.entry and isinstance(system, Saveable))
+        stateless = bool(spec.entry or getattr(system, "stateless", False))
+        return Capabilities(
+            settings=settings,
+            learns=learns,
+            cached=cached,
+            spreads=cached or (stateless and not learns),
+            needs_syntax=bool(getattr(spec.entry or system, "needs_syntax", False)),
+            built_in=bool(spec.entry),
+            choices=choices_of(factory),
+            spelled=frozenset(() if spec.entry else spelled_names(system, spec.files)),
+        )
+    return Capabilities(failure=tried.failure)

@@ -1,0 +1,63 @@
+"""The documents of an evaluation: a corpus's splits, or the user's files."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from corefio import Document, InputError
+from corefio.align.documents import pair_documents
+from corefio.align.spelling import is_masked
+from corefio.align.unplaced import is_labelled
+from corefio.files.output import PathLike
+from corefio.reading import stream
+from harness.corpora import Corpus
+
+ALL_FOLDS = "all"
+
+
+class Split(NamedTuple):
+    """The documents to train on, or those to test on."""
+
+    name: str
+    split: str | None
+    folds: list[list[Document]]
+
+    @property
+    def documents(self) -> list[Document]:
+        return [document for fold in self.folds for document in fold]
+
+
+def chosen_folds(corpus: Corpus, fold: int | str | None) -> range:
+    folds = range(corpus.manifest.folds)
+    if fold == ALL_FOLDS:
+        return folds
+    if str(fold or 0) not in map(str, folds):
+        fix = f"use 0 to {folds[-1]}, or {ALL_FOLDS}" if folds[1:] else "leave out --fold"
+        raise InputError(f"the corpus {corpus.name} has no fold {fold}", fix)
+    return folds[int(fold or 0) :][:1]
+
+
+def corpus_side(corpus: Corpus, split: str, folds: range) -> Split:
+    which = "" if corpus.manifest.folds == 1 else f", fold {folds[0]}" if len(folds) == 1 else ", all folds"
+    return Split(corpus.name, split + which, [corpus.documents(split, fold) for fold in folds])
+
+
+def file_side(path: PathLike) -> Split:
+    """Documents get the ids that `harness score` would give them."""
+    documents = [key for key, _ in pair_documents(stream(path), [])]
+    if not documents:
+        raise InputError("there are no documents here", "check the path", os.fspath(path))
+    for document in documents:
+        if is_labelled(document) or (document.entities and _is_blank(document)):
+            raise document.error(
+                "this document's words are absent or masked, and a system needs text",
+                "give files that hold the text",
+            )
+    if not any(document.entities for document in documents):
+        fix = "give files that are annotated for coreference; `harness resolve` takes plain text"
+        raise InputError("these documents have no mentions", fix, os.fspath(path))
+    return Split(Path(os.path.abspath(path)).name, None, [documents])
+
+
+def _is_blank(document: Document) -> bool:
+    return all(is_masked(word) or word == "-" for word in document.words)

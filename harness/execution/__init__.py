@@ -1,0 +1,1 @@
+"""Running tasks in this process, in others or on a cluster."""

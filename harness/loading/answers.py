@@ -1,0 +1,97 @@
+"""What a system returns for a document, checked and put in one form."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from math import isfinite
+from typing import Any, NamedTuple
+
+import msgspec
+
+from corefio import Document, Entity, InputError, Mention
+from harness.scorers.clusters import entities_from
+from harness.systems.base import Resolution
+from harness.systems.view import View
+
+
+class InvalidOutput(Exception):
+    """Its message is ours and quotes no text, so a run may hold it."""
+
+
+class Answer(NamedTuple):
+    response: Document | None
+    """None leaves the document unanswered."""
+    pronouns_only: bool = False
+    """Whether the response's entities are (antecedent, pronoun) pairs."""
+    tallies: Mapping[str, float] = {}
+    explanation: bytes | None = None
+    """As JSON."""
+
+
+def answer_of(output: Any, view: View) -> Answer:
+    result = output if isinstance(output, Resolution) else Resolution(entities=output)
+    if (result.entities is None) == (result.antecedents is None) or isinstance(result.entities, Mapping):
+        given = f"resolve returned a {type(output).__name__}"
+        raise InvalidOutput(
+            f"{given}: return a list of clusters, or a Resolution with entities or antecedents"
+        )
+    if result.antecedents is None:
+        entities = [tuple(sorted(entity, key=_order)) for entity in _checked(result.entities, view)]
+    else:
+        entities = _checked([(earlier, pronoun) for pronoun, earlier in result.antecedents.items()], view)
+        if any(earlier.start > pronoun.end for earlier, pronoun in entities):
+            raise InvalidOutput("an antecedent comes after its pronoun")
+    tallies = {str(name): float(value) for name, value in result.tallies.items()}
+    if not all(map(isfinite, tallies.values())):
+        raise InvalidOutput("a tally is not a finite number")
+    # Sorted, since a system may take its order from a set.
+    entities.sort(key=lambda entity: list(map(_order, entity)))
+    return Answer(
+        Document(id=view.id, entities=tuple(entities)),
+        result.antecedents is not None,
+        tallies,
+        None if result.explanation is None else as_json(result.explanation),
+    )
+
+
+def as_json(content: Any) -> bytes:
+    return msgspec.json.encode(content, enc_hook=_from_numpy)
+
+
+def _from_numpy(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise InvalidOutput(f"a {type(value).__name__} is not JSON-like data")
+    return value.tolist()
+
+
+def _checked(clusters: Any, view: View) -> list[Entity]:
+    # A generator runs first, so that its own errors keep their tracebacks.
+    clusters = list(clusters) if isinstance(clusters, Iterator) else clusters
+    try:
+        entities = entities_from(clusters, view.id, len(view.words))
+    except InputError as error:
+        # The cause quotes what the system returned, which may be words of the corpus.
+        raise InvalidOutput(f"these are not clusters of the document's spans: {error.fix}") from error
+    # Nothing checks a Mention's fields when it is made.
+    checked = msgspec.json.decode(as_json(entities), type=list[Entity])
+    for mention in (mention for entity in checked for mention in entity):
+        if mention.head is not None and not mention.start <= mention.head <= mention.end:
+            raise InvalidOutput(f"the head of the mention {mention.span} lies outside it")
+    return as_shown(checked, view)
+
+
+def as_shown(entities: Iterable[Entity], view: View) -> list[Entity]:
+    """A bare span stands for the mention that was shown there, even one with a gap or an empty node."""
+    nodes = {mention.span: mention.nodes for mention in view.mentions if mention.nodes}
+    for mention in view.mentions:
+        if not mention.nodes:
+            nodes.pop(mention.span, None)
+
+    def shown(mention: Mention) -> Mention:
+        if mention.nodes or mention.span not in nodes:
+            return mention
+        return msgspec.structs.replace(mention, nodes=nodes[mention.span])
+
+    return [tuple(map(shown, entity)) for entity in entities]
+
+
+def _order(mention: Mention) -> tuple[Any, ...]:
+    return mention.start, -mention.end, mention.nodes or (), mention.type or ""

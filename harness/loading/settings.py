@@ -1,0 +1,104 @@
+"""A system's settings: the keyword arguments of its constructor."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+
+from corefio import InputError
+from harness.loading.public_words import declared_choices
+from harness.systems.registry import SYSTEMS
+
+
+class Typed(str):
+    """A value from the command line, which the setting's type says how to read."""
+
+
+class BadSetting(InputError):
+    """The user's mistake, rather than the system's."""
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """From SYSTEM.NAME=VALUE, by system and name."""
+    settings: dict[str, dict[str, Any]] = {}
+    for assignment in assignments:
+        target, equals, value = assignment.partition("=")
+        system, _, name = target.strip().rpartition(".")
+        if not (equals and system and name):
+            shown = f"{target}=..." if equals else "what follows --set"  # the value may be a secret
+            raise BadSetting(f"{shown} is not a setting", "write SYSTEM.NAME=VALUE, such as greedy.window=5")
+        settings.setdefault(system, {})[name.replace("-", "_")] = Typed(value.strip())
+    return settings
+
+
+def arguments_for(factory: Callable[..., Any], system: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The given settings, each checked and in its parameter's type."""
+    parameters = _parameters(factory)
+    for name in given.keys() - parameters.keys():
+        fix = f"choose from {', '.join(parameters)}" if parameters else "leave it out: the system has none"
+        raise BadSetting(f"{system} has no setting {name!r}", fix)
+    for name, parameter in parameters.items():
+        if parameter.default is parameter.empty and name not in given:
+            fix = f"add --set {system}.{name}=VALUE"
+            if inspect.isfunction(factory):
+                fix += "; a function must build the system, an object with a method resolve(view)"
+            raise BadSetting(f"{system} needs the setting {name}", fix)
+    return {name: _converted(value, parameters[name], system) for name, value in given.items()}
+
+
+def recorded(factory: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Every setting, defaults included, as a run may hold it."""
+    return {name: _plain(arguments.get(name, item.default)) for name, item in _parameters(factory).items()}
+
+
+def choices_of(factory: Callable[..., Any]) -> frozenset[str]:
+    """Return every text that the types of a system's settings offer as a choice."""
+    annotations = (parameter.annotation for parameter in _parameters(factory).values())
+    return frozenset(choice for annotation in annotations for choice in declared_choices(annotation))
+
+
+def _parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    try:
+        signature = inspect.signature(factory, eval_str=True)
+    except NameError:  # a type that is imported only for checking
+        signature = inspect.signature(factory)
+    named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    return {name: parameter for name, parameter in signature.parameters.items() if parameter.kind in named}
+
+
+def _converted(value: Any, parameter: inspect.Parameter, system: str) -> Any:
+    kind = parameter.annotation
+    if kind is parameter.empty or isinstance(kind, str):
+        known = isinstance(value, Typed) and type(parameter.default) in (bool, int, float, str)
+        kind = type(parameter.default) if known else Any
+    for reading in _readings(value) if isinstance(value, Typed) else [value]:
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(reading, kind, dec_hook=lambda kind, value: kind(value))
+    wanted = " or ".join(map(str, get_args(kind))) if get_origin(kind) is Literal else kind
+    # What a user's own system is given may be a secret, and this message may go to a CI log.
+    shown = repr(str(value)) if system in SYSTEMS else "the value given"
+    raise BadSetting(
+        f"{system}.{parameter.name} cannot be {shown}", f"use {getattr(wanted, '__name__', wanted)}"
+    )
+
+
+def _readings(text: Typed) -> list[Any]:
+    words = {"none": None, "true": True, "false": False}
+    readings: list[Any] = [words[text.lower()]] if text.lower() in words else []
+    for read in (msgspec.json.decode, float):
+        with suppress(ValueError):
+            readings.append(read(str(text)))
+    return [*readings, str(text)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str | os.PathLike):
+        return os.path.basename(value) if os.path.isabs(value) else os.fspath(value)
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, dict):
+        return {str(name): _plain(item) for name, item in value.items()}
+    return value if isinstance(value, int | float | None) else f"<{type(value).__name__}>"

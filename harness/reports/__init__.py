@@ -1,0 +1,1 @@
+"""Everything that is shown to a person: tables, charts and web pages."""

@@ -1,0 +1,63 @@
+"""CANDEL's patterns, and a path on a parse tree."""
+
+from typing import Any
+
+import altair as alt
+from pandas import DataFrame
+
+from harness.reports.charts.colours import BLUE, GREY, INK, ORANGE, VERMILION
+from harness.reports.charts.scores import ROW_HEIGHT, Chart, tooltips
+
+LEVEL_HEIGHT = 42
+LETTERS_ACROSS = 135
+"""How many fit on a laptop's screen. A longer sentence has its words turned."""
+
+
+def pattern_chart(frame: DataFrame) -> Chart:
+    """A bar for each Pattern, made of the Positives and Negatives that it covers."""
+    scale = alt.Scale(domain=["Positives", "Negatives"], range=[BLUE, ORANGE])
+    chart: Chart = (
+        alt.Chart(frame, height=alt.Step(ROW_HEIGHT))
+        .transform_fold(["Positives", "Negatives"], as_=["Pairs", "Count"])
+        .mark_bar()
+        .encode(
+            y=alt.Y("Pattern:N", sort=None, axis=alt.Axis(labelLimit=420, labelOverlap=False)),
+            x=alt.X("Count:Q", title="Training pairs covered", axis=alt.Axis(tickMinStep=1)),
+            color=alt.Color("Pairs:N", scale=scale),
+            order=alt.Order("Pairs:N", sort="descending"),
+            tooltip=tooltips(frame),
+        )
+    )
+    return chart
+
+
+def tree_chart(frame: DataFrame) -> Chart:
+    """Nodes with a Label at x (in letters) and y (in levels), each joined to its parent_x one level up.
+
+    `word` tells words from constituents, `marked` the path's nodes, and `walked` its edges.
+    """
+    width, depth = frame["x"].max() + frame["x"].min(), frame["y"].max()
+    turned = width > LETTERS_ACROSS
+    across = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[0, width * 1.03], nice=False))
+    levels = depth + (2.5 if turned else 0.5)
+    down: dict[str, Any] = {"axis": None, "scale": alt.Scale(domain=[levels, -0.5], nice=False)}
+
+    def by(field: str, yes: Any, no: Any) -> Any:
+        return alt.when(alt.datum[field]).then(alt.value(yes)).otherwise(alt.value(no))
+
+    edges = (
+        alt.Chart()
+        .transform_filter("datum.y > 0")
+        .transform_calculate(top="datum.y - 0.78", bottom="datum.y - 0.22")
+        .mark_rule()
+        .encode(across, alt.Y("bottom:Q", **down), x2="parent_x:Q", y2="top:Q")
+        .encode(color=by("walked", VERMILION, GREY), strokeWidth=by("walked", 3.5, 1))
+    )
+    labels = alt.Chart().encode(
+        across, alt.Y("y:Q", **down), text="Label:N", color=by("marked", VERMILION, INK)
+    )
+    constituents = labels.transform_filter("!datum.word").mark_text(fontSize=13, fontWeight="bold")
+    words = labels.transform_filter("datum.word").mark_text(
+        fontSize=13, fontStyle="italic", angle=50 if turned else 0, align="left" if turned else "center"
+    )
+    return alt.layer(edges, constituents, words, data=frame, height=int(LEVEL_HEIGHT * (levels + 0.5)))

@@ -1,0 +1,95 @@
+"""Whether two runs measure the same thing, by their signatures, and what else differs between them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from corefio import InputError
+from harness.runs.publishing import changed_settings
+from harness.runs.run import CorpusInfo, Run, RunSummary
+from harness.scorers.signature import Difference, Signature
+
+_FIX = "make both with the same key and settings, or write a new baseline with --out"
+
+
+def as_baseline_scored(baseline: Run, current: Run) -> Run:
+    """The current run with the counts that the baseline's rules give. It is refused if it has none such.
+
+    The counts are other than its own only where the baseline was made under a former default.
+    """
+    check_comparable(baseline, current.corpus, current.scoring)
+    return current.under_former(*current.scoring.rules_to_meet(baseline.scoring))
+
+
+def check_comparable(baseline: Run, corpus: CorpusInfo, signature: Signature) -> None:
+    """Refuse a run that differs in its key, split, protocol or what the systems were shown."""
+    if obstacles := _obstacles(baseline, corpus, signature):
+        found = [f"{name} is {was} in the baseline and {now} in the run" for name, was, now in obstacles]
+        raise InputError(f"the runs cannot be compared: {'; '.join(found)}", _FIX)
+
+
+def is_comparable(one: Run | RunSummary, other: Run | RunSummary) -> bool:
+    """Whether the figures that two runs state can stand side by side as they are."""
+    return not _splits(one.corpus, other.corpus) and not one.scoring.differences(other.scoring)
+
+
+def can_gate(baseline: Run | RunSummary, current: Run | RunSummary) -> bool:
+    """Whether `as_baseline_scored` takes these runs."""
+    return not _obstacles(baseline, current.corpus, current.scoring)
+
+
+def _obstacles(baseline: Run | RunSummary, corpus: CorpusInfo, signature: Signature) -> list[Difference]:
+    expected = baseline.scoring
+    differences = expected.differences(signature.under_former(*signature.rules_to_meet(expected)))
+    if baseline.corpus.fingerprint != corpus.fingerprint:
+        # Another key has other layers too, which would only bury the cause.
+        hashes = {expected.key, *expected.basis.layers.values()}
+        differences = [difference for difference in differences if difference.one not in hashes]
+        differences.insert(0, Difference("key", _key(baseline.corpus), _key(corpus)))
+    return _splits(baseline.corpus, corpus) + differences
+
+
+def _splits(one: CorpusInfo, other: CorpusInfo) -> list[Difference]:
+    if one.split and other.split and one.split != other.split:
+        return [Difference("split", one.split, other.split)]
+    return []
+
+
+def check_same_key(one: Run, other: Run) -> None:
+    if one.corpus.fingerprint != other.corpus.fingerprint:
+        raise InputError(
+            f"the runs have different keys: {_key(one.corpus)} and {_key(other.corpus)}",
+            "compare runs on one key",
+        )
+
+
+def other_differences(baseline: Run, current: Run) -> Iterator[str]:
+    """What may explain a change, and is no reason to refuse."""
+    if current.basis.layers and not baseline.basis.layers:
+        yield "The baseline is an earlier version's, so the run is counted here by that version's rules."
+    for name, was, now in _changed(_circumstances(baseline), _circumstances(current)):
+        yield f"{name}: {was} in the baseline, {now} now"
+    for system in current.systems:
+        if system not in baseline.systems:
+            yield f"{system} is not in the baseline, so it is not gated"
+            continue
+        for name, change in changed_settings(baseline.systems[system], current.systems[system]):
+            yield f"{system}'s {name}: {change}"
+
+
+def _changed(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[tuple[str, Any, Any]]:
+    return [(name, one[name], other[name]) for name in one if name in other and one[name] != other[name]]
+
+
+def _key(corpus: CorpusInfo) -> str:
+    return f"{corpus.fingerprint} ({corpus.documents} documents)"
+
+
+def _circumstances(run: Run) -> dict[str, Any]:
+    training = run.settings.training
+    known = {
+        "Version of harness": run.version,
+        "Commit": run.commit,
+        "Training data": training and training.fingerprint,
+        "Source of the ACE value's entity types": run.basis.types,
+    }
+    return {name: value for name, value in known.items() if value}

@@ -1,0 +1,1 @@
+"""Where harness keeps its files, and how it writes them."""

@@ -1,0 +1,143 @@
+"""Plain text in, chains out."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from corefio import Document, Entity, InputError, Mention, Text
+from corefio.document import Span
+from corefio.files.output import PathLike
+from corefio.links import close_links
+from harness.loading.answers import answer_of
+from harness.loading.settings import BadSetting
+from harness.loading.specs import Spec, specs_of
+from harness.systems.detector import Detector
+from harness.systems.registry import SYSTEMS
+from harness.systems.view import View, view_with
+from harness.text.model import SHIPPED, Model, blaming, read_model
+from harness.text.parsing import parse_text
+from harness.text.parsing.pipeline import versions
+
+MAX_CHARACTERS = 5_000_000
+_NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolvedText(Document):
+    """A document that knows where its words lie in the text. Entities are in the order of the text."""
+
+    text: str
+    offsets: tuple[Span, ...]
+    """The characters of each word, as for a slice."""
+
+    def characters(self, mention: Mention) -> Span:
+        return self.offsets[mention.start][0], self.offsets[mention.end][1]
+
+    @property
+    def chains(self) -> list[list[str]]:
+        """Each entity's mentions, as the text has them."""
+        return [[self.text[slice(*self.characters(m))] for m in entity] for entity in self.entities]
+
+
+class Resolver:
+    """A loaded model, for any number of texts."""
+
+    def __init__(self, system: Any = None, model: PathLike | None = None) -> None:
+        versions()
+        self._path = SHIPPED if model is None else model
+        self._model = read_model(self._path)
+        self.spec = _spec(system, self._model)
+        self._detector = Detector()
+        with blaming(self._path):
+            self._detector.restore(msgspec.json.decode(self._model.detector))
+
+    @cached_property
+    def _system(self) -> Any:
+        name, trained = self.spec.name, self._model.systems.get(self.spec.name)
+        if trained:
+            with blaming(self._path), replace(self.spec, settings=trained.settings).built() as system:
+                system.restore(msgspec.json.decode(trained.state))
+                return system
+        with self.spec.built() as system:
+            if hasattr(system, "fit"):
+                raise BadSetting(
+                    f"the model holds {', '.join(self._model.systems)}, and no trained {name}",
+                    f"run `harness train --system {name}`, and give its file with --model",
+                )
+            return system
+
+    def __call__(self, text: str, *, singletons: bool = False) -> ResolvedText:
+        check_text(text)
+        system = self._system
+        parsed, offsets = parse_text(text)
+        detected = self._detector.detect(parsed)
+        view = view_with(parsed, detected)
+        with self.spec.loaded():  # a user's system may import its neighbours
+            entities = _chains(system.resolve(view), view) if view.mentions else []
+        shown, guessed = ({m.span: m.type for m in mentions} for mentions in (view.mentions, detected))
+        typed = [_typed(entity, shown, guessed) for entity in entities if singletons or len(entity) > 1]
+        return ResolvedText(
+            **{item.name: getattr(parsed, item.name) for item in fields(Text)},
+            entities=tuple(typed),
+            text=text,
+            offsets=tuple(offsets),
+        )
+
+
+def resolve(
+    text: str, *, system: Any = None, model: PathLike | None = None, singletons: bool = False
+) -> ResolvedText:
+    """The chains of an English text. Only the default model stays loaded; for another, keep a `Resolver`."""
+    resolver = _default_resolver() if system is None and model is None else Resolver(system, model)
+    return resolver(text, singletons=singletons)
+
+
+@cache
+def _default_resolver() -> Resolver:
+    return Resolver()
+
+
+def check_text(text: str, name: str | None = None) -> None:
+    if not isinstance(text, str):
+        raise TypeError(f"resolve takes the text as a str, not a {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        cause = f"the text is longer than the limit of {MAX_CHARACTERS:,} characters"
+        raise InputError(cause, "split it into parts", name)
+    if _NOT_TEXT.search(text):
+        raise InputError("this is not plain text", "save it as plain text, with the encoding UTF-8", name)
+
+
+def _spec(system: Any, model: Model) -> Spec:
+    default = next(iter(model.systems))
+    if system is None and default not in SYSTEMS:  # or a model file could choose code to run
+        raise InputError(f"the model is for {default!r}, which is not built in", "name it with --system")
+    [spec] = specs_of([default if system is None else system], {})
+    if spec.is_external:
+        raise InputError("a command or a file of predictions cannot resolve raw text", "name a Python system")
+    return spec
+
+
+def _chains(output: Any, view: View) -> list[list[Span]]:
+    """In the order of the text, with every mention. A pronoun resolver's pairs are joined."""
+    response = answer_of(output, view).response
+    clusters = [[mention.span for mention in entity] for entity in response.entities] if response else []
+    spans = {*(mention.span for mention in view.mentions), *chain.from_iterable(clusters)}
+    links = [(cluster[0], span) for cluster in clusters for span in cluster[1:]]
+    return list(map(list, close_links({span: span for span in sorted(spans, key=_text_order)}, links)))
+
+
+def _text_order(span: Span) -> Span:
+    return span[0], -span[1]
+
+
+def _typed(spans: list[Span], *sources: Mapping[Span, str | None]) -> Entity:
+    """All take the commonest type in the first source that has any: names and nominals outvote pronouns."""
+    votes = (Counter(filter(None, map(types.get, spans))) for types in sources)
+    kind = next((count.most_common(1)[0][0] for count in votes if count), None)
+    return tuple(Mention(*span, kind) for span in spans)

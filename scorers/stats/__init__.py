@@ -1,0 +1,1 @@
+"""Intervals and significance tests, computed from each document's counts."""

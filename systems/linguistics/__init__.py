@@ -1,0 +1,1 @@
+"""What resolvers know of English: word lists, the attributes of mentions, and parse trees."""

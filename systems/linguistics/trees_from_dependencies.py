@@ -1,0 +1,197 @@
+"""Constituent trees in the style of the Penn Treebank, projected from Universal Dependencies.
+
+Each word heads a stack of phrases, one for each layer in which it has dependents. In
+(SBAR that (S she (VP is (PP in (NP (NP the house) (PP on the hill)))))), "house" heads six.
+"""
+
+import re
+from collections import defaultdict
+from enum import IntEnum
+from itertools import accumulate
+
+from corefio import Text
+from corefio.syntax.dependencies import depths
+
+ROOT = -1
+MAX_DEPTH = 25
+"""Words further down the dependency tree become sisters, which keeps recursion over the tree safe."""
+
+
+class Layer(IntEnum):
+    CORE = 0
+    MODIFIED = 1
+    CONJOINED = 2
+    PREPOSITION = 3
+    VERB = 4
+    AUXILIARY = 5
+    CONJOINED_VERBS = 6
+    CLAUSE = 7
+    CONJOINED_CLAUSES = 8
+    SUBORDINATE = 9
+
+
+_LABELS = {
+    Layer.PREPOSITION: "PP",
+    Layer.VERB: "VP",
+    Layer.AUXILIARY: "VP",
+    Layer.CONJOINED_VERBS: "VP",
+    Layer.CLAUSE: "S",
+    Layer.CONJOINED_CLAUSES: "S",
+    Layer.SUBORDINATE: "SBAR",
+}
+_PHRASES = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP", "INTJ": "INTJ"}
+_SUBJECTS = frozenset(["nsubj", "csubj", "expl"])
+_CLAUSAL = _SUBJECTS | {"cop", "aux"}
+_WITHIN_PHRASE = frozenset(["det", "amod", "compound", "nummod", "flat", "fixed", "goeswith"])
+_FUNCTION_WORDS = frozenset(["aux", "cop", "case", "mark", "cc", "punct"])
+_AFTER_PHRASE = frozenset(["nmod", "acl", "appos"])
+
+
+def project(text: Text, sentence: int) -> str:
+    """The bracketed tree of a sentence, with a leaf for each word, in order."""
+    return _Projection(text, text.sentences[sentence]).tree()
+
+
+class _Projection:
+    """Words count from 0 within the sentence."""
+
+    def __init__(self, text: Text, words: range) -> None:
+        syntax, part = text.syntax, slice(words.start, words.stop)
+        self.words = text.words[part]
+        self.upos = syntax.upos[part] or ["X"] * len(words)
+        self.tags = syntax.xpos[part] or self.upos
+        self.relations = [
+            relation.partition(":")[0] for relation in syntax.relations[part] or ["dep"] * len(words)
+        ]
+        parents = [parent - words.start if parent in words else ROOT for parent in syntax.parents[part]]
+        self.children: dict[int, list[int]] = defaultdict(list)
+        for word, parent in enumerate(_projective(self._conjunctions_raised(parents))):
+            self.children[parent].append(word)
+
+    def _conjunctions_raised(self, parents: list[int]) -> list[int]:
+        """UD hangs "and" and the comma under the next conjunct; the Treebank sets them between conjuncts."""
+        return [
+            parents[parent]
+            if word < parent and self.relations[word] in ("cc", "punct") and self.relations[parent] == "conj"
+            else parent
+            for word, parent in enumerate(parents)
+        ]
+
+    def tree(self) -> str:
+        return _bracket("ROOT", [self._phrase(word) for word in self.children[ROOT]])
+
+    def _phrase(self, head: int) -> str:
+        tree = _bracket(_escape(self.tags[head]), [_escape(self.words[head])])
+        dependents = self.children[head]
+        if self.relations[head] in _FUNCTION_WORDS:
+            return " ".join(
+                tree if word == head else self._phrase(word) for word in sorted([head, *dependents])
+            )
+        if not dependents and self._needs_no_phrase(head):
+            return tree
+        layers = self._layers(head)
+        needed = {Layer.CORE, *layers.values()}
+        if self._is_clause(head) and not self._shares_subject(head):
+            needed.add(Layer.CLAUSE)
+        if self._is_finite_complement(head):
+            needed.add(Layer.SUBORDINATE)
+        for layer in sorted(needed):
+            parts = {word: self._phrase(word) for word in dependents if layers[word] == layer} | {head: tree}
+            label = _LABELS.get(layer) or _PHRASES.get(self.upos[head], "NP")
+            tree = _bracket(label, [parts[word] for word in sorted(parts)])
+        return tree
+
+    def _needs_no_phrase(self, word: int) -> bool:
+        return (
+            self.relations[word] in _WITHIN_PHRASE or self.tags[word] == "PRP$" or self.upos[word] == "PART"
+        )
+
+    def _layers(self, head: int) -> dict[int, Layer]:
+        """Each dependent's layer. To keep the word order, none is lower than one nearer to the head."""
+        dependents = self.children[head]
+        layers: dict[int, Layer] = {}
+        clause = self._is_clause(head)
+        wanted = {word: self._layer(word, head, clause) for word in dependents}
+        top = max(filter(None, wanted.values()), default=Layer.CORE)
+        if clause and not self._shares_subject(head):
+            top = max(top, Layer.CLAUSE)
+        for side in ([w for w in reversed(dependents) if w < head], [w for w in dependents if w > head]):
+            # Punctuation, conjunctions and unclassified words go with the dependent beyond them.
+            outer, filled = top, []
+            for word in reversed(side):
+                layer = wanted[word]
+                filled.append(outer := outer if layer is None else layer)
+            layers.update(zip(side, accumulate(reversed(filled), max), strict=True))
+        return layers
+
+    def _layer(self, word: int, head: int, clause: bool) -> Layer | None:
+        relation, verbal = self.relations[word], self.upos[head] in ("VERB", "AUX")
+        if relation in ("punct", "cc", "dep"):
+            return None
+        if relation == "conj":
+            if not (clause and self._is_clause(word)):
+                return Layer.CONJOINED
+            return Layer.CONJOINED_VERBS if self._shares_subject(word) else Layer.CONJOINED_CLAUSES
+        if relation == "case":
+            return Layer.PREPOSITION if word < head else Layer.CORE
+        if relation == "aux" or self.tags[word] == "TO":
+            return Layer.AUXILIARY
+        if relation == "mark":
+            return Layer.SUBORDINATE
+        if relation == "cop":
+            return Layer.VERB
+        if relation in _WITHIN_PHRASE or (relation == "nmod" and word < head):
+            return Layer.CORE
+        if not clause or (relation in _AFTER_PHRASE and not verbal):
+            return Layer.MODIFIED if word > head and self.upos[head] not in _PHRASES else Layer.CORE
+        if relation == "parataxis":
+            return Layer.CONJOINED_CLAUSES if word > head else Layer.CLAUSE
+        if word < head and not self._shares_subject(head):
+            inside = relation == "advmod" and self._follows_auxiliary(word, head)
+            return Layer.CORE if inside else Layer.CLAUSE
+        return Layer.CORE if verbal or relation in ("obl", "ccomp", "xcomp") else Layer.VERB
+
+    def _follows_auxiliary(self, word: int, head: int) -> bool:
+        before = [self.relations[other] for other in self.children[head] if other < word]
+        inner = [relation for relation in before if relation in _CLAUSAL]
+        return bool(inner) and inner[-1] not in _SUBJECTS
+
+    def _has(self, head: int, relations: frozenset[str]) -> bool:
+        return any(self.relations[word] in relations for word in self.children[head])
+
+    def _is_clause(self, word: int) -> bool:
+        return self.upos[word] in ("VERB", "AUX") or self._has(word, _CLAUSAL)
+
+    def _shares_subject(self, word: int) -> bool:
+        return self.relations[word] == "conj" and not self._has(word, _SUBJECTS)
+
+    def _is_finite_complement(self, word: int) -> bool:
+        """Such a clause is an SBAR even without "that"."""
+        return self.relations[word] in ("ccomp", "acl", "advcl") and self._has(word, _SUBJECTS)
+
+
+def _projective(parents: list[int]) -> list[int]:
+    """Lifts crossing arcs: a word goes under its lowest ancestor whose descendants reach it with no gap."""
+    lineages: dict[int, tuple[int, ...]] = {}
+    for word in depths(parents).argsort(kind="stable").tolist():
+        lineages[word] = (*lineages.get(parents[word], ())[:MAX_DEPTH], word)
+    reaches = []
+    for word in range(len(parents)):
+        first = last = word
+        while word in lineages.get(first - 1, ()):
+            first -= 1
+        while word in lineages.get(last + 1, ()):
+            last += 1
+        reaches.append(range(first, last + 1))
+    return [
+        next((ancestor for ancestor in reversed(lineages[word][:-1]) if word in reaches[ancestor]), ROOT)
+        for word in range(len(parents))
+    ]
+
+
+def _bracket(label: str, parts: list[str]) -> str:
+    return f"({label} {' '.join(parts)})"
+
+
+def _escape(word: str) -> str:
+    return re.sub(r"[\s\\]", "_", word).replace("(", "-LRB-").replace(")", "-RRB-") or "_"

@@ -1,0 +1,1 @@
+"""The resolvers that choose an antecedent for each pronoun."""

@@ -1,0 +1,125 @@
+"""CANDEL as a system: training instances, a model for each pronoun type, and choosing a candidate."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple, get_args
+
+from corefio import InputError
+from corefio.document import Span
+from corefio.english.pronouns import PronounType
+from harness.systems.base import TrainingDocument, TrainingSet
+from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
+from harness.systems.pronouns.anaphors import Anaphor, anaphors
+from harness.systems.pronouns.candel.examples import Examples
+from harness.systems.pronouns.candel.learner import Bounds, Learner
+from harness.systems.pronouns.candel.operations import Rule
+from harness.systems.pronouns.candel.patterns import Patterns, Score
+from harness.systems.pronouns.candel.version_space import interior, spell_out
+from harness.systems.pronouns.decisions import CandelDescription, TypeDescription
+from harness.systems.pronouns.paths import Path
+from harness.systems.pronouns.paths_in_trees import parse_path
+from harness.systems.pronouns.tree_resolver import Rating, TreeResolver
+
+MAX_TRAINING_PATH = 30
+"""Nodes. A longer path is too rare to learn from, and its patterns cost the square of its length."""
+
+
+class Instance(NamedTuple):
+    type: PronounType
+    path: Path
+    agreeing: bool
+    coreferent: bool
+
+
+class Candel(TreeResolver):
+    """docs/candel.md explains the settings."""
+
+    def __init__(
+        self,
+        *,
+        score: Score = "sum",
+        pairs: Literal["agreeing", "all"] = "agreeing",
+        min_score: float | None = None,
+        fallback: bool = True,
+        trees: TreeSource = "given",
+        specialization: Rule = "example",
+        max_widened: int | None = 1,
+        max_negatives: int | None = 300,
+        max_general: int | None = 100,
+        min_support: int = 2,
+        version_space: Literal["interior", "queue", "boundaries"] = "interior",
+        max_anchored: int = 3,
+        max_versions: int = 10_000,
+    ) -> None:
+        super().__init__(trees=trees, fallback=fallback, min_score=min_score)
+        self._score, self._pairs, self._rule = score, pairs, specialization
+        self._version_space, self._max_anchored, self._max_versions = (
+            version_space,
+            max_anchored,
+            max_versions,
+        )
+        self._bounds = Bounds(
+            max_widened=max_widened,
+            max_negatives=max_negatives,
+            max_general=max_general,
+            min_support=min_support,
+        )
+        self._patterns: dict[PronounType, Patterns] = {}
+        counts = vars(self._bounds) | {"max_anchored": max_anchored, "max_versions": max_versions}
+        for name, value in counts.items():
+            if value is not None and value < 0:
+                raise InputError(f"CANDEL's setting {name} is {value}", "give a count of 0 or more")
+
+    def fit(self, documents: TrainingSet) -> None:
+        instances = documents.shared(
+            (Instance, self._trees),
+            lambda: [item for document in documents for item in training_instances(document, self._trees)],
+        )
+        used = [item for item in instances if item.agreeing or self._pairs == "all"]
+        self._patterns = {
+            kind: self._learn(Examples((item.path, item.coreferent) for item in used if item.type == kind))
+            for kind in get_args(PronounType)
+        }
+
+    def _learn(self, examples: Examples) -> Patterns:
+        learner = Learner(examples, self._bounds, self._rule).learn()
+        specific = [member.path for member in learner.specific]
+        general = [member.path for member in learner.general]
+        between: Iterable[Path] = ()
+        if self._version_space == "interior":
+            between = interior(
+                examples, max_anchored=self._max_anchored, min_support=self._bounds.min_support
+            )
+        elif self._version_space == "queue":
+            between = islice(spell_out(specific, general, examples), self._max_versions)
+        return Patterns.counted({"S": specific, "G": general, "interior": between}, examples, self._score)
+
+    def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
+        return list(map(self._patterns[anaphor.type].rate, paths))
+
+    def describe(self) -> dict[str, object]:
+        described = {kind: patterns.describe() for kind, patterns in self._patterns.items()}
+        return dict(CandelDescription(pronoun_types=described))
+
+    def state(self) -> dict[PronounType, TypeDescription]:
+        return {kind: patterns.state() for kind, patterns in self._patterns.items()}
+
+    def restore(self, state: dict[PronounType, TypeDescription]) -> None:
+        self._patterns = {kind: Patterns.restored(saved, self._score) for kind, saved in state.items()}
+
+
+def training_instances(document: TrainingDocument, source: TreeSource) -> Iterator[Instance]:
+    """One for each pronoun and each mention before it in its sentence."""
+    entities: dict[Span, set[int]] = defaultdict(set)
+    for number, entity in enumerate(document.entities):
+        for mention in entity:
+            if not mention.zero:
+                entities[mention.span].add(number)
+    trees = SentenceTrees(document.view, source)
+    for pronoun, kind, agreeing, disagreeing, _ in anaphors(document.view):
+        for index, candidate in enumerate(agreeing + disagreeing):
+            path = parse_path(trees[pronoun.sentence], pronoun, candidate)
+            if len(path.nodes) <= MAX_TRAINING_PATH:
+                coreferent = bool(entities[pronoun.mention.span] & entities[candidate.mention.span])
+                yield Instance(kind, path, index < len(agreeing), coreferent)

@@ -1,0 +1,81 @@
+"""Hobbs's (1978) naive algorithm, under the same constraints as CANDEL.
+
+The search climbs from the pronoun through the NP and S nodes above it, each in turn called X, and looks
+left of its path, breadth first. Here each candidate is given the place at which that search would meet it.
+Step 8, which looks to the right of the pronoun, is left out: an answer must be an earlier mention.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from harness.systems.linguistics.attributes import Attributes
+from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
+from harness.systems.pronouns.anaphors import Anaphor
+from harness.systems.pronouns.decisions import common_depth
+from harness.systems.pronouns.paths import Path
+from harness.systems.pronouns.tree_resolver import Rating, TreeResolver
+
+_NP_OR_S = frozenset(["NP", "S", "SINV", "SQ"])
+
+
+class _Proposal(NamedTuple):
+    """Sorts in the order of the search."""
+
+    climbs: int
+    depth: int
+    position: tuple[int, ...]
+    step: int
+
+
+class Hobbs(TreeResolver):
+    """A candidate's score is minus the number of agreeing candidates that the search proposes before it."""
+
+    def __init__(self, *, trees: TreeSource = "given", fallback: bool = True) -> None:
+        super().__init__(trees=trees, fallback=fallback)
+
+    def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
+        pronoun = tree.position_of(anaphor.pronoun)
+        stops = [depth for depth in reversed(range(len(pronoun))) if _is_stop(tree, pronoun[:depth])]
+        proposals = [_propose(anaphor, stops, tree, candidate) for candidate in anaphor.agreeing]
+        order = sorted(filter(None, proposals))
+        return [
+            Rating(-order.index(proposal), f"proposed in step {proposal.step}")
+            if proposal
+            else Rating(None, "passed over by the search")
+            for proposal in proposals
+        ]
+
+    def fall_back(self, anaphor: Anaphor, trees: SentenceTrees) -> Attributes:
+        """Step 4: earlier sentences, the latest first, each searched breadth first from the left."""
+        tree = trees[anaphor.earlier[0].sentence]
+        return min(anaphor.earlier, key=lambda other: (len(at := tree.position_of(other)), at))
+
+
+def _is_stop(tree: SentenceTree, position: tuple[int, ...]) -> bool:
+    """The root counts, so that a fragment is searched too."""
+    return not position or tree.nodes[position].label in _NP_OR_S
+
+
+def _is_adjunct(tree: SentenceTree, position: tuple[int, ...]) -> bool:
+    """Treebanks have no N-bar. "A driver in his truck" may own it; "a driver of his truck" does not."""
+    node = tree.nodes[position]
+    return node.label == "PP" and tree.text.words[node.start].lower() != "of"
+
+
+def _propose(
+    anaphor: Anaphor, stops: list[int], tree: SentenceTree, candidate: Attributes
+) -> _Proposal | None:
+    """`stops` are the depths of the successive X nodes."""
+    pronoun, position = tree.position_of(anaphor.pronoun), tree.position_of(candidate)
+    fork = common_depth(pronoun, position)
+    climbs, x = next(((climbs, x) for climbs, x in enumerate(stops) if x <= fork), (0, 0))
+    if fork == len(position):
+        # Step 6 proposes X itself, if it is an NP and the path did not come through its N-bar.
+        proposed = tree.nodes[position].label == "NP" and _is_adjunct(tree, pronoun[: fork + 1])
+        return _Proposal(climbs, len(position), position, 6) if proposed else None
+    if climbs:
+        return _Proposal(climbs, len(position), position, 7)
+    # Step 3 wants an NP or S between the candidate and the first X: "him" is not the subject of its own
+    # clause. A reflexive is exactly that, and Hobbs did not treat them.
+    shielded = any(_is_stop(tree, position[:depth]) for depth in range(x + 1, len(position)))
+    return _Proposal(0, len(position), position, 3) if shielded or anaphor.type != "personal" else None

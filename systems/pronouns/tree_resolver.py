@@ -1,0 +1,120 @@
+"""What Hobbs and CANDEL share: rate a pronoun's candidates on the tree, take the best, and say why."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+from corefio import Mention
+from harness.systems.base import Resolution
+from harness.systems.linguistics.attributes import Attributes
+from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
+from harness.systems.pronouns.anaphors import Anaphor, anaphors
+from harness.systems.pronouns.decisions import CandidateRecord, Decision, Explanation, PatternRecord
+from harness.systems.pronouns.paths import Path
+from harness.systems.pronouns.paths_in_trees import parse_path
+from harness.systems.view import View
+
+
+class Rating(NamedTuple):
+    score: float | None
+    """None rules the candidate out."""
+    reason: str
+    patterns: Sequence[PatternRecord] = ()
+
+
+class Choice(NamedTuple):
+    antecedent: Mention | None
+    scores: dict[Mention, float]
+    """Of the candidates in the pronoun's sentence that were not ruled out, best first."""
+
+
+class _Rated(NamedTuple):
+    candidate: Attributes
+    path: Path
+    rating: Rating
+
+
+class TreeResolver(ABC):
+    def __init__(self, *, trees: TreeSource, fallback: bool, min_score: float | None = None) -> None:
+        self._trees, self._fallback = trees, fallback
+        self._min_score = -inf if min_score is None else min_score
+
+    @abstractmethod
+    def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
+        """A rating for each agreeing candidate, given the parse path to each."""
+
+    def fall_back(self, anaphor: Anaphor, trees: SentenceTrees) -> Attributes:
+        """Which of `anaphor.earlier` to take when the pronoun's own sentence gives no answer."""
+        return anaphor.earlier[0]
+
+    def choices(self, view: View, trees: SentenceTrees | None = None) -> dict[Mention, Choice]:
+        """Each pronoun's antecedent and its candidates' scores, for use as another system's features."""
+        trees = SentenceTrees(view, self._trees) if trees is None else trees
+        return {
+            anaphor.pronoun.mention: Choice(
+                antecedent,
+                {other.mention: rating.score for other, _, rating in ranking if rating.score is not None},
+            )
+            for anaphor, ranking, antecedent in self._decide(view, trees)
+        }
+
+    def resolve(self, view: View) -> Resolution:
+        trees = SentenceTrees(view, self._trees)
+        antecedents, explanation = {}, Explanation(trees={}, decisions=[])
+        for anaphor, ranking, antecedent in self._decide(view, trees):
+            pronoun = anaphor.pronoun
+            if antecedent:
+                antecedents[pronoun.mention] = antecedent
+            if ranking:
+                explanation["trees"][str(pronoun.sentence)] = trees[pronoun.sentence].bracketed
+            explanation["decisions"].append(_decision(anaphor, ranking, antecedent, trees))
+        return Resolution(antecedents=antecedents, explanation=explanation)
+
+    def _decide(
+        self, view: View, trees: SentenceTrees
+    ) -> Iterator[tuple[Anaphor, list[_Rated], Mention | None]]:
+        for anaphor in anaphors(view):
+            ranking = self._rank(anaphor, trees[anaphor.pronoun.sentence]) if anaphor.agreeing else []
+            if ranking and _score(ranking[0]) > self._min_score:
+                yield anaphor, ranking, ranking[0].candidate.mention
+            elif self._fallback and anaphor.earlier:
+                yield anaphor, ranking, self.fall_back(anaphor, trees).mention
+            else:
+                yield anaphor, ranking, None
+
+    def _rank(self, anaphor: Anaphor, tree: SentenceTree) -> list[_Rated]:
+        """Best first, and the nearer of two that tie."""
+        paths = [parse_path(tree, anaphor.pronoun, candidate) for candidate in anaphor.agreeing]
+        return sorted(
+            map(_Rated, anaphor.agreeing, paths, self.rate(anaphor, paths, tree)), key=_score, reverse=True
+        )
+
+
+def _score(rated: _Rated) -> float:
+    return -inf if rated.rating.score is None else rated.rating.score
+
+
+def _decision(
+    anaphor: Anaphor, ranking: list[_Rated], antecedent: Mention | None, trees: SentenceTrees
+) -> Decision:
+    pronoun = anaphor.pronoun
+    return Decision(
+        pronoun=pronoun.head,
+        type=anaphor.type,
+        sentence=pronoun.sentence,
+        position=trees[pronoun.sentence].position_of(pronoun) if ranking else (),
+        candidates=[
+            CandidateRecord(
+                span=candidate.mention.span,
+                position=trees[pronoun.sentence].position_of(candidate),
+                path=str(path),
+                score=rating.score,
+                reason=rating.reason,
+                patterns=list(rating.patterns),
+            )
+            for candidate, path, rating in ranking
+        ],
+        disagreeing=[other.mention.span for other in anaphor.disagreeing],
+        antecedent=antecedent.span if antecedent else None,
+    )
