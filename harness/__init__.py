@@ -1,66 +1,119 @@
-"""Score, compare and gate coreference resolvers."""
+"""Score, compare and gate coreference resolvers.
+
+The names in `__all__` are the public API. The modules that define them may move between versions.
+
+Example:
+    The key links three mentions, each given by its first and last word, and the response links two of them.
+
+    >>> import harness
+    >>> scores = harness.score([[(0, 1), (5, 5), (9, 9)]], [[(0, 1), (5, 5)]])
+    >>> scores["muc"]["recall"]
+    50.0
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
+# Each public name is imported from its module on first use, so that the command line starts quickly.
+_HOMES = {
+    # Documents, and their files
+    "Document": "corefio",
+    "Mention": "corefio",
+    "Entity": "corefio",
+    "read": "corefio",
+    "write": "corefio.writing",
+    "convert": "harness.converting",
+    "Content": "corefio.formats.common.losses",
+    # Faulty and doubtful input
+    "InputError": "corefio",
+    "InputWarning": "harness.scorers.scorer",
+    "Notice": "corefio.problems",
+    # Scoring
+    "score": "harness.scorers.api",
+    "Scorer": "harness.scorers.scorer",
+    "Scores": "harness.scorers.scores",
+    "choose_protocol": "harness.scorers.protocol",
+    "ScoringProtocol": "harness.scorers.protocol",
+    # Error analysis
+    "analyse": "harness.scorers.analysis",
+    "Analysis": "harness.scorers.analysis",
+    # Significance tests
+    "compare": "harness.findings.comparison",
+    "compare_systems": "harness.findings.comparison",
+    "Comparisons": "harness.findings.comparison",
+    "Resampling": "harness.scorers.stats.resampling",
+    # Runs
+    "evaluate": "harness.evaluation.api",
+    "run_from_files": "harness.runs.from_files",
+    "ScoredFiles": "harness.runs.from_files",
+    "Run": "harness.runs.run",
+    "Store": "harness.runs.store",
+    # The regression gate
+    "check": "harness.gate.checking",
+    "assert_no_regression": "harness.gate.checking",
+    "accept": "harness.gate.accepting",
+    "Tolerances": "harness.gate.tolerances",
+    "Verdict": "harness.gate.verdict",
+    # Writing a system
+    "View": "harness.systems.view",
+    "Resolution": "harness.systems.base",
+    "TrainingSet": "harness.systems.base",
+    "TrainingDocument": "harness.systems.base",
+    # Resolving plain text
+    "resolve": "harness.text.resolver",
+    "Resolver": "harness.text.resolver",
+    "ResolvedText": "harness.text.resolver",
+    # The version
+    "__version__": "harness.scorers.version",
+}
+
+if TYPE_CHECKING:  # Editors and type checkers need the same names as plain imports.
     from corefio import Document as Document
+    from corefio import Entity as Entity
     from corefio import InputError as InputError
     from corefio import Mention as Mention
     from corefio import read as read
+    from corefio.formats.common.losses import Content as Content
+    from corefio.problems import Notice as Notice
+    from corefio.writing import write as write
+    from harness.converting import convert as convert
     from harness.evaluation.api import evaluate as evaluate
+    from harness.findings.comparison import Comparisons as Comparisons
     from harness.findings.comparison import compare as compare
     from harness.findings.comparison import compare_systems as compare_systems
     from harness.gate.accepting import accept as accept
     from harness.gate.checking import assert_no_regression as assert_no_regression
     from harness.gate.checking import check as check
+    from harness.gate.tolerances import Tolerances as Tolerances
+    from harness.gate.verdict import Verdict as Verdict
+    from harness.runs.from_files import ScoredFiles as ScoredFiles
     from harness.runs.from_files import run_from_files as run_from_files
     from harness.runs.run import Run as Run
+    from harness.runs.store import Store as Store
+    from harness.scorers.analysis import Analysis as Analysis
+    from harness.scorers.analysis import analyse as analyse
     from harness.scorers.api import score as score
+    from harness.scorers.protocol import ScoringProtocol as ScoringProtocol
+    from harness.scorers.protocol import choose_protocol as choose_protocol
     from harness.scorers.scorer import InputWarning as InputWarning
     from harness.scorers.scorer import Scorer as Scorer
     from harness.scorers.scores import Scores as Scores
     from harness.scorers.stats.resampling import Resampling as Resampling
     from harness.scorers.version import __version__ as __version__
     from harness.systems.base import Resolution as Resolution
+    from harness.systems.base import TrainingDocument as TrainingDocument
     from harness.systems.base import TrainingSet as TrainingSet
     from harness.systems.view import View as View
+    from harness.text.resolver import ResolvedText as ResolvedText
     from harness.text.resolver import Resolver as Resolver
     from harness.text.resolver import resolve as resolve
+else:
+    __all__ = list(_HOMES)
 
-# Each name's module. They load on first use, so that the command line starts quickly.
-_HOMES = {
-    "Document": "corefio",
-    "InputError": "corefio",
-    "InputWarning": "harness.scorers.scorer",
-    "Mention": "corefio",
-    "Resolution": "harness.systems.base",
-    "Resolver": "harness.text.resolver",
-    "Run": "harness.runs.run",
-    "Resampling": "harness.scorers.stats.resampling",
-    "Scorer": "harness.scorers.scorer",
-    "Scores": "harness.scorers.scores",
-    "TrainingSet": "harness.systems.base",
-    "View": "harness.systems.view",
-    "__version__": "harness.scorers.version",
-    "evaluate": "harness.evaluation.api",
-    "accept": "harness.gate.accepting",
-    "assert_no_regression": "harness.gate.checking",
-    "check": "harness.gate.checking",
-    "compare": "harness.findings.comparison",
-    "compare_systems": "harness.findings.comparison",
-    "read": "corefio",
-    "resolve": "harness.text.resolver",
-    "run_from_files": "harness.runs.from_files",
-    "score": "harness.scorers.api",
-}
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
-
-
-def __dir__() -> list[str]:
-    return list(_HOMES)
+    def __dir__() -> list[str]:
+        return __all__
