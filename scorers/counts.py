@@ -12,9 +12,20 @@ import numpy as np
 from harness.scorers.arrays import Floats, Ints, ranges
 
 
+def counts_name(metric: str, part: str = "") -> str:
+    """Return the name of a metric's counts ("muc"), or of the counts of one of its parts ("ace/person")."""
+    return f"{metric}/{part}" if part else metric
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """Return the metric and the part that these counts belong to. The part is empty for a whole metric."""
+    metric, _, part = name.partition("/")
+    return metric, part
+
+
 def metric_name(name: str) -> str:
-    """The metric to which these counts belong."""
-    return name.partition("/")[0]
+    """Return the metric that these counts belong to."""
+    return split_name(name)[0]
 
 
 class Rows(NamedTuple):

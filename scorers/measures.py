@@ -1,80 +1,155 @@
-"""A measure names one figure: "conll", "muc:recall", "pronouns/reflexive" or "pronouns:accuracy".
+"""Measures. A measure names one figure of a result, such as MUC's recall or the ACE value of persons.
 
-That is a metric or one of its parts, then a field unless the metric's headline is meant.
+Users type it, and JSON holds it, as `metric[/part][:field]`: "conll", "muc:recall", "ace/person" or
+"pronouns/reflexive:accuracy". That text is parsed here and nowhere else.
 """
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from corefio import InputError
 from harness.scorers.arrays import Floats
-from harness.scorers.metrics import METRICS, listed, metric_of, registry_name
+from harness.scorers.counts import counts_name, split_name
+from harness.scorers.metrics import METRICS, Metric, listed, registry_name
 from harness.scorers.scores import Scores
 
-_FIELD = re.compile(r"(.+?)(?::(recall|precision|f1|strict_precision|strict_f1|accuracy|value))?", re.DOTALL)
-_HEADLINE_TITLES = {"f1": "F1", "value": "", "ratio": ""}
+_FIELDS = ("recall", "precision", "f1", "strict_precision", "strict_f1", "accuracy", "value")
+# An entity type may hold a slash or a colon, so only a known field's name ends the part.
+_SYNTAX = re.compile(rf"(?P<metric>[^/:]*)(?:/(?P<part>.*?))?(?::(?P<field>{'|'.join(_FIELDS)}))?", re.DOTALL)
+_FIELD_TITLES = {"f1": "F1", "value": "", "ratio": ""}
 
 
-def split_measure(measure: str) -> tuple[str, str]:
-    """The name of its counts, and its field."""
-    found = _FIELD.fullmatch(measure)
-    if not found or found[1].partition("/")[0] not in METRICS:
-        fix = f"choose from {', '.join(METRICS)}; add a field as in muc:recall"
-        raise InputError(f"no metric is called {measure!r}", fix)
-    return found[1], found[2] or metric_of(found[1]).headline
+@dataclass(frozen=True)
+class Measure:
+    """One figure of a result. `str` gives it as users type it.
+
+    >>> measure = Measure.parse("BCUB/person:recall")
+    >>> measure
+    Measure(metric='b3', part='person', field='recall')
+    >>> str(measure), measure.title
+    ('b3/person:recall', 'B³ (person) recall')
+    """
+
+    metric: str
+    """The metric's name in `METRICS`."""
+    part: str = ""
+    """An entity type or a group of pronouns. It is empty for the metric as a whole."""
+    field: str = ""
+    """Which of the metric's figures is meant. If none is given, it becomes the metric's headline."""
+
+    def __post_init__(self) -> None:
+        if not self.field:
+            object.__setattr__(self, "field", self.definition.headline)
+
+    @classmethod
+    def parse(cls, given: "str | Measure") -> "Measure":
+        """Return the measure that a user typed or a file holds. Raise InputError if it names no metric."""
+        if isinstance(given, Measure):
+            return given
+        found = _SYNTAX.fullmatch(given)
+        if not found or registry_name(found["metric"]) not in METRICS:
+            fix = f"choose from {', '.join(METRICS)}; add a field as in muc:recall"
+            raise InputError(f"no metric is called {given!r}", fix)
+        return cls(registry_name(found["metric"]), found["part"] or "", found["field"] or "")
+
+    @classmethod
+    def of_counts(cls, name: str) -> "Measure":
+        """Return the headline measure of the counts that `Scores.counts` holds under this name."""
+        return cls(*split_name(name))
+
+    def __str__(self) -> str:
+        if self.field == self.definition.headline:
+            return self.counts_name
+        return f"{self.counts_name}:{self.field}"
+
+    @property
+    def definition(self) -> Metric:
+        """The metric's entry in `METRICS`."""
+        return METRICS[self.metric]
+
+    @property
+    def counts_name(self) -> str:
+        """The name under which `Scores` holds this measure's counts and figures, such as "ace/person"."""
+        return counts_name(self.metric, self.part)
+
+    @property
+    def title(self) -> str:
+        """The heading for this measure in a table or chart."""
+        words = [self.definition.title]
+        if self.part:
+            words.append(f"({self.part.replace('_', ' ')})")
+        words.append(_FIELD_TITLES.get(self.field, self.field.replace("_", " ")))
+        return " ".join(words).rstrip()
+
+    def counts(self, scores: Scores) -> Floats | None:
+        """Return a row of counts for each document, or None if these scores lack the measure."""
+        return scores.counts.get(self.counts_name)
+
+    def figure(self, totals: Floats) -> Floats:
+        """Return the figure for each row of summed counts. It is NaN where there is nothing to score."""
+        figures = self.definition.score(totals)
+        if self.field not in figures:
+            cause = f"{self.counts_name} has no figure called {self.field}"
+            raise InputError(cause, f"choose from {', '.join(figures)}")
+        instances = figures.get("anaphoric_instances" if self.field == "accuracy" else "instances")
+        if instances is None:
+            return figures[self.field]
+        return np.where(instances > 0, figures[self.field], np.nan)
+
+    def value(self, scores: Scores) -> float | None:
+        """Return the figure over all the documents, or None if it was not counted or is undefined."""
+        if self.counts_name not in scores.counts:
+            return None
+        return defined(self.figure(scores.total(self.counts_name)))
+
+    def by_document(self, scores: Scores) -> Floats:
+        """Return each document's own figure."""
+        return self.figure(scores.counts[self.counts_name])
 
 
-def measures_named(names: Iterable[str] | str) -> list[str]:
-    """Measures as a user types them, perhaps in one string with commas."""
-    measures = []
-    for typed in listed(names):
-        metric, rest = re.findall(r"([^/:]*)(.*)", typed)[0]
-        name, field = split_measure(registry_name(metric) + rest)
-        measures.append(name if field == metric_of(name).headline else f"{name}:{field}")
-    return list(dict.fromkeys(measures))
-
-
-def title_of(measure: str) -> str:
-    name, field = split_measure(measure)
-    part = name.partition("/")[2].replace("_", " ")
-    words = [
-        metric_of(name).title,
-        part and f"({part})",
-        _HEADLINE_TITLES.get(field, field.replace("_", " ")),
-    ]
-    return " ".join(filter(None, words))
-
-
-def headline_measures(scores: Scores) -> list[str]:
-    return [name for name in scores.counts if name in METRICS]
-
-
-def counts_of(scores: Scores, measure: str) -> Floats | None:
-    """A row for each document, or None if this was not counted."""
-    return scores.counts.get(split_measure(measure)[0])
-
-
-def figure(measure: str, totals: Floats) -> Floats:
-    """The measure of summed counts, keeping their leading axes. NaN where there is nothing to score."""
-    name, field = split_measure(measure)
-    figures = metric_of(name).score(totals)
-    if field not in figures:
-        raise InputError(f"{name} has no figure called {field}", f"choose from {', '.join(figures)}")
-    instances = figures.get("anaphoric_instances" if field == "accuracy" else "instances")
-    return figures[field] if instances is None else np.where(instances > 0, figures[field], np.nan)
-
-
-def value_of(scores: Scores, measure: str) -> float | None:
-    """None if it was not counted or is undefined."""
-    name = split_measure(measure)[0]
-    return defined(figure(measure, scores.total(name))) if name in scores.counts else None
-
-
-def by_document(scores: Scores, measure: str) -> Floats:
-    return figure(measure, scores.counts[split_measure(measure)[0]])
+def parse_measures(typed: Iterable[str] | str) -> list[Measure]:
+    """Return the distinct measures that a user typed, as a list or in one string with commas."""
+    return list(dict.fromkeys(map(Measure.parse, listed(typed))))
 
 
 def defined(value: Floats | float) -> float | None:
+    """Return the value as a float, or None in place of NaN or infinity."""
     return float(value) if np.isfinite(value) else None
+
+
+def split_measure(measure: str) -> tuple[str, str]:
+    parsed = Measure.parse(measure)
+    return parsed.counts_name, parsed.field
+
+
+def measures_named(names: Iterable[str] | str) -> list[str]:
+    return list(map(str, parse_measures(names)))
+
+
+def title_of(measure: str) -> str:
+    """Return the heading for the measure of this name."""
+    return Measure.parse(measure).title
+
+
+def headline_measures(scores: Scores) -> list[str]:
+    return scores.metric_names
+
+
+def counts_of(scores: Scores, measure: str) -> Floats | None:
+    return Measure.parse(measure).counts(scores)
+
+
+def figure(measure: str, totals: Floats) -> Floats:
+    return Measure.parse(measure).figure(totals)
+
+
+def value_of(scores: Scores, measure: str) -> float | None:
+    """Return the figure of the measure of this name, or None if it was not counted or is undefined."""
+    return Measure.parse(measure).value(scores)
+
+
+def by_document(scores: Scores, measure: str) -> Floats:
+    return Measure.parse(measure).by_document(scores)

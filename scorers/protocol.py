@@ -39,6 +39,16 @@ class ScoringProtocol(Struct, frozen=True, kw_only=True):
     """As `singletons`, except where `evaluate` gives systems the gold mentions."""
 
     @property
+    def has_chains(self) -> bool:
+        """Whether the key marks coreference chains. GAP's says only which of two names a pronoun means."""
+        return self.name != "gap"
+
+    @property
+    def reports_entity_types(self) -> bool:
+        """Whether the official scorer always breaks its score down by entity type, as NIST's does."""
+        return self.name == "ace"
+
+    @property
     def repeats(self) -> Literal["scorer.pl", "corefud-scorer"]:
         """Whose treatment of a repeated mention applies."""
         return "corefud-scorer" if self.name in ("corefud", "ace") else "scorer.pl"

@@ -13,7 +13,7 @@ from corefio import InputError
 from corefio.problems import Notice, summarize
 from harness.scorers.arrays import Floats
 from harness.scorers.counting import rule_behind
-from harness.scorers.counts import Counts, metric_name
+from harness.scorers.counts import Counts, counts_name, metric_name, split_name
 from harness.scorers.metrics import METRICS, metric_of
 from harness.scorers.metrics.pronouns import GROUPS
 from harness.scorers.protocol import Rule, ScoringProtocol
@@ -62,6 +62,21 @@ class Scores:
     def fingerprint(self) -> str:
         """The hash of the key's words and entities, whatever their order."""
         return self.scoring.key
+
+    @property
+    def metric_names(self) -> list[str]:
+        """The names of the metrics that were counted, "pronouns" included, without their parts."""
+        return [name for name in self.counts if name in METRICS]
+
+    @property
+    def pronouns_only(self) -> bool:
+        """Whether only pronouns were scored, as for a system that finds antecedents and builds no chains."""
+        return self.metric_names == ["pronouns"]
+
+    def parts(self, metric: str) -> dict[str, Figures]:
+        """Return the figures of each part of a metric: its entity types, or its groups of pronouns."""
+        names = map(split_name, self.counts)
+        return {part: self.figures(counts_name(metric, part)) for of, part in names if part and of == metric}
 
     def describe(self) -> str:
         """The main settings in one plain line."""

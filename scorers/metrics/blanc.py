@@ -9,7 +9,9 @@ from harness.scorers.arrays import Floats, Numbers, ratio, sums
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.overlap import SharedMentions
 from harness.scorers.matching.repeats import distinct_pair_counts
-from harness.scorers.metrics.ratios import ratio_denominators, recall_precision_f1
+from harness.scorers.metrics.ratios import ratio_denominators, recall_denominator, recall_precision_f1
+
+_LINKS, _NON_LINKS, _DECIDING = slice(0, 4), slice(4, 8), slice(8, 10)
 
 
 def count(batch: Batch) -> Floats:
@@ -53,3 +55,8 @@ def denominators(totals: Floats) -> dict[str, Floats]:
     """Only the classes of pairs that count towards the mean are added up."""
     counted = totals[..., 8:] > 0
     return ratio_denominators(totals[..., :4] * counted[..., :1] + totals[..., 4:8] * counted[..., 1:])
+
+
+def key_total(totals: Floats) -> Floats:
+    """Return the number of the key's pairs of mentions, of both classes."""
+    return recall_denominator(totals[..., _LINKS]) + recall_denominator(totals[..., _NON_LINKS])

@@ -5,7 +5,7 @@ import numpy as np
 from harness.scorers.arrays import Floats
 from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics import b3, ceaf, muc
-from harness.scorers.metrics.ratios import ratio_denominators, recall_precision_f1
+from harness.scorers.metrics.ratios import ratio_denominators, recall_denominator, recall_precision_f1
 
 
 def count(batch: Batch) -> Floats:
@@ -19,3 +19,8 @@ def score(totals: Floats) -> dict[str, Floats]:
 def denominators(totals: Floats) -> dict[str, Floats]:
     """The official mean stands as long as any of its three parts is defined."""
     return {"f1": np.sum([ratio_denominators(part)["f1"] for part in np.split(totals, 3, axis=-1)], axis=0)}
+
+
+def key_total(totals: Floats) -> Floats:
+    """Return the key's links, mentions and entities, added up."""
+    return np.asarray(np.sum([recall_denominator(part) for part in np.split(totals, 3, axis=-1)], axis=0))

@@ -8,7 +8,9 @@ from corefio.document import Span
 from corefio.formats.gap.key import GapAnswers, GapExample
 from harness.scorers.arrays import Floats
 from harness.scorers.matching.batch import Batch
-from harness.scorers.metrics.ratios import recall_precision_f1
+from harness.scorers.metrics.ratios import recall_denominator, recall_precision_f1
+
+_MASCULINE, _FEMININE = slice(0, 4), slice(4, 8)
 
 
 def check_protocol(key: Document, response: object, protocol: str) -> None:
@@ -56,6 +58,11 @@ def score_bias(totals: Floats) -> dict[str, Floats]:
     masculine, feminine = (recall_precision_f1(half)["f1"] for half in (totals[..., :4], totals[..., 4:]))
     defined = (masculine > 0) & (feminine > 0)
     return {"ratio": np.divide(feminine, masculine, out=np.full(np.shape(masculine), np.nan), where=defined)}
+
+
+def key_total_of_both(totals: Floats) -> Floats:
+    """Return recall's denominator over both genders, from the counts of `count_by_gender`."""
+    return recall_denominator(totals[..., _MASCULINE] + totals[..., _FEMININE])
 
 
 def answers_of(key: GapExample, response: Document) -> tuple[bool | None, ...]:

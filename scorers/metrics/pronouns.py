@@ -111,3 +111,8 @@ def denominators(totals: Floats) -> dict[str, Floats]:
         "strict_f1": instances,
         "accuracy": anaphoric,
     }
+
+
+def key_total(totals: Floats) -> Floats:
+    """Return the number of the key's pronouns that have an antecedent."""
+    return denominators(totals)["accuracy"]

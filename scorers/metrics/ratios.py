@@ -32,3 +32,8 @@ def ratio_denominators(totals: Floats) -> dict[str, Floats]:
     """F1 is a true 0 when only one side is empty, since it is twice the matches over both sides' sizes."""
     _, wanted, _, given = np.moveaxis(totals, -1, 0)
     return {"recall": wanted, "precision": given, "f1": wanted + given}
+
+
+def recall_denominator(totals: Floats) -> Floats:
+    """Return how much the key has to find."""
+    return ratio_denominators(totals)["recall"]

@@ -53,3 +53,9 @@ def score(totals: Floats) -> dict[str, Floats]:
         "error": error,
         "false_alarm": false_alarm,
     }
+
+
+def key_total(totals: Floats) -> Floats:
+    """Return the value of the key's entities."""
+    key_value, *_costs = np.moveaxis(totals, -1, 0)
+    return np.asarray(key_value)
