@@ -1,11 +1,17 @@
-"""The registry of file formats. Each is a module, imported only when needed, that has
+"""The registry of the file formats that can be read, with what the rest of the code must know about each.
 
-- `recognises(source) -> bool`, which judges by content, and
-- `read(source) -> Iterator[Document]`.
+A format's reader is a module of this package, which is imported only when it is needed. It has two functions:
+
+- `recognises(source) -> bool` says whether a file is in the format, judging by its content.
+- `read(source) -> Iterator[Document]` yields the file's documents.
+
+Code outside a format's own module never tests the format's name. It asks `format_of(document)` for a
+property instead, so that a new format takes only a module and an entry in `FORMATS`.
 """
 
 from collections.abc import Iterator
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from corefio.document import Document
@@ -14,46 +20,113 @@ from corefio.problems import InputError
 
 
 class Format(NamedTuple):
+    """A file format: where its reader is, and how its documents differ from those of other formats."""
+
     name: str
     module: str
+    """The reader is this module of `corefio.formats`."""
     protocol: str = "conll2012"
-    """The protocol of the official scorer that reads such a key."""
+    """A key in this format is scored under this protocol unless the user chooses another."""
     is_dialect: bool = False
-    """If so, another entry recognises it, and the module's `read` is also given this name."""
+    """Another entry recognises the format, and the reader's `read` is also given the format's name."""
+
+    names_heads: bool = False
+    """The format can name each mention's head. It is the one that corefud-scorer reads."""
+    is_read_by_scorer_pl: bool = False
+    """The format is the one that scorer.pl reads, which has its own rules for a repeated mention."""
+    has_unread_annotation: bool = False
+    """A parsed file has annotation that `Document` does not keep, so writing it afresh loses some."""
+    holds_empty_nodes: bool = False
+    """The format can hold empty nodes, so a document without any really has none."""
+    empty_nodes_follow_parents: bool = False
+    """An empty node stands right behind its syntactic parent, and its relation is not given."""
+    counts_characters: bool = False
+    """A mention's start and end count the characters of a source text, and there are no words."""
+    has_labels_for_words: bool = False
+    """There is no text. Each "word" of a document is the id of one of its mentions."""
+    has_conll_tokens: bool = False
+    """Sentences and tokens are counted as in the CoNLL-2012 file of the same text."""
+    may_alter_words: bool = False
+    """A word may have lost its case, accents or inner spaces, or have been replaced by [UNK]."""
+    holds_only_answers: bool = False
+    """A document answers questions about the key, and so has neither words nor mentions."""
+
+    has_unique_ids: bool = False
+    """A header names each document, so two documents with one id are a fault."""
+    may_repeat_file_name: bool = False
+    """In a file that gives no ids, every document takes the file's name as its id."""
+    ids_end_in_part: bool = False
+    """An id such as `x_1` stands for part 1 of the CoNLL-2012 document `x`."""
 
     def recognises(self, source: Source) -> bool:
-        return not self.is_dialect and bool(import_module(f"{__name__}.{self.module}").recognises(source))
+        """Return whether the file's content is in this format."""
+        return not self.is_dialect and bool(self._reader().recognises(source))
 
     def read(self, source: Source) -> Iterator[Document]:
-        read = import_module(f"{__name__}.{self.module}").read
-        yield from read(source, self.name) if self.is_dialect else read(source)
+        """Yield the documents of a file in this format."""
+        if self.is_dialect:
+            yield from self._reader().read(source, self.name)
+        else:
+            yield from self._reader().read(source)
+
+    def _reader(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.module}")
 
 
-_JSON_DIALECTS = (
-    "e2e spanbert wl-coref fastcoref fastcoref-tokens fastcoref-eval maverick allennlp preco crac-json "
-    "scorch corenlp"
+_JSON = "json.reader"
+
+# Recognition tries the formats in this order.
+_ENTRIES = (
+    Format(
+        "conll2012",
+        "conll2012.reader",
+        is_read_by_scorer_pl=True,
+        has_conll_tokens=True,
+        has_unique_ids=True,
+        may_repeat_file_name=True,
+    ),
+    Format("webanno", "webanno.reader"),  # With ten columns, its rows look like CoNLL-U's.
+    Format(
+        "conllu",
+        "conllu.reader",
+        protocol="corefud",
+        names_heads=True,
+        has_unread_annotation=True,
+        holds_empty_nodes=True,
+        has_unique_ids=True,
+    ),
+    Format("json", _JSON),
+    Format("e2e", _JSON, is_dialect=True, ids_end_in_part=True),
+    Format("spanbert", _JSON, is_dialect=True, ids_end_in_part=True, may_alter_words=True),
+    Format("wl-coref", _JSON, is_dialect=True),
+    Format("fastcoref", _JSON, is_dialect=True),
+    Format("fastcoref-tokens", _JSON, is_dialect=True),
+    Format("fastcoref-eval", _JSON, is_dialect=True),
+    Format("maverick", _JSON, is_dialect=True),
+    Format("allennlp", _JSON, is_dialect=True),
+    Format("preco", _JSON, is_dialect=True),
+    Format("crac-json", _JSON, is_dialect=True, holds_empty_nodes=True, empty_nodes_follow_parents=True),
+    Format(
+        "scorch",
+        _JSON,
+        is_dialect=True,
+        has_labels_for_words=True,
+        has_conll_tokens=True,
+        may_repeat_file_name=True,
+    ),
+    Format("corenlp", _JSON, is_dialect=True, may_repeat_file_name=True),
+    Format("gap", "gap.key", protocol="gap"),
+    Format("gap-answers", "gap.answers", protocol="gap", holds_only_answers=True),
+    Format("apf", "apf", protocol="ace", counts_characters=True),
+    Format("litbank", "litbank"),
+    Format("brat", "brat.reader"),
+    Format("booknlp", "booknlp"),
+    Format("muc", "muc", has_unique_ids=True, may_repeat_file_name=True),
+    Format(
+        "crac", "crac.reader", holds_empty_nodes=True, empty_nodes_follow_parents=True, may_alter_words=True
+    ),
 )
-
-
-# Tried in this order.
-FORMATS = {
-    entry.name: entry
-    for entry in (
-        Format("conll2012", "conll2012.reader"),
-        Format("webanno", "webanno.reader"),  # with ten columns, its rows look like CoNLL-U's
-        Format("conllu", "conllu.reader", protocol="corefud"),
-        Format("json", "json.reader"),
-        *(Format(name, "json.reader", is_dialect=True) for name in _JSON_DIALECTS.split()),
-        Format("gap", "gap.key", protocol="gap"),
-        Format("gap-answers", "gap.answers", protocol="gap"),
-        Format("apf", "apf", protocol="ace"),
-        Format("litbank", "litbank"),
-        Format("brat", "brat.reader"),
-        Format("booknlp", "booknlp"),
-        Format("muc", "muc"),
-        Format("crac", "crac.reader"),
-    )
-}
+FORMATS = {entry.name: entry for entry in _ENTRIES}
 ALIASES = {
     "conll": "conll2012",
     "conll-2012": "conll2012",
@@ -63,14 +136,23 @@ ALIASES = {
     "jsonlines": "json",
     "e2e-coref": "e2e",
 }
+_BUILT_IN_MEMORY = Format(name="", module="", may_repeat_file_name=True)
+
+
+def format_of(document: Document) -> Format:
+    """Return the format that the document was read from, or a plain one if it was built in memory."""
+    return FORMATS.get(document.origin.format or "", _BUILT_IN_MEMORY)
 
 
 def format_named(name: str) -> Format:
-    chosen = FORMATS.get(ALIASES.get(name.lower(), name.lower()))
+    """Return the format with this name or alias, in any letter case, or raise an InputError."""
+    lowered = name.lower()
+    chosen = FORMATS.get(ALIASES.get(lowered, lowered))
     if chosen is None:
         raise InputError(f"unknown format {name!r}", f"choose from {', '.join(FORMATS)}")
     return chosen
 
 
 def recognise(source: Source) -> Format | None:
+    """Return the first format that recognises the file's content, if any does."""
     return next((entry for entry in FORMATS.values() if entry.recognises(source)), None)
