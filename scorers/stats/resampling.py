@@ -1,8 +1,12 @@
-"""Resampling documents. A resample is a weight for each document, so its totals are a matrix product."""
+"""Drawing random samples of documents, for confidence intervals and significance tests.
+
+A resample gives each document a weight, which is the number of times it was drawn. The summed counts of many
+resamples are then one matrix product, and no document is scored twice.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -21,6 +25,25 @@ Statistic = tuple[Floats, Callable[[Floats], Floats]]
 
 @dataclass(frozen=True)
 class Resampling:
+    """How confidence intervals and significance tests are drawn. The same settings give the same results.
+
+    Args:
+        resamples: The number of bootstrap samples, and of random swaps in a test: from 100 to 1,000,000.
+        seed: The seed of the random draws, a whole number from 0 up.
+        confidence: The level of the intervals, at least 0.5 and below 1.
+
+    Raises:
+        InputError: If a setting is out of its range.
+
+    Example:
+        >>> import harness
+        >>> key = [[[(0, 0), (2, 2), (4, 4)]]] * 8
+        >>> systems = {"mine": harness.score(key, [[[(0, 0), (2, 2)]]] * 8), "best": harness.score(key, key)}
+        >>> resampling = harness.Resampling(resamples=1000, seed=7, confidence=0.99)
+        >>> harness.compare_systems(systems, metrics="muc", resampling=resampling).comparisons[0].p
+        0.0078125
+    """
+
     resamples: int = 10_000
     seed: int = 0
     confidence: float = 0.95
@@ -35,7 +58,7 @@ class Resampling:
 
 
 def bootstrap(statistics: Sequence[Statistic], resampling: Resampling) -> list[Floats]:
-    """Each statistic's values over the same draws of documents, with replacement."""
+    """Return each statistic's values over the same draws of documents, made with replacement."""
 
     def draw(random: np.random.Generator, size: int, documents: int) -> Floats:
         drawn = random.integers(documents, size=(size, documents))
@@ -46,17 +69,17 @@ def bootstrap(statistics: Sequence[Statistic], resampling: Resampling) -> list[F
 
 
 def random_subsets(statistics: Sequence[Statistic], resampling: Resampling) -> list[Floats]:
-    """Each statistic's values over the same subsets, in which each document has an even chance."""
+    """Return each statistic's values over the same subsets, in which each document has an even chance."""
 
     def draw(random: np.random.Generator, size: int, documents: int) -> Floats:
-        bits = random.integers(2**64, size=(size, -(-documents // 64)), dtype=np.uint64).astype("<u8")
+        bits = random.integers(2**64, size=(size, ceil(documents / 64)), dtype=np.uint64).astype("<u8")
         return np.unpackbits(bits.view(np.uint8), axis=1, count=documents).astype(np.float64)
 
     return _resampled(statistics, resampling, draw)
 
 
 def all_subsets(counts: Floats) -> Floats:
-    """The totals of every subset of the rows."""
+    """Return the totals of every subset of the rows."""
     totals = np.zeros((1, counts.shape[1]))
     for row in counts:
         totals = np.vstack([totals, totals + row])
@@ -76,7 +99,7 @@ def _resampled(
     blocks = []
     for size in _block_sizes(resampling.resamples, max(counts.shape)):
         totals = np.split(draw(random, size, len(counts)) @ counts, cuts, axis=1)
-        blocks.append([score(own) for (_, score), own in zip(statistics, totals, strict=True)])
+        blocks.append([score(total) for (_, score), total in zip(statistics, totals, strict=True)])
     return [np.concatenate(values) for values in zip(*blocks, strict=True)]
 
 
@@ -88,14 +111,16 @@ def _block_sizes(total: int, width: int) -> Iterator[int]:
 def interval(
     value: float, draws: Floats, left_out: Floats, sizes: Floats, confidence: float
 ) -> Interval | None:
-    """The percentile interval, stretched about the value to make up for a small or uneven sample.
+    """Return the percentile interval, stretched about the value to make up for a small or uneven sample.
 
     Documents differ much in size, so the bootstrap's spread is too small and itself uncertain. The stretch
     replaces its standard error by the jackknife's, from the values with one document `left_out`, and the
-    normal quantile by Student's, for the effective number of documents of these `sizes`. It tends to 1.
+    normal quantile by Student's, for the effective number of documents of these `sizes`. The stretch tends to
+    1 as the sample grows. There is no interval if fewer than two documents have anything to score.
     """
     draws, left_out = draws[np.isfinite(draws)], left_out[np.isfinite(left_out) & (sizes > 0)]
-    if (documents := len(left_out)) < 2 or not len(draws):
+    documents = len(left_out)
+    if documents < 2 or not len(draws):
         return None
     upper = (1 + confidence) / 2
     low, high = np.quantile(draws, [1 - upper, upper]).tolist()
