@@ -1,4 +1,16 @@
-"""ACE's stand-off XML. Its offsets count characters, and its documents have no words."""
+"""Reading APF, the stand-off XML of the ACE evaluations.
+
+    <source_file SOURCE="newswire">
+      <document DOCID="story">
+        <entity ID="E1" TYPE="PER" SUBTYPE="Individual" CLASS="SPC">
+          <entity_mention ID="E1-1" TYPE="NAM">
+            <extent><charseq START="0" END="8">Dr. Alice</charseq></extent>
+            <head><charseq START="4" END="8">Alice</charseq></head>
+          </entity_mention>
+          ...
+
+The file does not hold the text. Its documents therefore have no words, and mentions count characters.
+"""
 
 import re
 from collections.abc import Collection, Iterator
@@ -6,6 +18,7 @@ from typing import cast
 
 from corefio.document import AceAttributes, Document, Entity, Level, Mention, Origin
 from corefio.files.source import Source
+from corefio.formats.common.companions import is_offset
 from corefio.formats.common.xml_elements import Element, parse
 
 _SUBTYPE_NAMES = {
@@ -22,13 +35,16 @@ SUBTYPES = {entity_type: names.split() for entity_type, names in _SUBTYPE_NAMES.
 CLASSES = ("SPC", "GEN", "NEG", "USP")
 LEVELS = ("NAM", "NOM", "PRO")
 _PAST_THE_END = {"charseq": 0, "charspan": 1}
+"""How far END lies beyond the last character, in each of the elements that locate text."""
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file is XML with a `<source_file>` element."""
     return source.head.lstrip().startswith("<") and re.search(r"<source_file\b", source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield a document for each `<document>` element."""
     root = parse(source)
     if not (documents := root.all("document")):
         raise source.error("there is no <document>", "put one inside <source_file>", root.line)
@@ -48,7 +64,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 class _Reader:
-    """Reads one document, in which IDs are unique."""
+    """A reader of one document, within which IDs must be unique."""
 
     def __init__(self, source: Source, name: str) -> None:
         self.source, self.name = source, name
@@ -75,7 +91,7 @@ class _Reader:
         return Mention(start, end, entity_type, level=level, ace=ace)
 
     def _characters(self, mention: Element, tag: str) -> tuple[int, int, str]:
-        """The first and last character of the head or extent, and its text."""
+        """Return the first and last character of the mention's head or extent, and its text."""
         locators = [child for part in mention.all(tag) for child in part.children]
         if any(locator.tag in ("timespan", "bblist") for locator in locators):
             cause = "this mention lies in audio or an image, and only text can be scored"
@@ -85,7 +101,7 @@ class _Reader:
             self._fault(f"this mention has no {tag}", f"add a <{tag}> that holds a <charseq>", mention)
             return 0, 0, ""
         offsets = [locator.attributes.get(name, "").strip() for name in ("START", "END")]
-        if not all(offset.isdecimal() and len(offset) < 10 for offset in offsets):
+        if not all(map(is_offset, offsets)):
             self._fault("START or END is not an offset", "give both, counting characters from 0", locator)
             return 0, 0, ""
         start, end = int(offsets[0]), int(offsets[1]) - _PAST_THE_END[locator.tag]
@@ -96,6 +112,7 @@ class _Reader:
     def _choice(
         self, element: Element, name: str, allowed: Collection[str], default: str | None = None
     ) -> str:
+        """Return an attribute that must be one of `allowed`. It may be absent only if it has a default."""
         value = element.attributes.get(name, "")
         if value in allowed:
             return value

@@ -1,4 +1,13 @@
-"""BookNLP's output: an .entities table, which counts the rows of a .tokens table."""
+"""Reading BookNLP's output, which is two tab-separated tables.
+
+The .entities file has a row for each mention. COREF numbers its entity, or is -1 for a mention in none.
+
+    COREF  start_token  end_token  prop  cat  text
+    7      0            1          PROP  PER  Emma Woodhouse
+    7      9            9          PRON  PER  her
+
+The numbers count the rows of the .tokens file beside it, which has the words, sentences and tags.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,16 +23,19 @@ from corefio.lazy import Lazy
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file starts with the header of an .entities table."""
     return re.match(r"\s*COREF\s+start_token\s", source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield the one document of an .entities file and its .tokens file."""
     tokens = _Columns(companion(source, ".tokens"), "word")
     words = tuple(tokens.cells("word"))
     counted = tokens.numbers("token_ID_within_document")
-    for row in tokens.rows[counted != np.arange(len(words))][:1]:
+    misnumbered = tokens.rows[counted != np.arange(len(words))]
+    if len(misnumbered):
         cause = "token_ID_within_document does not follow the last row's"
-        tokens.source.fault(cause, "keep every row, in order, numbered from 0", int(row) + 1)
+        tokens.source.fault(cause, "keep every row, in order, numbered from 0", int(misnumbered[0]) + 1)
     yield Document(
         id=source.stem,
         words=words,
@@ -41,7 +53,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 class _Columns:
-    """A table under a header. Nothing is quoted."""
+    """A tab-separated table whose header names its columns. Nothing in it is quoted."""
 
     def __init__(self, source: Source, needed: str) -> None:
         self.source, self.table = source, CellGrid(source.text())
@@ -62,6 +74,7 @@ class _Columns:
         return self.table.numbers(self.rows, self.names.index(name))
 
     def changes(self, name: str) -> tuple[int, ...]:
+        """Return the first row, and each row at which this column takes a new number."""
         return (0, *(np.flatnonzero(np.diff(self.numbers(name))) + 1).tolist())
 
     def _require(self, name: str) -> None:
@@ -70,9 +83,11 @@ class _Columns:
 
 
 def _space_after(tokens: _Columns) -> list[bool]:
-    if not ({"byte_onset", "byte_offset"} <= set(tokens.names) and len(tokens.rows)):
+    has_offsets = "byte_onset" in tokens.names and "byte_offset" in tokens.names
+    if not has_offsets or not len(tokens.rows):
         return []
-    return [*(tokens.numbers("byte_onset")[1:] != tokens.numbers("byte_offset")[:-1]).tolist(), True]
+    starts, ends = tokens.numbers("byte_onset"), tokens.numbers("byte_offset")
+    return [*(starts[1:] != ends[:-1]).tolist(), True]
 
 
 def _entities(table: _Columns, words: tuple[str, ...]) -> tuple[Entity, ...]:
@@ -89,5 +104,6 @@ def _entities(table: _Columns, words: tuple[str, ...]) -> tuple[Entity, ...]:
         else:
             check_quote(table.source, text, " ".join(words[start : end + 1]), line)
             mention = Mention(start, end, types[row] or None, level=LEVELS.get(kinds[row]))
-            entities.setdefault(chains[row] if chains[row] >= 0 else -line, []).append(mention)
+            chain = chains[row] if chains[row] >= 0 else -line  # a singleton gets a number of its own
+            entities.setdefault(chain, []).append(mention)
     return tuple(map(tuple, entities.values()))

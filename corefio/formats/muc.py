@@ -1,4 +1,13 @@
-"""MUC-6 and MUC-7 coreference: SGML with nested COREF tags. It is not XML, so the tags are only scanned."""
+"""Reading the SGML of MUC-6 and MUC-7, which marks mentions in the running text.
+
+    <DOC>
+    <DOCNO> story </DOCNO>
+    <COREF ID="1" MIN="chairman">The new chairman</COREF> said <COREF ID="2" REF="1">he</COREF> would stay.
+    </DOC>
+
+REF links a mention to another. MIN gives the least that a response must cover of it, with alternatives
+separated by `|`. STATUS="OPT" makes it optional. The files are not XML, so the tags are only scanned.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +21,9 @@ from corefio.links import close_links
 from corefio.problems import Notice, describe_place
 
 _TAG = re.compile(
-    r"""<(?:(?P<name>DOCNO|DOCID)>(?P<id>[^<]*+)</(?P=name)\s*+
+    r"""<(?:(?P<name>DOCNO|DOCID)>(?P<id>[^<]*+)</(?P=name)\s*+  # a document's id, with its tags
     |(?P<closes>/?)(?P<tag>[A-Z][\w.-]*+)(?P<attributes>(?:=\s*+"[^"<]*+"|[^<>])*+)
-    |[!?][^<>]*+)>""",
+    |[!?][^<>]*+)>  # a comment or a declaration""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
@@ -23,6 +32,7 @@ _BROKEN_TAG = re.compile(r"</?COREF\b", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file has a COREF tag near its start, or is SGML with a DOC tag."""
     if re.search(r"<COREF\s[^<>]*\bID\s*=", source.head, re.IGNORECASE):
         return True
     return (
@@ -32,9 +42,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield a document for each DOC element, or one for the whole of a file that has none."""
     text = source.text()
     draft, line, done = _Draft(source, 1), 1, 0
-    in_document = wrapped = False
+    in_document = has_doc_tags = False
     for tag in _TAG.finditer(text):
         draft.add_text(text[done : tag.start()], line)
         line += text.count("\n", done, tag.start())
@@ -47,14 +58,14 @@ def read(source: Source) -> Iterator[Document]:
                 yield draft.document()
             else:
                 draft.check_unmarked()
-            in_document, wrapped = not tag["closes"], True
+            in_document, has_doc_tags = not tag["closes"], True
             draft = _Draft(source, line, _attributes(tag["attributes"]).get("DOCNO", ""))
         line += tag[0].count("\n")
         done = tag.end()
     draft.add_text(text[done:], line)
     if in_document:
         source.fault("this document never ends, so the file may be cut short", "add its </DOC>", draft.line)
-    if in_document or not wrapped:
+    if in_document or not has_doc_tags:
         yield draft.document()
     else:
         draft.check_unmarked()
@@ -65,11 +76,14 @@ def _attributes(text: str) -> dict[str, str]:
 
 
 def _plain(text: str) -> str:
+    """Return the text with escapes such as `&amp;` undone."""
     return _CHARACTER.sub(lambda found: unescape(found[0]), text) if "&" in text else text
 
 
 @dataclass(slots=True)
 class _Coref:
+    """A COREF element, with the characters that it covers. The end is -1 until it closes."""
+
     line: int
     attributes: dict[str, str]
     start: int
@@ -96,6 +110,7 @@ class _Draft:
         self.length += len(self.pieces[-1])
 
     def add_tag(self, tag: re.Match[str], line: int) -> None:
+        """Take in a tag. One that is not COREF separates words or, outside a mention, paragraphs."""
         if tag["id"] is not None:
             self.name = self.name or tag["id"].strip()
         elif (tag["tag"] or "").upper() != "COREF":
@@ -112,6 +127,7 @@ class _Draft:
             self._fault("a mention closes here but never opened", "add its <COREF> tag", line)
 
     def check_unmarked(self) -> None:
+        """Report a mention in what turned out to be the text between two documents."""
         if self.corefs:
             self._fault("this mention is outside any document", "put it inside a <DOC>", self.corefs[0].line)
 
@@ -154,7 +170,7 @@ class _Draft:
                 self._notice("a REF names no mention of its document, so it links nothing", coref)
 
     def _minimal(self, text: str, coref: _Coref) -> list[Span]:
-        """Where MIN's strings stand in the mention: as whole words if they can."""
+        """Return the characters at which the strings of MIN stand in the mention."""
         choices = [choice for choice in _plain(coref.attributes.get("MIN", "")).split("|") if choice.strip()]
         mention = text[coref.start : max(coref.end, coref.start)]
         spans = [span for choice in choices for span in _find(choice, mention)]
@@ -170,15 +186,16 @@ class _Draft:
 
 
 def _find(wanted: str, text: str) -> list[Span]:
-    """Every place of a string in a text, whatever the white space in either."""
+    """Return every place of a string in a text, ignoring white space, and as whole words if it can be."""
     places = [place for place, character in enumerate(text) if not character.isspace()]
-    wanted, bare = "".join(wanted.split()), "".join(text.split())
-    spans, at = [], -1
-    while (at := bare.find(wanted, at + 1)) >= 0:
-        spans.append((places[at], places[at + len(wanted) - 1] + 1))
-    whole = [
-        (start, end)
-        for start, end in spans
-        if not any(map(str.isalnum, (text[start - 1 : start], text[end : end + 1])))
-    ]
-    return whole or spans
+    wanted, unspaced = "".join(wanted.split()), "".join(text.split())
+    spans, whole_words = [], []
+    at = unspaced.find(wanted)
+    while at >= 0:
+        start, end = places[at], places[at + len(wanted) - 1] + 1
+        spans.append((start, end))
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if not before.isalnum() and not after.isalnum():
+            whole_words.append((start, end))
+        at = unspaced.find(wanted, at + 1)
+    return whole_words or spans

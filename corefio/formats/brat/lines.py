@@ -1,4 +1,12 @@
-"""The lines of a brat .ann file: its spans, and the links among them that are coreference."""
+"""The lines of a brat .ann file: its spans, and the links among them that are coreference.
+
+    T1  Person 0 5  Alice             a span, which brat calls a text-bound annotation
+    T2  Person 9 12;17 20  the cat    a span in two pieces
+    R1  Coreference Arg1:T2 Arg2:T1   a relation between two spans
+    *   Coreference T1 T2 T3          an equivalence among any number
+
+Attributes, normalisations, events and notes, whose ids start with A, M, N, E or #, are passed over.
+"""
 
 import re
 from typing import NamedTuple
@@ -15,6 +23,8 @@ _LITBANK_RELATIONS = ("cop", "appos")
 
 
 class TextBound(NamedTuple):
+    """A span's line in the file, its label, its pieces in characters, and its own copy of its text."""
+
     line: int
     label: str
     pieces: tuple[Span, ...]
@@ -29,6 +39,8 @@ class _Link(NamedTuple):
 
 
 class Annotations:
+    """The spans of one file by id, the pairs of ids that corefer, and warnings about the relations."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.spans: dict[str, TextBound] = {}
@@ -38,9 +50,9 @@ class Annotations:
             if text := text.strip():
                 self._read(text, line)
         known = set(self.spans)
-        if self._fold_entity_names() or any(
-            _LITBANK_LABEL.fullmatch(span.label) for span in self.spans.values()
-        ):
+        names_entities = self._fold_entity_names()
+        is_litbank = names_entities or any(_LITBANK_LABEL.fullmatch(s.label) for s in self.spans.values())
+        if is_litbank:
             self._declared = [link for link in self._declared if link.name.lower() not in _LITBANK_RELATIONS]
         names, self.notices = coreference_names(
             source,
@@ -55,20 +67,19 @@ class Annotations:
 
     def _read(self, text: str, line: int) -> None:
         if found := _TEXT_BOUND.fullmatch(text):
-            if found[1] in self.spans:
-                self.source.fault(f"the id {found[1][:40]} is used twice", "give each span its own", line)
-            numbers = map(int, found[3].replace(";", " ").split())
-            self.spans[found[1]] = TextBound(
-                line, found[2], tuple(zip(numbers, numbers, strict=True)), found[4] or ""
-            )
+            span_id, label, offsets, quoted = found.groups("")
+            if span_id in self.spans:
+                self.source.fault(f"the id {span_id[:40]} is used twice", "give each span its own", line)
+            numbers = list(map(int, offsets.replace(";", " ").split()))
+            pieces = tuple(zip(numbers[::2], numbers[1::2], strict=True))
+            self.spans[span_id] = TextBound(line, label, pieces, quoted)
             return
         match text.split():
             case ["*", name, *ends] if ends:
-                self._declared.append(_Link(line, name, ends, True))
+                self._declared.append(_Link(line, name, ends, is_equivalence=True))
             case [label, name, one, other, *_] if label.startswith("R"):
-                self._declared.append(
-                    _Link(line, name, [end.rpartition(":")[2] for end in (one, other)], False)
-                )
+                ends = [argument.rpartition(":")[2] for argument in (one, other)]
+                self._declared.append(_Link(line, name, ends, is_equivalence=False))
             case _ if not _SKIPPED.match(text):
                 fix = "write a span such as 'T1<tab>Person 0 5<tab>Alice', a relation or an equivalence"
                 self.source.fault(f"{text[:40]!r} is not a brat annotation", fix, line)
@@ -80,7 +91,10 @@ class Annotations:
             self.links.append((link.ends[0], end))
 
     def _fold_entity_names(self) -> bool:
-        """LitBank's way: a second line on a mention's span is labelled with its entity's name, as Emma-3."""
+        """Turn LitBank's entity names into links, and return whether there were any.
+
+        LitBank puts a second span on each mention, labelled with its entity's name, such as Emma-3.
+        """
         named = {name: span for name, span in self.spans.items() if _LITBANK_ENTITY.fullmatch(span.label)}
         typed = {span.pieces: name for name, span in self.spans.items() if name not in named} if named else {}
         if not any(span.pieces in typed for span in named.values()):

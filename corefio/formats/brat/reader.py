@@ -1,4 +1,12 @@
-"""brat's stand-off files: spans and links in an .ann, which counts the characters of a .txt."""
+"""Reading brat's stand-off files, in which an .ann annotates the .txt beside it.
+
+    T1  Person 0 5    Alice
+    T2  Person 11 14  she
+    R1  Coreference Arg1:T2 Arg2:T1
+
+Offsets count characters, and ends are exclusive. Every span is a mention, and the mentions that coreference
+relations join are an entity.
+"""
 
 import re
 from codecs import BOM_UTF8
@@ -19,11 +27,13 @@ _LABELS_THAT_ARE_NO_TYPE = re.compile(r"mention|markable|entity|referent|span|np
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file starts with an annotation of brat's, or is an empty .ann."""
     unannotated = not source.head.strip() and source.path.suffix == ".ann"
     return unannotated or _FIRST_LINE.match(source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield the one document of an .ann file and its .txt file."""
     annotations = Annotations(source)
     spans = annotations.spans
     text = _annotated_text(companion(source, ".txt"), list(spans.values()))
@@ -40,7 +50,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _annotated_text(source: Source, spans: list[TextBound]) -> str:
-    """The text as saved, unless the mentions' own words show that it gained a BOM or CRs later."""
+    """Return the text as saved, unless the mentions' own words show that it gained a BOM or CRs later."""
     texts = [source.text(keep_line_ends=True)]
     if "\r\n" in texts[0]:
         texts.append(texts[0].replace("\r\n", "\n"))
@@ -57,6 +67,7 @@ def _quote(text: str, span: TextBound) -> str:
 
 
 def _fits(source: Source, span: TextBound, text: str) -> bool:
+    """Return whether the span lies within the text, and report it if it does not agree with the text."""
     for start, end in span.pieces:
         if not start <= end <= len(text):
             cause = f"{start} {end} is not a span of the text's {len(text)} characters"
@@ -71,12 +82,13 @@ def _mention(source: Source, split: SplitText, span: TextBound) -> Mention | Non
     if not pieces:
         source.fault("this mention covers no text", "correct its offsets, or remove it", span.line)
         return None
-    kind, _, label = span.label.partition("_")
+    kind, _, label = span.label.partition("_")  # LitBank's labels, such as PROP_PER, give a level and a type
     level = LEVELS.get(kind) if label else None
     label = label if level else span.label
     entity_type = None if _LABELS_THAT_ARE_NO_TYPE.fullmatch(label.lower()) else label
     if len(pieces) == 1:
         return Mention(*pieces[0], entity_type, level=level)
     words = sorted({word for first, last in pieces for word in range(first, last + 1)})
-    nodes = tuple(words) if len(words) <= words[-1] - words[0] else None
+    is_continuous = len(words) == words[-1] - words[0] + 1
+    nodes = None if is_continuous else tuple(words)
     return Mention(words[0], words[-1], entity_type, level=level, nodes=nodes)

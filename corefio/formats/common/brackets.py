@@ -1,22 +1,28 @@
-"""The order in which writers put the brackets of nested mentions on a word."""
+"""What the writers share: the order of the brackets that mark mentions, and text that is safe in a cell.
+
+A node is whatever a format can put a bracket on: a word or, in some formats, an empty node.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Marked(NamedTuple):
-    """A run of nodes, with the text of its brackets."""
+    """A run of nodes, from the first to the last, with the text of its brackets."""
 
     first: int
     last: int
     opening: str
     closing: str
     alone: str
-    """Stands for both on a run of one node."""
+    """The text that stands for both brackets on a run of one node."""
 
 
 def brackets_by_node(runs: Iterable[Marked]) -> dict[int, list[str]]:
-    """Well nested: what closes comes before what opens, and a run of one node stands innermost."""
+    """Return the brackets on each node, well nested.
+
+    What closes comes before what opens, and a run of one node stands innermost.
+    """
     nodes: dict[int, tuple[list[str], list[str], list[str]]] = {}
     for run in sorted(runs, key=lambda run: (run.first, -run.last)):
         _, openings, alone = nodes.setdefault(run.first, ([], [], []))
@@ -24,7 +30,8 @@ def brackets_by_node(runs: Iterable[Marked]) -> dict[int, list[str]]:
             alone.append(run.alone)
         else:
             openings.append(run.opening)
-            nodes.setdefault(run.last, ([], [], []))[0].append(run.closing)
+            closings, _, _ = nodes.setdefault(run.last, ([], [], []))
+            closings.append(run.closing)
     return {
         node: [*reversed(closings), *openings, *alone] if openings else [*alone, *reversed(closings)]
         for node, (closings, openings, alone) in nodes.items()
@@ -32,5 +39,5 @@ def brackets_by_node(runs: Iterable[Marked]) -> dict[int, list[str]]:
 
 
 def cell(text: str, blank: str = "_") -> str:
-    """Text that cannot break a row."""
+    """Return the text without tabs or line ends, which would break a row, or `blank` if it is empty."""
     return " ".join(text.split()) or blank

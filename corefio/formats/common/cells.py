@@ -1,4 +1,8 @@
-"""Rows and columns of a block of text, found with numpy, so that only the cells asked for become strings."""
+"""The rows and columns of a block of tab-separated text.
+
+Splitting every line in Python would be most of the cost of reading a CoNLL file. Here numpy finds the tabs
+and line ends in the text's bytes, and only the cells that a reader asks for become strings.
+"""
 
 import re
 
@@ -10,11 +14,22 @@ Ints = NDArray[np.int64]
 TAB, NEWLINE, SPACE, HASH = b"\t\n #"
 MAX_DIGITS = 9
 
+# A row whose word is "#", followed by its coreference, as opposed to a comment.
 _HASH_WORD_ROW = re.compile(r"#\S* +(?:[-_]|[\d|]*+[()][\d()|]*+)")
 
 
 class CellGrid:
-    """Lines count from 0. A line with under two tabs is split at spaces too, unless it is a comment."""
+    """An index of the cells of a text, in which every line is a row.
+
+    Rows and columns count from 0. A line with under two tabs is split at spaces too, unless it is a comment.
+    The methods take an array of rows, with either one column for all of them or a column for each.
+
+    Attributes:
+        widths: The number of cells in each row.
+        first_bytes: The first byte of each row, by which comments are told.
+        blank: Whether each row is empty.
+        ends_in_tab: Whether each row ended in tabs. They are cut off, and add no cells.
+    """
 
     def __init__(self, text: str) -> None:
         if "\ufeff" in text:  # files joined with `cat` keep their byte order marks
@@ -22,7 +37,6 @@ class CellGrid:
         self._index(text)
         last_bytes = self._bytes[self._line_ends - 1]
         self.ends_in_tab: NDArray[np.bool_] = last_bytes == TAB
-        """Such tabs are cut off, and the empty cells after them are not counted."""
         padded = _any_of(self.first_bytes, b" \t") | _any_of(last_bytes, b" \t")
         spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
         if padded.any() or spaced.any():
@@ -32,6 +46,7 @@ class CellGrid:
             self._index("\n".join(map(tabbed, lines)))
 
     def _index(self, text: str) -> None:
+        """Find the separators. A newline is put at each end, so that every cell lies between two."""
         self._data = f"\n{text}\n".encode()
         self._bytes = np.frombuffer(self._data, np.uint8)
         separators = np.flatnonzero(self._bytes <= NEWLINE)
@@ -47,22 +62,25 @@ class CellGrid:
         self.blank: NDArray[np.bool_] = self.first_bytes == NEWLINE
 
     def lines(self, rows: Ints) -> list[str]:
+        """Return the whole text of each row."""
         return self._strings(self._bounds(rows, 0)[0], self._line_ends[rows])
 
     def cells(self, rows: Ints, column: int | Ints) -> list[str]:
+        """Return the text in this column of each row."""
         return self._strings(*self._bounds(rows, column))
 
     def lengths(self, rows: Ints, column: int | Ints) -> Ints:
+        """Return the length of each cell, in bytes."""
         starts, ends = self._bounds(rows, column)
         return ends - starts
 
     def holds(self, rows: Ints, column: int | Ints, *characters: str) -> NDArray[np.bool_]:
-        """Whether each cell is just one of these characters."""
+        """Return whether each cell is just one of these characters."""
         starts, ends = self._bounds(rows, column)
         return np.asarray((ends - starts == 1) & _any_of(self._bytes[starts], "".join(characters).encode()))
 
     def numbers(self, rows: Ints, column: int) -> Ints:
-        """Each cell as a whole number, or -1."""
+        """Return each cell as a whole number, or -1 where it is not one."""
         starts, ends = self._bounds(rows, column)
         values = np.zeros(len(rows), np.int64)
         valid = (ends > starts) & (ends - starts <= MAX_DIGITS)
@@ -76,6 +94,7 @@ class CellGrid:
         return np.where(valid, values, -1)
 
     def _bounds(self, rows: Ints, column: int | Ints) -> tuple[Ints, Ints]:
+        """Return the offset of each cell's first byte, and of the byte after its last."""
         cells = self._first_cells[rows] + column
         return self._separators[cells].astype(np.int64) + 1, self._separators[cells + 1].astype(np.int64)
 
@@ -97,9 +116,12 @@ def _any_of(values: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
 
 
 def tabbed(line: str) -> str:
-    """The line with one tab between its cells, and nothing around them."""
+    """Return the line with one tab between its cells, and nothing around them."""
     cells = line.strip(" \t")
-    if not cells or cells.count("\t") > 1 or (cells.startswith("#") and not _HASH_WORD_ROW.fullmatch(cells)):
+    if not cells or cells.count("\t") > 1:
+        return cells
+    is_comment = cells.startswith("#") and not _HASH_WORD_ROW.fullmatch(cells)
+    if is_comment:
         return cells
     # Not str.split(), which would also cut a word at a non-breaking space.
     return "\t".join(filter(str.strip, cells.replace("\t", " ").split(" ")))

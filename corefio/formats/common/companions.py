@@ -1,4 +1,8 @@
-"""The file that holds the text of a stand-off annotation file, and the check that the two agree."""
+"""What the readers of stand-off formats share.
+
+A stand-off file holds only annotations, which point by offsets into a text. That text is in its companion: a
+file beside it with the same stem, as `emma.txt` is to `emma.ann`.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +12,7 @@ from corefio.files.source import Source, as_unicode
 
 
 def companion(source: Source, suffix: str) -> Source:
-    """The file beside `source` with the same stem and this suffix."""
+    """Return the file beside `source` that has the same stem and this suffix."""
     stem = Path(source.path.name.removesuffix(".gz")).stem  # as the file system spells it
     name = stem + suffix
     for spelling in (name, f"{name}.gz", stem + suffix.upper()):
@@ -20,15 +24,15 @@ def companion(source: Source, suffix: str) -> Source:
 
 
 def check_quote(source: Source, quoted: str, found: str, line: int) -> None:
-    """Offsets that have slipped show as a difference from the mention's own copy of its text."""
+    """Report a mention whose own copy of its text, `quoted`, is not what was `found` at its offsets."""
     if quoted and quoted != found and _letters(quoted) != _letters(found):
         cause = f"this mention reads {quoted[:60]!r}, but the text at its offsets is {found[:60]!r}"
         source.fault(cause, "use the text file that was annotated, with its spacing and line ends", line)
 
 
-def offsets(cells: list[str]) -> list[int] | None:
-    """The cells as numbers, if they all are."""
-    return list(map(int, cells)) if all(cell.isdecimal() and len(cell) < 10 for cell in cells) else None
+def is_offset(text: str) -> bool:
+    """Return whether the text is a whole number that is small enough to be a place in a file."""
+    return text.isdecimal() and len(text) < 10
 
 
 def _letters(text: str) -> str:

@@ -1,6 +1,13 @@
-"""What a document may hold beside its words and chains, and how it is fitted to a format that holds less."""
+"""What is lost when a document is written in a format that cannot hold all of it.
 
-from collections.abc import Iterator, Sequence
+Each writer declares the set of `Content` that its format holds. `fit` changes or removes the mentions that
+the format cannot express, and says what was lost, so that the user can be warned.
+
+An empty node stands for a word that is not in the text, such as a dropped pronoun, and a zero is a mention
+headed by one. A position is a word's index or, for an empty node, a fraction between two of those.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum
 from itertools import filterfalse, pairwise
@@ -18,7 +25,7 @@ T = TypeVar("T")
 
 
 class Content(Enum):
-    """The value says what is lost in a format that cannot hold it."""
+    """Something that a document may hold. The value describes it in the warning that it was lost."""
 
     IDS = "document ids"
     SENTENCES = "sentence breaks"
@@ -63,9 +70,9 @@ OF_MENTIONS = WHOLE_MENTIONS | {
     Content.DISCONTINUOUS,
     Content.INTERLEAVED,
 }
-"""All that belongs to the chains, rather than to the text."""
+"""These belong to the chains, rather than to the text."""
 
-_COLUMNS = {
+_ATTRIBUTES = {
     Content.IDS: "id",
     Content.SENTENCE_IDS: "sentence_ids",
     Content.SPEAKERS: "speakers",
@@ -82,8 +89,8 @@ _COLUMNS = {
 
 
 def fit(document: Document, holds: frozenset[Content]) -> tuple[Document, set[Content]]:
-    """The document with only such mentions as the format can write, and all that it loses there."""
-    lost = set(_contents(document)) - holds
+    """Return the document with only such mentions as the format can write, and all that it loses there."""
+    lost = _contents(document) - holds
     entities = []
     for entity in document.entities:
         if Content.CUT_WORDS in lost:
@@ -96,22 +103,27 @@ def fit(document: Document, holds: frozenset[Content]) -> tuple[Document, set[Co
             lost.add(Content.INTERLEAVED)
         if Content.CROSSING not in holds:
             crossing = crossing_mentions(entity, may_touch=Content.TOUCHING in holds)
-            entity = tuple(mention for place, mention in enumerate(entity) if place not in crossing)
+            entity = _without(entity, crossing)
             lost.update(crossing.values())
         elif Content.TANGLED not in holds and (tangled := _tangled(entity)):
-            entity = tuple(mention for place, mention in enumerate(entity) if place not in tangled)
+            entity = _without(entity, tangled)
             lost.add(Content.TANGLED)
-        entities.append(entity)
+        if entity:
+            entities.append(entity)
     empty_nodes = () if Content.EMPTY_NODES in lost else document.empty_nodes
-    document = replace(document, entities=tuple(filter(None, entities)), empty_nodes=empty_nodes)
+    document = replace(document, entities=tuple(entities), empty_nodes=empty_nodes)
     if Content.ACROSS_SENTENCES not in holds and (crossed := _crossed_sentences(document)):
         return _joined(document, crossed), lost | {Content.ACROSS_SENTENCES}
     return document, lost
 
 
-def _contents(document: Document) -> Iterator[Content]:
+def _without(entity: Entity, places: Collection[int]) -> Entity:
+    return tuple(mention for place, mention in enumerate(entity) if place not in places)
+
+
+def _contents(document: Document) -> set[Content]:
     mentions = document.mentions
-    present = {content: bool(attrgetter(name)(document)) for content, name in _COLUMNS.items()} | {
+    present = {content: bool(attrgetter(name)(document)) for content, name in _ATTRIBUTES.items()} | {
         Content.SENTENCES: len(document.sentence_starts) > 1,
         Content.PARAGRAPHS: len(document.paragraph_starts) > 1,
         Content.SPACING: not all(document.space_after[:-1]),
@@ -124,11 +136,11 @@ def _contents(document: Document) -> Iterator[Content]:
         Content.DISCONTINUOUS: any(map(has_gap, filterfalse(cuts_word, mentions))),
         Content.CUT_WORDS: any(map(cuts_word, mentions)),
     }
-    return (content for content, found in present.items() if found)
+    return {content for content, found in present.items() if found}
 
 
 def _one_span(mention: Mention) -> Mention:
-    """The piece that holds the head, as in the CRAC shared tasks; with no head, first word to last."""
+    """Keep the piece that holds the head, as the CRAC shared tasks do. With no head, fill the gaps."""
     start, end = mention.span
     if mention.head is not None:
         words, start, end = set(words_of(mention)), mention.head, mention.head
@@ -140,43 +152,51 @@ def _one_span(mention: Mention) -> Mention:
 
 
 def _interleaved(entity: Entity) -> bool:
+    """Return whether one discontinuous mention of the entity starts before another has ended."""
     extents = sorted(mention.span for mention in entity if has_gap(mention))
     return any(start <= end for (_, end), (start, _) in pairwise(extents))
 
 
 def has_repeats(document: Document) -> bool:
-    """Whether a span is a mention more than once, in one entity or in several."""
+    """Return whether a span is a mention more than once, in one entity or in several."""
     spans = [mention.nodes or mention.span for mention in document.mentions]
     return len(set(spans)) < len(spans)
 
 
 def crossing_mentions(entity: Entity, *, may_touch: bool) -> dict[int, Content]:
-    """The places of the mentions that brackets would pair wrongly with an earlier one."""
+    """Return the mentions, by their place in the entity, that brackets would pair with an earlier one.
+
+    A closing bracket ends its entity's latest opening, so words 1-3 and 2-4 would be read as 1-4 and 2-3.
+    Two mentions touch if one starts on the word where the other ends, which some formats can write.
+    """
     spans = [
-        (mention.positions[0], -mention.positions[-1], place)
+        (mention.positions[0], mention.positions[-1], place)
         for place, mention in enumerate(entity)
         if not has_gap(mention)
     ]
     open_ends: list[float] = []
     crossing = {}
-    for start, negated_end, place in sorted(spans):
+    for start, end, place in sorted(spans, key=lambda span: (span[0], -span[1])):
         while open_ends and (open_ends[-1] < start or (may_touch and open_ends[-1] == start)):
             open_ends.pop()
-        if open_ends and open_ends[-1] < -negated_end:
+        if open_ends and open_ends[-1] < end:
             crossing[place] = Content.TOUCHING if open_ends[-1] == start else Content.CROSSING
         else:
-            open_ends.append(-negated_end)
+            open_ends.append(end)
     return crossing
 
 
 def _tangled(entity: Entity) -> set[int]:
-    """A crossing mention can be written in parts, but not where its entity has another mention in parts."""
+    """Return the places of the crossing mentions that even CoNLL-U cannot write.
+
+    It writes a crossing mention in parts, which fails where the entity has another mention in parts.
+    """
     crossing = crossing_mentions(entity, may_touch=True)
     in_parts = [mention for mention in entity if has_gap(mention)] if crossing else []
     tangled = set()
     for place in crossing:
-        own = entity[place].positions
-        if any(own[0] <= other.positions[-1] and other.positions[0] <= own[-1] for other in in_parts):
+        first, last = entity[place].positions[0], entity[place].positions[-1]
+        if any(first <= other.positions[-1] and other.positions[0] <= last for other in in_parts):
             tangled.add(place)
         else:
             in_parts.append(entity[place])
@@ -184,7 +204,7 @@ def _tangled(entity: Entity) -> set[int]:
 
 
 def within_sentences(document: Document) -> Document:
-    """The document with each mention cut down to the sentence of its head, or else of its first word."""
+    """Return the document with each mention cut to the sentence of its head, or else of its first word."""
 
     def sentence_at(position: float) -> int:
         return document.sentence_of(floor(position + 0.5))
@@ -204,7 +224,7 @@ def within_sentences(document: Document) -> Document:
 
 
 def _crossed_sentences(document: Document) -> set[int]:
-    """Those that start inside a mention."""
+    """Return the sentences that start inside a mention."""
     ends = {
         (document.sentence_of(mention.start), document.sentence_of(mention.end))
         for mention in document.mentions
@@ -213,6 +233,8 @@ def _crossed_sentences(document: Document) -> set[int]:
 
 
 def _joined(document: Document, crossed: set[int]) -> Document:
+    """Return the document with each of the `crossed` sentences joined to the one before it."""
+
     def kept(column: Sequence[T]) -> tuple[T, ...]:
         return tuple(item for sentence, item in enumerate(column) if sentence not in crossed)
 

@@ -1,4 +1,12 @@
-"""Which of an annotation tool's relations are coreference. Only their names can say."""
+"""Deciding which of the relations in a brat or WebAnno file are coreference.
+
+Each annotation project names its own relations, so only the names can say. There are four kinds:
+
+    coreference   Coreference, Anaphora, same_as   always taken
+    vague         Link, refers_to                  taken in a file that has none of the first kind
+    bridging      Bridging, part_of, Subset        never taken, since the ends are not the same entity
+    other         President_of                     never taken
+"""
 
 import re
 from collections.abc import Collection, Iterable
@@ -17,6 +25,9 @@ _IDENTITY = re.compile(
 )
 _NEGATED = re.compile(r"^(?:no |non|not)")
 _VAGUE = re.compile(r"(?:link(?:s|ed)?|chain|rel(?:ation)?|ref(?:ers?|erence|erent)?)(?: ?to)?")
+_BRIDGING = re.compile(r"bridg|split|subset|member|part(?![ai])|whole|associat", re.IGNORECASE)
+
+# What a file turned out to have. Each file leaves one in `Source.seen`, so that a folder is judged whole.
 _NAMED, _GUESSED, _PASSED_OVER = "named coreference", "guessed links", "other relations"
 
 
@@ -28,7 +39,7 @@ def coreference_names(
     unnamed: Collection[str] = (),
     has_links: bool = False,
 ) -> tuple[set[str], list[Notice]]:
-    """Return the names that say coreference or, failing those, that say only that they link, and warnings.
+    """Return the names of the relations to take as coreference, and a warning for each doubtful name.
 
     Args:
         tool: The tool that wrote the file, for messages.
@@ -57,6 +68,7 @@ def coreference_names(
 
 
 def _check_whole_input(source: Source, tool: str) -> None:
+    """Refuse an input whose files disagree, or in which no relation could be taken."""
     if {_NAMED, _GUESSED} <= source.seen:
         cause = "some files name their coreference links, and others have only links with a vague name"
     elif _PASSED_OVER in source.seen and source.seen.isdisjoint({_NAMED, _GUESSED}):
@@ -73,13 +85,11 @@ def _says_coreference(name: str) -> bool:
 
 
 def _as_words(name: str) -> str:
+    """Return a name such as `SameAs` or `same_as` as `same as`."""
     return " ".join(_WORD_OF_NAME.findall(name.replace("é", "e"))).lower()
-
-
-_BRIDGING = re.compile(r"bridg|split|subset|member|part(?![ai])|whole|associat", re.IGNORECASE)
 
 
 @lru_cache
 def is_bridging(label: str) -> bool:
-    """Whether a relation's name says that its ends are related but not the same."""
+    """Return whether a relation's name says that its ends are related but not the same."""
     return _BRIDGING.search(label) is not None

@@ -1,4 +1,8 @@
-"""Words and sentences for formats that give raw text and character offsets."""
+"""Words and sentences for the formats that give raw text and character offsets.
+
+The rules are simple, and follow the Penn Treebank's. Mentions take precedence over them: a word is cut where
+a mention starts or ends inside it, and no sentence starts inside a mention.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -13,11 +17,11 @@ from corefio.lazy import Lazy
 
 _WORD = re.compile(
     r"""(
-      (?:(?:Mrs?|Ms|Dr|St|Prof|Jr|Sr)\.|(?:[A-Z]\.){2,})
-    | \d++(?:[.,:]\d++)++
-    | \w+(?=n['’]t\b) | n['’]t\b | \w++
-    | ['’](?:s|re|ve|ll|d|m)\b
-    | -[LR][RSC]B- | (?<!\S)/[.?](?!\S) | `` | '' | --++ | \.\.++
+      (?:(?:Mrs?|Ms|Dr|St|Prof|Jr|Sr)\.|(?:[A-Z]\.){2,})           # Mr. and U.S.
+    | \d++(?:[.,:]\d++)++                                          # 3.14 and 10:30
+    | \w+(?=n['’]t\b) | n['’]t\b | \w++                            # do, n't and plain words
+    | ['’](?:s|re|ve|ll|d|m)\b                                     # clitics
+    | -[LR][RSC]B- | (?<!\S)/[.?](?!\S) | `` | '' | --++ | \.\.++  # the treebank's punctuation
     | \S
     )""",
     re.VERBOSE,
@@ -27,26 +31,27 @@ _PARAGRAPH_END = re.compile(r"\n[^\S\n]*+\n")
 
 
 class SplitText:
-    """A text split so that each of `spans` starts and ends with a word. Character ends are exclusive."""
+    """A text split so that each of `spans` is whole words. Spans count characters, with exclusive ends."""
 
     def __init__(self, text: str, spans: Iterable[Span]) -> None:
         self._text = text
         self._spans = np.array(list(spans), np.int64).reshape(-1, 2)
         edges = np.cumsum(list(map(len, _WORD.split(text))))  # gaps and words alternate
         starts, ends = edges[:-1:2], edges[1::2]
-        cuts = np.unique(self._spans)
-        cuts = cuts[np.searchsorted(starts, cuts) > np.searchsorted(ends, cuts, "right")]
+        span_edges = np.unique(self._spans)
+        is_inside_word = np.searchsorted(starts, span_edges) > np.searchsorted(ends, span_edges, "right")
+        cuts = span_edges[is_inside_word]
         self._starts: list[int] = np.sort(np.append(starts, cuts)).tolist()
         self._ends: list[int] = np.sort(np.append(ends, cuts)).tolist()
         self.words = tuple(text[start:end] for start, end in zip(self._starts, self._ends, strict=True))
 
     def span(self, start: int, end: int) -> Span | None:
-        """The first and last word of these characters, or None if they are all white space."""
+        """Return the first and last word of these characters, or None if they are all white space."""
         first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
         return (first, last) if first <= last and start < end else None
 
     def fields(self) -> dict[str, Any]:
-        """What a Document holds of the text. No sentence starts inside one of the spans."""
+        """Return the fields of a `Document` that describe the text."""
         starts, ends = np.array(self._starts, np.int64), np.array(self._ends, np.int64)
         paragraphs = self._words_after(_PARAGRAPH_END, starts)
         sentences = self._words_after(_SENTENCE_END, starts)
@@ -59,9 +64,11 @@ class SplitText:
         }
 
     def document(self, **fields: Any) -> Document:
+        """Return a document that has this text, and these other fields."""
         return Document(**(self.fields() | fields))
 
     def _words_after(self, pattern: re.Pattern[str], starts: Ints) -> list[int]:
+        """Return the words that follow a match of the pattern, unless the break is inside a span."""
         words = np.searchsorted(starts, [found.end() for found in pattern.finditer(self._text)])
         words = words[(words > 0) & (words < len(starts))]
         opened = np.searchsorted(np.sort(self._spans[:, 0]), starts[words])

@@ -1,4 +1,7 @@
-"""XML as a tree whose elements know their lines. No entity is expanded, and no DTD is loaded."""
+"""XML as a tree whose elements know their lines, so that a message can point to one.
+
+No XML entity is expanded and no DTD is loaded, so a file cannot make the parser read another.
+"""
 
 from typing import NoReturn
 from xml.parsers import expat
@@ -9,6 +12,8 @@ from corefio.files.source import MAX_NESTING, Source
 
 
 class Element(Struct, gc=False):
+    """An XML element, with the line of its opening tag and the pieces of text directly inside it."""
+
     tag: str
     attributes: dict[str, str]
     line: int
@@ -16,11 +21,12 @@ class Element(Struct, gc=False):
     texts: list[str] = []
 
     def all(self, tag: str) -> list["Element"]:
+        """Return the children that have this tag."""
         return [child for child in self.children if child.tag == tag]
 
 
 def parse(source: Source) -> Element:
-    """The root element."""
+    """Return the file's root element."""
     parser = expat.ParserCreate()
     stack = [Element("", {}, 0)]
 

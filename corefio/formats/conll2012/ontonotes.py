@@ -1,4 +1,12 @@
-"""The columns that OntoNotes has between a word and its coreference. None is read until it is asked for."""
+"""The columns that OntoNotes has between a word and its coreference.
+
+    word   tag   parse bit    lemma  frameset  sense  speaker  named entity
+    Emma   NNP   (TOP(S(NP*)  -      -         -      Jane     (PERSON)
+    left   VBD   (VP*)))      leave  01        1      Jane     *
+
+A parse bit is the part of the sentence's tree that belongs to one word, with a star where the word goes.
+Scoring needs none of these columns, so none is read until it is asked for.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +27,7 @@ _IN_A_LEAF = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 @dataclass(frozen=True)
 class Columns:
-    """Those of one document."""
+    """The columns of one document. `fault` reports a cause and a fix at a row of the table."""
 
     table: CellGrid
     rows: Ints
@@ -28,6 +36,7 @@ class Columns:
     fault: Callable[[str, str, int], None]
 
     def syntax(self) -> Syntax:
+        """Return the tags, lemmas, trees and named entities."""
         return Syntax(
             xpos=Lazy(lambda: self._cells(TAG)),
             lemmas=Lazy(self._lemmas),
@@ -36,24 +45,26 @@ class Columns:
         )
 
     def speakers(self) -> Sequence[str]:
+        """Return the speaker of each sentence."""
         return Lazy(self._speakers)
 
     def _cells(self, column: int) -> list[str]:
-        """Empty if a row lacks the column, or all are blank."""
-        if not len(self.rows) or self.table.widths[self.rows].min() <= column + 1:
+        """Return a cell for each word, or none if a row lacks the column or all its cells are blank."""
+        coreference_columns = self.table.widths[self.rows] - 1
+        if not len(self.rows) or column >= coreference_columns.min():
             return []
-        return (
-            [] if self.table.holds(self.rows, column, *_BLANKS).all() else self.table.cells(self.rows, column)
-        )
+        if self.table.holds(self.rows, column, *_BLANKS).all():
+            return []
+        return self.table.cells(self.rows, column)
 
     def _speakers(self) -> list[str]:
         cells = self._cells(SPEAKER)
-        return (
-            ["" if cells[word] in _BLANKS else cells[word] for word in self.sentence_starts] if cells else []
-        )
+        if not cells:
+            return []
+        return ["" if cells[word] in _BLANKS else cells[word] for word in self.sentence_starts]
 
     def _lemmas(self) -> list[str]:
-        """OntoNotes gives only some, such as those of predicates. The word stands in for the rest."""
+        """Return the lemmas. OntoNotes gives only some, so the word stands in for the rest."""
         cells = self._cells(LEMMA)
         return [word if cell in _BLANKS else cell for word, cell in zip(self.words, cells, strict=False)]
 
@@ -67,25 +78,26 @@ class Columns:
         return trees if all(trees) else []
 
     def _tree(self, sentence: range, bits: list[str], tags: list[str]) -> str:
+        """Return the sentence's tree in the treebank's brackets, or "" if its parse bits are malformed."""
         if len(sentence) == bits[sentence.start : sentence.stop].count("*"):
             return f"(TOP {' '.join(self._leaf(word, tags) for word in sentence)})"  # it was not parsed
         pieces, depth = [], 0
         for word in sentence:
             if not (found := _PARSE_BIT.fullmatch(bits[word])):
                 return self._no_tree(f"{bits[word][:40]!r} is not a parse bit", word)
-            if (depth := depth + found[1].count("(")) > MAX_NESTING:
+            openings, closings = found.groups()
+            depth += openings.count("(")
+            if depth > MAX_NESTING:
                 return self._no_tree(f"the tree is nested deeper than the limit of {MAX_NESTING}", word)
-            depth -= len(found[2])
-            if depth < 0 or (depth == 0) != (word == sentence[-1]):
+            depth -= len(closings)
+            tree_ends, sentence_ends = depth == 0, word == sentence[-1]
+            if depth < 0 or tree_ends != sentence_ends:
                 return self._no_tree("the parse bits do not close where the sentence ends", word)
-            pieces.append(f"{found[1].replace('(', ' (')} {self._leaf(word, tags)}{found[2]}")
+            pieces.append(f"{openings.replace('(', ' (')} {self._leaf(word, tags)}{closings}")
         return "".join(pieces).lstrip()
 
     def _leaf(self, word: int, tags: list[str]) -> str:
-        tag, form = (
-            "_".join(text.translate(_IN_A_LEAF).split()) or "_" for text in (tags[word], self.words[word])
-        )
-        return f"({tag} {form})"
+        return f"({_in_a_leaf(tags[word])} {_in_a_leaf(self.words[word])})"
 
     def _no_tree(self, cause: str, word: int) -> str:
         self.fault(
@@ -94,6 +106,7 @@ class Columns:
         return ""
 
     def _named_entities(self) -> Iterator[tuple[int, int, str]]:
+        """Yield the first word, the last word and the label of each named entity."""
         cells = self._cells(NAMED_ENTITY)
         if not any(cell.startswith("(") for cell in cells):
             return
@@ -103,7 +116,8 @@ class Columns:
             if cell in _BLANKS:
                 continue
             found = _NAME_BIT.fullmatch(cell)
-            opened += [(word, label) for label in found[1].split("(")[1:]] if found else []
+            if found:
+                opened.extend((word, label) for label in found[1].split("(")[1:])
             if not found or len(found[2]) > len(opened):
                 self.fault(f"{cell[:40]!r} neither opens nor closes a named entity", fix, self.rows[word])
                 continue
@@ -112,3 +126,8 @@ class Columns:
                 yield start, word, label
         for word, _ in opened:
             self.fault("a named entity opens here and never closes", fix, self.rows[word])
+
+
+def _in_a_leaf(text: str) -> str:
+    """Return the text without the brackets and spaces that would break a tree."""
+    return "_".join(text.translate(_IN_A_LEAF).split()) or "_"

@@ -1,4 +1,8 @@
-"""Replacing the coreference column of a CoNLL-2012 key, and nothing else."""
+"""Writing a response as its CoNLL-2012 key's own text, with only the coreference column replaced.
+
+The official scorer, scorer.pl, pairs documents by their headers and words by their rows, so it needs both
+exactly as the key has them.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,6 +17,7 @@ _NAMELESS = re.compile(rf"^[ \t]*{BEGIN}[ \t]*$", re.MULTILINE)
 
 
 def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[Notice]) -> Iterator[str]:
+    """Yield the text of each key document, with the chains of its answer."""
     several_files = len({key.source.name for key in keys}) > 1
     for key, answer in zip(keys, answers, strict=True):
         lines = key.text.split("\n")
@@ -25,7 +30,7 @@ def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[
 
 
 def _with_cell(row: str, cell: str | None, has_cell: bool) -> str:
-    """The row with this last column, or with none marked. The key's own way of marking none stays."""
+    """Return the row with this last column, or with no mention, marked as the key marks none."""
     content = row.rstrip(" \t")
     if not has_cell:
         return f"{content}\t{cell}" if cell else row

@@ -1,4 +1,14 @@
-"""Writing CoNLL-2012's twelve columns."""
+"""Writing the twelve columns of CoNLL-2012.
+
+    #begin document (emma); part 000
+    emma  0  0  Emma  NNP  (TOP(S(NP*)  -      -  -  Jane  (PERSON)  (0)
+    emma  0  1  left  VBD  (VP*)))      leave  -  -  Jane  *         -
+
+    #end document
+
+They are the document, part, word number, word, tag, parse bit, lemma, frameset, sense, speaker, named entity
+and coreference. A parse bit is one word's share of its sentence's tree, with a star in the word's place.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -29,17 +39,22 @@ _BIT = re.compile(r"[^*]*\*\)*")
 
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield the text of the documents, a line at a time."""
     for document in documents:
         name, part = _name_and_part(document)
+        name_cell = "_".join(name.lstrip("#").split()) or "-"  # a row that starts with # would be a comment
+        part_cell = part.lstrip("0") or "0"
         yield f"#begin document {written_id(document)}\n"
-        yield from _sentences(
-            document, f"{'_'.join(name.lstrip('#').split()) or '-'}\t{part.lstrip('0') or 0}"
-        )
+        yield from _sentences(document, f"{name_cell}\t{part_cell}")
         yield "#end document\n"
 
 
 def written_id(document: Document) -> str:
-    """scorer.pl pairs documents by the whole header, so one that came from a header must go back to it."""
+    """Return the text that follows `#begin document`.
+
+    The official scorer pairs documents by the whole of it, so an id that came from a header goes back
+    unchanged.
+    """
     if document.origin.format == "conll2012" and document.id != stem_of(document.origin.file or ""):
         return document.id
     name, part = _name_and_part(document)
@@ -47,7 +62,7 @@ def written_id(document: Document) -> str:
 
 
 def chain_cells(document: Document) -> dict[int, str]:
-    """The last column of each word on which a mention starts or ends."""
+    """Return the last column of each word on which a mention starts or ends."""
     brackets = brackets_by_node(
         Marked(mention.start, mention.end, f"({number}", f"{number})", f"({number})")
         for number, entity in enumerate(document.entities)
@@ -78,9 +93,10 @@ def _sentences(document: Document, prefix: str) -> Iterator[str]:
         speaker = cell(document.speakers[number] if document.speakers else "", "-").replace(" ", "_")
         bits = _parse_bits(syntax.trees[number] if syntax.trees else "") or ["*"] * len(sentence)
         for place, word in enumerate(sentence):
+            name = _name_bit(names[word]) if word in names else "*"
             yield (
-                f"{prefix}\t{place}\t{words[word]}\t{tags[word]}\t{bits[place]}\t{lemmas[word]}\t-\t-\t{speaker}"
-                f"\t{_name_bit(names[word]) if word in names else '*'}\t{chains.get(word, '-')}\n"
+                f"{prefix}\t{place}\t{words[word]}\t{tags[word]}\t{bits[place]}\t{lemmas[word]}"
+                f"\t-\t-\t{speaker}\t{name}\t{chains.get(word, '-')}\n"
             )
         yield "\n"
 
@@ -90,7 +106,9 @@ def _parse_bits(tree: str) -> list[str]:
 
 
 def _name_bit(brackets: list[str]) -> str:
-    """One star, between all that opens and all that closes."""
+    """Join a word's named-entity brackets, with one star between all that open and all that close."""
     if len(brackets) == 1:
         return brackets[0]
-    return "".join(text.rstrip("*)") for text in brackets) + "*" + ")" * "".join(brackets).count(")")
+    openings = "".join(text.rstrip("*)") for text in brackets)
+    closings = ")" * "".join(brackets).count(")")
+    return f"{openings}*{closings}"

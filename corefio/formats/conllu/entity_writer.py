@@ -1,9 +1,18 @@
-"""Writing the brackets of CorefUD's `Entity=` attribute, as udapi and the UD validator read them."""
+"""Writing CorefUD's `Entity=` attribute, as udapi and the UD validator read it.
+
+    her     Entity=(e2-person-2(e1-person-1)
+    father  Entity=e2)
+
+An opening bracket gives the entity's id, its type, and which word is the head. A mention that is not one run
+of nodes is written in parts, labelled `e3[1/2]` and `e3[2/2]`.
+
+A node is a word or an empty node, which stands for a word that is not in the text. Nodes count rows, from 0.
+A position is a word's index among the words or, for an empty node, a fraction between two of those.
+"""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from corefio.align.empty_nodes import has_gap
 from corefio.document import Document, Entity, Mention
@@ -21,7 +30,7 @@ _CROSSING = (
 
 
 class EntityWriter:
-    """Writes the documents of one file, in which no two entities may share an id."""
+    """A writer of the documents of one file, in which no two entities may share an id."""
 
     def __init__(self, declaration: str = DECLARATION) -> None:
         self._layout = Layout.of(declaration)
@@ -29,7 +38,7 @@ class EntityWriter:
         self._written = 0
 
     def values(self, document: Document, empty_positions: Iterable[float]) -> dict[float, str]:
-        """The value of `Entity=` by position, in a text that has empty nodes at these positions."""
+        """Return the value of `Entity=` by position, in a text that has empty nodes at these positions."""
         positions = sorted([*range(len(document.words)), *empty_positions])
         nodes = {position: node for node, position in enumerate(positions)}
         marks: list[Marked] = []
@@ -48,6 +57,7 @@ class EntityWriter:
     def _marks(
         self, mention: Mention, name: str, parts: list[range], positions: list[float]
     ) -> Iterator[Marked]:
+        """Yield the brackets of each part of a mention."""
         fields = [""] * (max(self._layout) + 1)
         if self._layout.type >= 0:
             fields[self._layout.type] = _RESERVED.sub("_", mention.type or "")
@@ -65,7 +75,7 @@ class EntityWriter:
 
 
 def invalidities(document: Document) -> Iterator[str]:
-    """What the UD validator will refuse in these chains, however they are written."""
+    """Yield what the UD validator will refuse in these chains, however they are written."""
     if has_repeats(document):
         yield _REPEATED
     if any(map(_has_crossing, document.entities)):
@@ -73,41 +83,50 @@ def invalidities(document: Document) -> Iterator[str]:
 
 
 def _has_crossing(entity: Entity) -> bool:
-    """Whether two mentions share a node, and each has one that the other lacks."""
+    """Return whether two mentions share a node, and each has one that the other lacks."""
     if crossing_mentions(entity, may_touch=False):
         return True
-    in_parts = [set(mention.positions) for mention in entity if has_gap(mention)]
-    every = [set(mention.positions) for mention in entity] if in_parts else []
-    return any(one & other and one - other and other - one for one in in_parts for other in every)
+    discontinuous = [set(mention.positions) for mention in entity if has_gap(mention)]
+    if not discontinuous:
+        return False
+    every = [set(mention.positions) for mention in entity]
+    return any(one & other and one - other and other - one for one in discontinuous for other in every)
 
 
 def _parts(entity: Entity, nodes: dict[float, int]) -> list[list[range]]:
-    """The runs of nodes in which to write each mention, so that an entity's brackets pair as meant."""
+    """Return the runs of nodes in which to write each mention, so that the brackets pair as meant."""
     parts = [_runs([nodes[position] for position in mention.positions]) for mention in entity]
-    tangled = set(crossing_mentions(entity, may_touch=True))
-    divided = [place for place, runs in enumerate(parts) if len(runs) > 1 or place in tangled]
+    crossing = set(crossing_mentions(entity, may_touch=True))
+    divided = [place for place, runs in enumerate(parts) if len(runs) > 1 or place in crossing]
     extents = {place: range(parts[place][0].start, parts[place][-1].stop) for place in divided}
     for place, extent in extents.items():
         # The parts of overlapping mentions cannot be told apart, and to step over an empty node of a mention
         # inside is to cross that mention. One that only steps over empty nodes takes them in instead.
         overlaps = any(other != place and _overlap(extent, extents[other]) for other in divided)
-        own = {node for run in parts[place] for node in run}
-        skipped = set(extent) - own
-        crosses = any(own.intersection(run) and skipped.intersection(run) for runs in parts for run in runs)
+        covered = {node for run in parts[place] for node in run}
+        skipped = set(extent) - covered
+        crosses = any(
+            covered.intersection(run) and skipped.intersection(run) for runs in parts for run in runs
+        )
         if (overlaps or crosses) and not has_gap(entity[place]):
             parts[place] = [extent]
     for place in divided:
         others = [run for runs in parts for run in runs] if len(parts[place]) > 1 else []
-        if place in tangled or any(_cross(run, other) for run in parts[place] for other in others):
+        if place in crossing or any(_cross(run, other) for run in parts[place] for other in others):
             # A closing bracket ends its entity's latest opening, but a part of one node needs none.
             parts[place] = [range(node, node + 1) for run in parts[place] for node in run]
     return parts
 
 
 def _runs(nodes: list[int]) -> list[range]:
-    groups = groupby(enumerate(nodes), lambda pair: pair[1] - pair[0])
-    runs = ([node for _, node in group] for _, group in groups)
-    return [range(run[0], run[-1] + 1) for run in runs]
+    """Group sorted nodes into runs of neighbours."""
+    runs: list[range] = []
+    for node in nodes:
+        if runs and runs[-1].stop == node:
+            runs[-1] = range(runs[-1].start, node + 1)
+        else:
+            runs.append(range(node, node + 1))
+    return runs
 
 
 def _overlap(one: range, other: range) -> bool:

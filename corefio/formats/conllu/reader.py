@@ -1,4 +1,15 @@
-"""CoNLL-U with CorefUD's `Entity=` coreference."""
+"""Reading CoNLL-U with CorefUD's coreference.
+
+    # newdoc id = emma
+    # global.Entity = eid-etype-head-other
+    # sent_id = emma-1
+    1  Emma  Emma   PROPN  NNP  _  2  nsubj  _  Entity=(e1-person-1)
+    2  left  leave  VERB   VBD  _  0  root   _  SpaceAfter=No
+
+A row has ten columns, and the last holds the mentions. A row with an ID such as `3-4` is a multiword token:
+the spelling of two words together. One with an ID such as `3.1` is an empty node, which stands for a word
+that is not in the text, such as a dropped pronoun. Words and empty nodes together are nodes.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,11 +39,13 @@ _EMPTY_NODE = re.compile(r"\d{1,9}\.\d{1,9}")
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file has CoNLL-U's comments near its start, or begins with a row of ten columns."""
     declared = re.search(rf"^(?:{NEWDOC}|#\s*global\.Entity|#\s*sent_id)", source.head, re.MULTILINE)
     return bool(declared or _FIRST_ROW.match(source.head))
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield the file's documents, reading a block of whole documents at a time."""
     layout = None
     for first_line, text in source.blocks(NEWDOC):
         block = _Block(source, CellGrid(text), first_line)
@@ -53,17 +66,28 @@ class _Header:
     layout: Layout | None = None
     by_sentence: dict[str, dict[int, str]] = field(default_factory=dict)
 
+    @property
+    def sentences(self) -> range:
+        return range(self.first_sentence, self.stop_sentence)
+
     def column(self, name: str) -> tuple[str, ...]:
+        """Return a comment's value, such as the speaker, for each sentence, or () if none has it."""
         values = self.by_sentence.get(name)
-        return (
-            tuple(values.get(at, "") for at in range(self.first_sentence, self.stop_sentence))
-            if values
-            else ()
-        )
+        if not values:
+            return ()
+        return tuple(values.get(sentence, "") for sentence in self.sentences)
 
 
 class _Block:
-    """Whole documents, indexed together so that many short ones cost no more than a long one."""
+    """A run of whole documents, indexed together so that many short ones cost no more than a long one.
+
+    Words, nodes and sentences count through the block. A row is a line of the block.
+
+    Attributes:     word_rows: The row of each word. `ids`, `forms` and `parents` also have an item for each.
+    bounds: The first word of each sentence, and then the number of words.     node_rows: The row of each word
+    and empty node.     marked: The nodes whose MISC is long enough to hold a mention.     miscs: The MISC of
+    each of those.
+    """
 
     def __init__(self, source: Source, table: CellGrid, first_line: int) -> None:
         self.source, self.table, self.first_line = source, table, first_line
@@ -77,18 +101,17 @@ class _Block:
         starts = self.ids == 1
         starts[:1] = True
         self.bounds = np.append(np.flatnonzero(starts), len(starts))
-        """The first word of each sentence, and the number of words."""
         self.empty_rows, self.multiword_rows = self._other_rows(rows[ids <= 0])
         self._check_ids()
         self.parents = self._parents()
         self.forms = table.cells(self.word_rows, FORM)
         self._columns: dict[int, list[str]] = {}
-        nodes = np.sort(np.concatenate([self.word_rows, self.empty_rows]))
-        self.node_rows = nodes
-        self.marked = np.flatnonzero(table.lengths(nodes, MISC) > len("Entity="))
-        self.miscs = table.cells(nodes[self.marked], MISC)
+        self.node_rows = np.sort(np.concatenate([self.word_rows, self.empty_rows]))
+        self.marked = np.flatnonzero(table.lengths(self.node_rows, MISC) > len("Entity="))
+        self.miscs = table.cells(self.node_rows[self.marked], MISC)
 
     def _other_rows(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Divide the rows that are not words into those of empty nodes and those of multiword tokens."""
         ids = self.table.cells(rows, ID)
         empty = np.array([_EMPTY_NODE.fullmatch(text) is not None for text in ids], bool)
         multiword = np.array([_MULTIWORD.fullmatch(text) is not None for text in ids], bool)
@@ -102,22 +125,24 @@ class _Block:
             self._fault("this word's ID does not follow the last", "number each sentence's words from 1", row)
 
     def _parents(self) -> Ints:
-        """Counted through the block."""
+        """Return the word that each word depends on, or -1 for none."""
         lengths = np.diff(self.bounds)
         heads = self.table.numbers(self.word_rows, HEAD)
-        bad = (heads > np.repeat(lengths, lengths)) | (heads < 0) & ~self.table.holds(
-            self.word_rows, HEAD, "_"
-        )
+        unreadable = (heads < 0) & ~self.table.holds(self.word_rows, HEAD, "_")
+        bad = unreadable | (heads > np.repeat(lengths, lengths))
         for row in self.word_rows[bad]:
             self._fault("HEAD names no word of this sentence", "give a word's ID, 0 or _", row)
         parents = np.where((heads > 0) & ~bad, np.repeat(self.bounds[:-1], lengths) + heads - 1, -1)
         cyclic = np.flatnonzero(depths(parents) == IN_A_CYCLE)
-        for word in cyclic[np.diff(np.searchsorted(self.bounds, cyclic, "right"), prepend=-1) > 0]:
+        sentences = np.searchsorted(self.bounds, cyclic, "right")
+        is_first_in_sentence = np.diff(sentences, prepend=-1) > 0
+        for word in cyclic[is_first_in_sentence]:
             self._fault("the HEAD column has a cycle", "lead every word to the root", self.word_rows[word])
         parents[cyclic] = -1
         return parents
 
     def headers(self) -> list[_Header]:
+        """Return what the comments say of each document, which also divides the block into documents."""
         lines = np.flatnonzero(self.table.first_bytes == HASH)
         sentences = np.searchsorted(self.word_rows[self.bounds[:-1]], lines).tolist()
         headers = [_Header(0, "", 0)]
@@ -161,9 +186,7 @@ class _Block:
         )
         first_node = int(np.searchsorted(self.node_rows, lines[0])) if len(lines) else 0
         first, last = np.searchsorted(self.marked, (first_node, first_node + len(lines)))
-        paragraphs = header.by_sentence.get("newpar", {}).keys() & range(
-            header.first_sentence, header.stop_sentence
-        )
+        paragraphs = header.by_sentence.get("newpar", {}).keys() & header.sentences
         return Document(
             id=header.id,
             words=tuple(self.forms[start:stop]),
@@ -182,7 +205,7 @@ class _Block:
 
     @staticmethod
     def _sentences(rows: Ints, lines: Ints, bounds: Ints, empty_nodes: dict[int, EmptyNode]) -> list[int]:
-        """The sentence of each node, given the lines of the words and of all nodes."""
+        """Return the sentence of each node, given the lines of the words and of all nodes."""
         sentences = np.searchsorted(rows[bounds[1:-1]], lines, "right")
         sentences[np.searchsorted(lines, list(empty_nodes))] = [
             node.sentence for node in empty_nodes.values()
@@ -190,7 +213,7 @@ class _Block:
         return list(sentences.tolist())
 
     def _empty_nodes(self, start: int, stop: int) -> dict[int, EmptyNode]:
-        """By line. Node 0.1 belongs to the word after it, and the others to the word before."""
+        """Return the empty nodes among these words, by row."""
         if not len(self.empty_rows) or start == stop:
             return {}
         after = self.word_rows[start - 1] if start else -1
@@ -202,11 +225,13 @@ class _Block:
             cells = line.split("\t")
             major, minor = cells[ID].split(".")
             previous = int(np.searchsorted(self.word_rows, row)) - 1
-            leads = int(major) == 0
-            if start <= previous + leads < stop:
-                sentence = np.searchsorted(self.bounds, previous + leads, "right") - 1 - first_sentence
+            # Node 0.1 belongs to the word after it, and the others to the word before.
+            step = 1 if int(major) == 0 else 0
+            word = previous + step
+            if start <= word < stop:
+                sentence = np.searchsorted(self.bounds, word, "right") - 1 - first_sentence
                 fraction = int(minor) / max(10, int(minor) + 1)  # 5.10 comes after 5.9
-                position = previous - start + (leads + fraction) / 2
+                position = previous - start + (step + fraction) / 2
                 nodes[row] = EmptyNode(position, int(sentence), cells[ID], cells[FORM], cells[DEPS])
         return nodes
 
@@ -214,8 +239,8 @@ class _Block:
         def cells(index: int) -> list[str]:
             if index not in self._columns:
                 self._columns[index] = self.table.cells(self.word_rows, index)
-            own = self._columns[index][start:stop]
-            return own if any(cell != "_" for cell in own) else []
+            values = self._columns[index][start:stop]
+            return values if any(cell != "_" for cell in values) else []
 
         def column(index: int) -> Sequence[str]:
             return Lazy(lambda: cells(index))
@@ -236,14 +261,16 @@ class _Block:
         )
 
     def _space_after(self, rows: Ints) -> list[bool]:
+        """Return whether a space follows each word. Within a multiword token none does."""
         spaces = ["SpaceAfter=No" not in misc for misc in self.table.cells(rows, MISC)]
         span = np.searchsorted(self.multiword_rows, (rows[0] - 1, rows[-1])) if len(rows) else (0, 0)
         tokens = self.multiword_rows[slice(*span)]
         for word, line in zip(np.searchsorted(rows, tokens).tolist(), self.table.lines(tokens), strict=True):
             cells = line.split("\t")
             first, last = map(int, cells[ID].split("-"))
-            for place in range(word, min(word + last - first + 1, len(rows))):
-                spaces[place] = place == word + last - first and "SpaceAfter=No" not in cells[MISC]
+            last_word = word + last - first
+            for place in range(word, min(last_word + 1, len(rows))):
+                spaces[place] = place == last_word and "SpaceAfter=No" not in cells[MISC]
         return spaces
 
     def _fault(self, cause: str, fix: str, line: int) -> None:

@@ -1,9 +1,19 @@
-"""Replacing the coreference of a CoNLL-U key, zeros included, and nothing else."""
+"""Writing a response as its CoNLL-U key's own text, with only the coreference replaced.
+
+The official corefud-scorer needs a response to have the key's sentences and words. So every line is kept, and
+only the `Entity=` attributes and the zeros change.
+
+An empty node is a row with an ID such as `3.1`, for a word that is not in the text. A zero is a mention
+headed by one, such as a dropped pronoun. A position is a word's index or, for an empty node, a fraction
+between two of those. The DEPS column holds the enhanced dependencies, which are the only ones that an empty
+node has.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import floor
+from typing import NamedTuple
 
 from corefio.document import Document, EmptyNode
 from corefio.files.key_texts import KeyText
@@ -14,8 +24,14 @@ from corefio.formats.conllu.reader import DEPREL, DEPS, HEAD, ID, MISC, NEWDOC
 from corefio.problems import Notice
 
 Row = list[str]
-Slot = tuple[int, int]
-"""A sentence, and the ID of the word there that an empty node follows: 0 at its start."""
+
+
+class _Anchor(NamedTuple):
+    """The word that an empty node follows, by its sentence and its ID there. The ID is 0 at the start."""
+
+    sentence: int
+    word: int
+
 
 _DECLARED = re.compile(r"^[ \t]*#[ \t]*global\.Entity\b[ \t]*=?[ \t]*(\S*).*", re.MULTILINE)
 _NEWDOC = re.compile(rf"^[ \t]*{NEWDOC}.*", re.MULTILINE)
@@ -25,6 +41,7 @@ _ENHANCED = "the key has no enhanced dependencies, which empty nodes need, so DE
 
 
 def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[Notice]) -> Iterator[str]:
+    """Yield the text of each key document with the chains of its answer, and add warnings to `notices`."""
     declaration = _declaration(keys)
     entities = EntityWriter(declaration)
     several_files = len({key.source.name for key in keys}) > 1
@@ -45,7 +62,7 @@ def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[
 
 
 def _declaration(keys: Sequence[KeyText]) -> str:
-    """The key's, with a field for the type and one for the head where it has none."""
+    """Return the key's `global.Entity` fields, adding the type and the head if it lacks them."""
     declared = next((found[1] for key in keys if (found := _DECLARED.search(key.text))), "")
     fields = (declared or DECLARATION).split("-")
     if len(fields) == 1:
@@ -57,6 +74,7 @@ def _declaration(keys: Sequence[KeyText]) -> str:
 
 
 def _declaring(text: str, declaration: str, is_first: bool) -> str:
+    """Return the text with this declaration in place of its own. Only a first document must have one."""
     comment = f"# global.Entity = {declaration}"
     if _DECLARED.search(text):
         return _DECLARED.sub(lambda found: found[0] if found[1] == declaration else comment, text)
@@ -68,7 +86,7 @@ def _declaring(text: str, declaration: str, is_first: bool) -> str:
 
 
 def _as_one_of_many(text: str, name: str) -> str:
-    """With the id and the final blank line that a document in a file of its own can do without."""
+    """Add the id and the final blank line that a document in a file of its own can do without."""
     comment = f"# newdoc id = {name}"
     if not (newdoc := _NEWDOC.search(text)):
         text = f"{comment}\n{text}"
@@ -101,6 +119,7 @@ class _Rows:
         }
 
     def copy_basic_trees(self) -> None:
+        """Fill each word's DEPS from its HEAD and DEPREL."""
         for row in self._words:
             if "_" not in (row[HEAD], row[DEPREL]):
                 row[DEPS] = f"{row[HEAD]}:{row[DEPREL]}"
@@ -111,7 +130,7 @@ class _Rows:
         added = {node.position: node for node in answer.empty_nodes if node.position not in self.empty_nodes}
         for position, node in added.items():
             self.empty_nodes[position] = ["", cell(node.word), *["_"] * 8]
-        for (_, word), positions in self._by_slot().items():
+        for (_, word), positions in self._by_anchor().items():
             for minor, position in enumerate(positions, 1):
                 self.empty_nodes[position][ID] = f"{word}.{minor}"
 
@@ -125,28 +144,28 @@ class _Rows:
                 self.empty_nodes[node.position][DEPS] = dependencies or "0:root"
 
     def _drop_unused_zeros(self, used: set[float]) -> None:
-        """A key's zero stays if a dependency leads to it, or if a later node's ID counts it."""
+        """Remove the key's zeros that the answer lacks, unless a dependency or a later ID needs one."""
         zeros = {mention.zero.position for mention in self._key.mentions if mention.zero} - used
         if not zeros:
             return
         rows = [*enumerate(self._words), *self.empty_nodes.items()]
         parents = {
-            (self._slot(position)[0], arc.partition(":")[0])
+            (self._anchor(position).sentence, arc.partition(":")[0])
             for position, row in rows
             if "." in row[DEPS]
             for arc in row[DEPS].split("|")
         }
-        last_used = {self._slot(position): position for position in sorted(used)}
-        for slot, positions in self._by_slot().items():
+        last_used = {self._anchor(position): position for position in sorted(used)}
+        for anchor, positions in self._by_anchor().items():
             for position in reversed(positions):
-                is_parent = (slot[0], self.empty_nodes[position][ID]) in parents
-                if position not in zeros or is_parent or position < last_used.get(slot, position):
+                is_parent = (anchor.sentence, self.empty_nodes[position][ID]) in parents
+                if position not in zeros or is_parent or position < last_used.get(anchor, position):
                     break
                 del self.empty_nodes[position]
 
     def _dependencies(self, node: EmptyNode, ids: dict[tuple[int, str], str]) -> str:
-        """Those of the node's that lead to a word or an empty node of its sentence."""
-        length = len(self._key.sentences[self._slot(node.position)[0]])
+        """Return the node's DEPS, without the arcs that lead to no word or empty node of its sentence."""
+        length = len(self._key.sentences[self._anchor(node.position).sentence])
         arcs = []
         for arc in cell(node.dependencies).split("|"):
             parent, _, relation = arc.partition(":")
@@ -157,49 +176,51 @@ class _Rows:
         return "|".join(arcs)
 
     def mark(self, values: dict[float, str]) -> None:
+        """Replace every row's coreference by these values of `Entity=`, which are given by position."""
         for position, row in [*enumerate(self._words), *self.empty_nodes.items()]:
             row[MISC] = _with_entity(row[MISC], values.get(position))
 
     def lines(self) -> Iterator[str]:
-        slots = self._by_slot()
+        """Yield the document's lines, with the empty nodes in their places."""
+        by_anchor = self._by_anchor()
 
-        def empty_rows(slot: Slot) -> list[str]:
-            return ["\t".join(self.empty_nodes[position]) for position in slots.pop(slot, ())]
+        def empty_rows(anchor: _Anchor) -> list[str]:
+            return ["\t".join(self.empty_nodes[position]) for position in by_anchor.pop(anchor, ())]
 
         word = 0
         for line in self._lines:
             if isinstance(line, str):
                 yield line
                 continue
-            slot = self._slot(word)
-            yield from empty_rows((slot[0], 0))
+            anchor = self._anchor(word)
+            yield from empty_rows(_Anchor(anchor.sentence, 0))
             yield "\t".join(line)
             if "-" not in line[ID]:
-                yield from empty_rows(slot)
+                yield from empty_rows(anchor)
                 word += 1
 
-    def _by_slot(self) -> dict[Slot, list[float]]:
-        slots = defaultdict(list)
+    def _by_anchor(self) -> dict[_Anchor, list[float]]:
+        by_anchor = defaultdict(list)
         for position in sorted(self.empty_nodes):
-            slots[self._slot(position)].append(position)
-        return slots
+            by_anchor[self._anchor(position)].append(position)
+        return by_anchor
 
-    def _slot(self, position: float) -> Slot:
+    def _anchor(self, position: float) -> _Anchor:
         sentence = self._key.sentence_of(max(floor(position + 0.5), 0))
-        return sentence, floor(position) - self._key.sentence_starts[sentence] + 1
+        return _Anchor(sentence, floor(position) - self._key.sentence_starts[sentence] + 1)
 
 
 def _with_entity(misc: str, value: str | None) -> str:
-    """The new `Entity=` takes the old one's place, or else its place in the alphabet."""
+    """Return MISC with this `Entity=` in the old one's place, or else in its place in the alphabet."""
     attributes = [] if misc == "_" else misc.split("|")
     if value:
         old = [at for at, attribute in enumerate(attributes) if attribute.startswith("Entity=")]
         later = [at for at, attribute in enumerate(attributes) if attribute > "Entity="]
-        place = (old or later or [len(attributes)])[0]
-        before, after = _other(attributes[:place]), _other(attributes[place:])
+        place = min(old or later, default=len(attributes))
+        before, after = _without_coreference(attributes[:place]), _without_coreference(attributes[place:])
         return "|".join([*before, f"Entity={value}", *after])
-    return "|".join(_other(attributes)) or "_"
+    return "|".join(_without_coreference(attributes)) or "_"
 
 
-def _other(attributes: list[str]) -> list[str]:
+def _without_coreference(attributes: list[str]) -> list[str]:
     return [attribute for attribute in attributes if not attribute.startswith(_COREFERENCE)]

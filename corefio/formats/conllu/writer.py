@@ -1,4 +1,15 @@
-"""Writing CoNLL-U with CorefUD's `Entity=` coreference."""
+"""Writing CoNLL-U with CorefUD's coreference.
+
+    # newdoc id = emma
+    # global.Entity = eid-etype-head-other
+    # sent_id = emma-1
+    # text = Emma left
+    1  Emma  Emma   PROPN  NNP  _  2  nsubj  _  Entity=(e1-person-1)
+    2  left  leave  VERB   VBD  _  0  root   _  _
+
+An empty node, which stands for a word that is not in the text, gets a row with an ID such as `2.1`. Its
+position is a fraction between the indexes of the words around it.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +33,7 @@ HOLDS = frozenset(Content) - {
 
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield the text of the documents, a few lines at a time."""
     entities = EntityWriter()
     for document in documents:
         yield f"# newdoc id = {document.id}\n# global.Entity = {DECLARATION}\n"
@@ -31,10 +43,13 @@ def render(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def written_id(document: Document) -> str:
+    """Return the id that follows `# newdoc`, which can be any."""
     return document.id
 
 
 class _Rows:
+    """The columns of one document, ready to be written."""
+
     def __init__(self, document: Document, entities: EntityWriter) -> None:
         self.document, syntax = document, document.syntax
         self.zeros = {node.position: node for node in document.empty_nodes}
@@ -47,6 +62,7 @@ class _Rows:
         self.spaces = tuple(document.space_after) or (True,) * len(blank)
 
     def sentences(self, prefix: str) -> Iterator[str]:
+        """Yield each sentence's comments and rows. One that has no id is numbered after `prefix`."""
         document, paragraphs = self.document, set(self.document.paragraph_starts)
         for number, words in enumerate(filter(None, document.sentences)):
             if len(paragraphs) > 1 and words.start in paragraphs:
@@ -56,24 +72,28 @@ class _Rows:
             for label, column in (("speaker", document.speakers), ("addressee", document.addressees)):
                 if value := _item(column, number):
                     yield f"# {label} = {value}\n"
-            text = "".join(self.cells[word][0] + " " * self.spaces[word] for word in words)
+            text = "".join(self.cells[word][0] + (" " if self.spaces[word] else "") for word in words)
             yield f"# text = {text.rstrip()}\n"
             yield from self._rows(words)
             yield "\n"
 
     def _rows(self, words: range) -> Iterator[str]:
-        major = minor = 0
-        for node in range(*(bisect_left(self.positions, word - 0.5) for word in (words.start, words.stop))):
-            position = self.positions[node]
+        # An empty node is in the sentence of the word nearest to it.
+        first = bisect_left(self.positions, words.start - 0.5)
+        stop = bisect_left(self.positions, words.stop - 0.5)
+        word_id = empty_id = 0
+        for position in self.positions[first:stop]:
             misc = [f"Entity={self.values[position]}"] if position in self.values else []
             if zero := self.zeros.get(position):
-                minor += 1
-                row = f"{major}.{minor}\t{cell(zero.word)}\t_\t_\t_\t_\t_\t_\t{zero.dependencies}"
+                empty_id += 1
+                row = f"{word_id}.{empty_id}\t{cell(zero.word)}\t_\t_\t_\t_\t_\t_\t{zero.dependencies}"
             else:
-                word, major, minor = words.start + major, major + 1, 0
+                word = words.start + word_id
+                word_id, empty_id = word_id + 1, 0
                 head = max(self.parents[word] - words.start + 1, 0) if self.parents else 0
-                row = "\t".join([str(major), *self.cells[word], str(head), self.relations[word], "_"])
-                misc += [] if self.spaces[word] else ["SpaceAfter=No"]
+                row = "\t".join([str(word_id), *self.cells[word], str(head), self.relations[word], "_"])
+                if not self.spaces[word]:
+                    misc.append("SpaceAfter=No")
             yield f"{row}\t{'|'.join(misc) or '_'}\n"
 
 

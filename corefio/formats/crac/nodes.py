@@ -1,4 +1,10 @@
-"""The CRAC formats' run of words and empty nodes, in which ## marks an empty node."""
+"""The tokens of the CRAC shared task's text and JSON formats, among which `##` marks an empty node.
+
+    Llegó ## tarde
+
+An empty node stands for a word that is not in the text, such as a dropped subject. Words and empty nodes
+together are nodes. A word's position is its index, and an empty node's is a fraction between two of those.
+"""
 
 from collections.abc import Sequence
 from math import floor
@@ -9,19 +15,28 @@ EMPTY_NODE = "##"
 
 
 def behind(word: int, rank: int) -> float:
-    """The position of a word's first, second or later empty node. Word -1 is the start of the text."""
-    return word + ((word < 0) + rank / max(10, rank + 1)) / 2
+    """Return the position of a word's first, second or later empty node. Word -1 is the start of the text."""
+    fraction = rank / max(10, rank + 1)  # it grows with the rank, and stays below 1
+    if word < 0:
+        fraction += 1  # so that the nearest word is the first
+    return word + fraction / 2
 
 
 class Nodes:
-    """An empty node follows its parent. Only a key's sentences can number it: see `empty_nodes.attached`."""
+    """A document's tokens, divided into its words and its empty nodes.
+
+    An empty node follows its parent. The format has no sentences, so the nodes' sentences and ids are
+    provisional until `corefio.align.empty_nodes.attached` takes them from a key.
+    """
 
     def __init__(self, forms: Sequence[str]) -> None:
         self.words = tuple(form for form in forms if not form.startswith(EMPTY_NODE))
         self.zeros: dict[float, EmptyNode] = {}
         self._positions: list[float] = []
+        if len(self.words) == len(forms):
+            return
         words = run = 0
-        for form in forms if len(self.words) < len(forms) else ():
+        for form in forms:
             if form.startswith(EMPTY_NODE):
                 run += 1
                 position = behind(words - 1, run)
@@ -33,6 +48,7 @@ class Nodes:
                 words, run = words + 1, 0
 
     def mention(self, first: int, last: int) -> Mention:
+        """Return the mention that runs from one node to another, both included."""
         if not self.zeros:
             return Mention(first, last)
         positions = self._positions[first : last + 1]

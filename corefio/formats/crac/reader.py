@@ -1,4 +1,10 @@
-"""The text of CRAC 2025's LLM track: a document a line, with brackets such as `word|[e1` and `word|e1]`."""
+"""Reading the plain text of CRAC 2025's track for language models, which has a document on each line.
+
+    Emma|[e1 Woodhouse|e1] loved her|[e1],[e2 father|e2] .
+
+After a word and a bar, `[e1` opens a mention of entity e1, `e1]` closes one, and `[e1]` does both. A token
+that starts with `##` is an empty node, such as a dropped pronoun. Documents have no ids and no sentences.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,12 +20,13 @@ _MEANT_AS_ITEMS = re.compile(r"\[[\w.]*\d|\d\]")
 
 
 def recognises(source: Source) -> bool:
-    """Text with no mention near its start has only its name to tell it by."""
+    """Return whether a mention is marked near the start or, failing that, the file is a lone .txt."""
     named_as_text = source.alone and source.name.removesuffix(".gz").lower().endswith(".txt")
     return named_as_text or _MARKED.search(source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield a document for each line that is not blank."""
     for first_line, block in source.blocks(r"[^\n]"):
         for line, text in enumerate(block.split("\n"), first_line):
             if text.strip():
@@ -27,13 +34,13 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def reads_as_markup(word: str) -> bool:
-    return word.startswith(EMPTY_NODE) or (
-        "|" in word and bool(_MEANT_AS_ITEMS.search(word.rpartition("|")[2]))
-    )
+    """Return whether a word would be taken for an empty node, or for a word with brackets."""
+    _, bar, suffix = word.rpartition("|")
+    return word.startswith(EMPTY_NODE) or bool(bar and _MEANT_AS_ITEMS.search(suffix))
 
 
 class _Line:
-    """Nodes are the words and the empty nodes, counted together."""
+    """The line of one document. Its nodes are the words and the empty nodes, counted together."""
 
     def __init__(self, source: Source, line: int, text: str) -> None:
         self.source, self.line = source, line
@@ -55,6 +62,7 @@ class _Line:
         )
 
     def _split(self, node: int) -> None:
+        """Separate a token such as `her|[e1],[e2` into its word and its brackets."""
         form, _, suffix = self.forms[node].rpartition("|")
         if form and _ITEMS.fullmatch(suffix):
             self.forms[node], self.items[node] = form, suffix.split(",")
@@ -69,16 +77,14 @@ class _Line:
             for item in items:
                 name = item.strip("[]")
                 mentions, stack = entities.setdefault(name, []), opened.setdefault(name, [])
-                if item[0] == "[":
+                opens, closes = item[0] == "[", item[-1] == "]"
+                if opens:
                     stack.append(node)
-                if item[-1] == "]" and stack:
+                if closes and stack:
                     mentions.append(self.nodes.mention(stack.pop(), node))
-                elif item[-1] == "]":
-                    self._fault(
-                        f"closes a mention of {name} that never opened",
-                        f"add [{name} to its first word",
-                        node,
-                    )
+                elif closes:
+                    cause = f"closes a mention of {name} that never opened"
+                    self._fault(cause, f"add [{name} to its first word", node)
         for node, name in sorted((node, name) for name, stack in opened.items() for node in stack):
             self._fault(f"opens a mention of {name} that never closes", f"add {name}] to its last word", node)
         return tuple(tuple(mentions) for mentions in entities.values() if mentions)

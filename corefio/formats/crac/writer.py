@@ -1,4 +1,9 @@
-"""Writing the text of CRAC 2025's LLM track."""
+"""Writing the plain text of CRAC 2025's track for language models, which has a document on each line.
+
+    Emma|[e1 Woodhouse|e1] loved her|[e1],[e2 father|e2] .
+
+An empty node, such as a dropped pronoun, is written as `##` behind the word that it depends on.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,6 +18,7 @@ HOLDS = frozenset({Content.EMPTY_NODES, Content.TOUCHING, Content.ACROSS_SENTENC
 
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield a line for each document."""
     for document in documents:
         yield " ".join(_forms(behind_parents(document))) + "\n"
 
@@ -36,6 +42,6 @@ def _forms(document: Document) -> Iterator[str]:
 
 
 def _in_order(items: list[str]) -> list[str]:
-    """Sorted, as in the task's data, but an entity closes one mention before it opens the next."""
+    """Sort a word's brackets as the task's data does, but close an entity's mention before its next opens."""
     reopened = {f"{item[1:]}]" for item in items if not item.endswith("]")}
     return sorted(items, key=lambda item: (item not in reopened, item))

@@ -1,4 +1,11 @@
-"""GAP's key: a row for each text, with a pronoun and two names that it may refer to."""
+"""Reading GAP's key, a table in which each row has a text, a pronoun and two names that it may refer to.
+
+    ID      Text                    Pronoun  Pronoun-offset  A    A-offset  A-coref  B    B-offset  B-coref
+    test-1  Ann met Sue. She left.  She      13              Ann  0         TRUE     Sue  8         FALSE
+
+Offsets count characters. A response may be the same table, with its answers in place of the gold ones or in
+added columns such as A-pred and B-pred.
+"""
 
 import csv
 import io
@@ -8,6 +15,7 @@ from dataclasses import dataclass
 
 from corefio.document import Document, Entity, Mention, Origin, Span
 from corefio.files.source import Source
+from corefio.formats.common.companions import is_offset
 from corefio.formats.common.tokenization import SplitText
 from corefio.problems import InputError
 
@@ -23,22 +31,28 @@ _PREDICTED = re.compile(rf"([ab])(?:[-_ ]coref)?[-_ ]{_SYSTEM}|{_SYSTEM}[-_ ]([a
 
 @dataclass(frozen=True, kw_only=True)
 class GapAnswers(Document):
+    """A document that says which of GAP's two names its pronoun refers to."""
+
     answers: tuple[bool | None, ...] = (None, None)
-    """Whether the pronoun refers to A, and to B. None is a missing or unreadable answer."""
+    """These say whether the pronoun refers to A, and to B. None is a missing or unreadable answer."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GapExample(GapAnswers):
+    """A whole row of GAP's key: the answers, the text, and the words of the pronoun and of the names."""
+
     pronoun: Span
     names: tuple[Span, ...]
     gender: str
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file starts with a header that has the columns Text and Pronoun."""
     return _HEADER.match(source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield a `GapExample` for each row."""
     header = _HEADER.match(source.head)
     rows = csv.reader(io.StringIO(source.text()), delimiter=header[1] if header else "\t")
     try:
@@ -65,7 +79,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def predicted_columns(names: Sequence[str]) -> list[int] | None:
-    """Where a header has a system's answers for A and B, under names such as A-pred or predicted_B."""
+    """Return the columns of a system's answers for A and B, if a header has names such as A-pred."""
     found = {
         (match[1] or match[2]).lower(): column
         for column, name in enumerate(names)
@@ -75,6 +89,7 @@ def predicted_columns(names: Sequence[str]) -> list[int] | None:
 
 
 def _check_no_other_answers(row: dict[str, str]) -> None:
+    """Refuse a response with further columns of TRUE and FALSE, since A-coref may then be the gold."""
     others = [name for name in row if name not in _GOLD_COLUMNS and row[name].strip().lower() in ANSWERS]
     if len(others) > 1 and not any("gold" in name for name in others):
         raise InputError(
@@ -110,15 +125,16 @@ def _example(row: dict[str, str], answer_names: Sequence[str], origin: Origin) -
 def answered_entities(
     pronoun: Span, names: Sequence[Span], answers: Sequence[bool | None]
 ) -> tuple[Entity, ...]:
-    """The pronoun with the names that are TRUE, and each other name alone."""
+    """Return an entity of the pronoun with the names that are TRUE, and a singleton for each other name."""
     named = [(Mention(*name, level="NAM"), answer) for name, answer in zip(names, answers, strict=True)]
     chain = (*(name for name, answer in named if answer), Mention(*pronoun, level="PRO"))
     return chain, *((name,) for name, answer in named if not answer)
 
 
 def _characters(row: dict[str, str], name: str) -> Span:
+    """Return the characters of the pronoun or of a name, with an exclusive end."""
     quoted, offset = row[name].strip(), row[f"{name}-offset"].strip()
-    if not (offset.isdecimal() and len(offset) < 10 and row["text"].startswith(quoted, int(offset))):
+    if not (is_offset(offset) and row["text"].startswith(quoted, int(offset))):
         cause = f"the text does not have {quoted[:40]!r} at offset {offset[:20]}"
         raise InputError(cause, "count characters from 0, in the text as it was published")
     return int(offset), int(offset) + len(quoted)

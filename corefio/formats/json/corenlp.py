@@ -1,4 +1,11 @@
-"""CoreNLP's JSON. Sentences and tokens count from 1, and ends are exclusive."""
+"""Reading the JSON that Stanford CoreNLP writes.
+
+    {"docId": "emma.txt",
+     "sentences": [{"tokens": [{"word": "Emma"}, {"word": "left"}]}],
+     "corefs": {"1": [{"sentNum": 1, "startIndex": 1, "endIndex": 2, "headIndex": 1, "type": "PROPER"}]}}
+
+Sentences and their tokens count from 1, and ends are exclusive.
+"""
 
 from itertools import accumulate
 
@@ -29,6 +36,7 @@ class _Mention(Struct, rename="camel", gc=False):
 
 
 def read(record: Record, spans: Spans) -> Document:
+    """Return the record's document, which is named for its file if it has no `docId`."""
     named = isinstance(record.fields.get("docId"), str)
     record.id = (record.fields["docId"] if named else record.source.stem).removesuffix(".txt")
     sentences = [sentence.tokens for sentence in record.get(spans.text, list[_Sentence])]
@@ -45,8 +53,10 @@ def read(record: Record, spans: Spans) -> Document:
 
 
 def _mention(record: Record, given: _Mention, edges: list[int]) -> Mention | None:
+    """Return the mention, or None if it is faulty. `edges` has each sentence's first word, then the end."""
     sentence, start, end, head = given.sent_num, given.start_index, given.end_index, given.head_index
-    if not (0 < sentence < len(edges) and 0 < start < end <= edges[sentence] - edges[sentence - 1] + 1):
+    length = edges[sentence] - edges[sentence - 1] if 0 < sentence < len(edges) else 0
+    if not 1 <= start < end <= length + 1:
         cause = f"the mention from {start} to {end} lies outside sentence {sentence}"
         record.fault(cause, "count sentences and tokens from 1, with an exclusive end")
         return None

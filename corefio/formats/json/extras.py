@@ -1,6 +1,13 @@
-"""What our JSON lines hold beyond e2e-coref's fields. It sits in one field, which other tools pass over."""
+"""What the JSON lines that we write hold beyond e2e-coref's fields.
+
+    {"doc_key": "emma", "sentences": [["Emma", "left", "."]], "clusters": [[[0, 0]]],
+     "harness": {"genre": "fiction", "no_space_after": [1]}}
+
+It all sits in one field, which other tools pass over.
+"""
 
 from dataclasses import replace
+from itertools import chain
 
 from msgspec import Struct
 
@@ -11,6 +18,8 @@ FIELD = "harness"
 
 
 class Extras(Struct, omit_defaults=True):
+    """The parts of a document for which e2e-coref has no field. Empty ones are not written."""
+
     genre: str | None = None
     paragraph_starts: tuple[int, ...] = ()
     no_space_after: tuple[int, ...] = ()
@@ -18,19 +27,19 @@ class Extras(Struct, omit_defaults=True):
     addressees: tuple[str, ...] = ()
     empty_nodes: tuple[EmptyNode, ...] = ()
     entities: tuple[Entity, ...] = ()
-    """The clusters again, if any mention has more than a span."""
+    """These repeat the clusters in full, if any mention has more than a span, such as a head or a type."""
 
 
 def with_extras(record: Record, document: Document, clusters_field: str) -> Document:
+    """Return the document with the record's extras, if it has any. Its chains came from `clusters_field`."""
     if FIELD not in record.fields:
         return document
     extras = record.get(FIELD, Extras)
     # They describe the gold, so a system's answer written over or beside it must not inherit them.
     described = clusters_field == "clusters" and _spans(extras.entities) == _spans(document.entities)
     entities = extras.entities if described else document.entities
-    if not _fits(extras, document) or (
-        described and not all(_is_sound(m, extras) for e in entities for m in e)
-    ):
+    mentions_fit = not described or all(_fits_its_span(mention, extras) for mention in chain(*entities))
+    if not _fits_the_text(extras, document) or not mentions_fit:
         raise record.error(f"the field {FIELD!r} does not fit this document's text", "remove that field")
     joined = set(extras.no_space_after)
     return replace(
@@ -49,29 +58,29 @@ def _spans(entities: tuple[Entity, ...]) -> list[list[tuple[int, int]]]:
     return [[mention.span for mention in entity] for entity in entities]
 
 
-def _fits(extras: Extras, document: Document) -> bool:
-    sentences = len(document.sentence_starts)
-    return (
-        {len(extras.sentence_ids), len(extras.addressees)} <= {0, sentences}
-        and all(0 < word < len(document.words) for word in extras.paragraph_starts)
-        and all(
-            -0.5 < node.position < len(document.words) - 0.5
-            and node.position % 1
-            and 0 <= node.sentence < sentences
-            for node in extras.empty_nodes
-        )
-    )
+def _fits_the_text(extras: Extras, document: Document) -> bool:
+    sentences, words = len(document.sentence_starts), len(document.words)
+    if any(column and len(column) != sentences for column in (extras.sentence_ids, extras.addressees)):
+        return False
+    for node in extras.empty_nodes:
+        is_between_words = -0.5 < node.position < words - 0.5 and node.position % 1 != 0
+        if not is_between_words or not 0 <= node.sentence < sentences:
+            return False
+    return all(0 < word < words for word in extras.paragraph_starts)
 
 
-def _is_sound(mention: Mention, extras: Extras) -> bool:
-    """Whether all that it says lies within its span."""
-    words = [*(word for span in mention.minimal for word in span), mention.head or mention.start]
-    nodes = mention.nodes
+def _fits_its_span(mention: Mention, extras: Extras) -> bool:
+    """Return whether the mention's head, minimal spans and nodes all lie within its span."""
+    words = [mention.start, *chain(*mention.minimal)]
+    if mention.head is not None:
+        words.append(mention.head)
+    if mention.ace is not None or not all(mention.start <= word <= mention.end for word in words):
+        return False
+    if mention.nodes is None:
+        return mention.zero is None
     return (
-        mention.ace is None
-        and mention.head in (None, words[-1])
-        and all(mention.start <= word <= mention.end for word in words)
-        and (nodes is None or (len(nodes) > 0 and list(nodes) == sorted(nodes)))
-        and all(mention.start - 1 < node < mention.end + 1 for node in nodes or ())
-        and (mention.zero is None or (nodes is not None and mention.zero in extras.empty_nodes))
+        len(mention.nodes) > 0
+        and list(mention.nodes) == sorted(mention.nodes)
+        and all(mention.start - 1 < node < mention.end + 1 for node in mention.nodes)
+        and (mention.zero is None or mention.zero in extras.empty_nodes)
     )

@@ -1,7 +1,10 @@
-"""Which field of a JSON record holds its chains, and which its text.
+"""Choosing which field of a JSON record holds its chains, and which its text.
 
-Many tools copy their input and add their answer, so a wrong choice scores the gold against itself.
-A field that may change the choice is therefore never passed over in silence.
+    {"doc_key": "emma", "sentences": [...], "clusters": [...], "predicted_clusters": [...]}
+
+Many tools copy their input and add their answer, as here, so a wrong choice scores the gold against itself. A
+field that may change the choice is therefore never passed over in silence. Fields are judged by their names
+and by the shape of their values. A layout is one tool's set of field names.
 """
 
 import re
@@ -10,6 +13,7 @@ from typing import Any
 from corefio.formats.json import extras as json_extras
 from corefio.formats.json.records import Record
 
+# These two match the whole name of a field that surely holds predicted chains, or gold ones.
 _PREDICTED = re.compile(
     r"(?:pred|sys|resp|model|output|hyp)[-\w ]*(?:clusters|chains)|clusters[-_ ]?(?:pred|sys)\w*"
     r"|pred(?:s|icted|ictions?)?",
@@ -19,6 +23,7 @@ _GOLD_WORD = r"(?:gold(?:en)?|true|key|ref(?:erence)?|ground[-_ ]?truth)"
 _GOLD = re.compile(
     rf"{_GOLD_WORD}[-_ ]?(?:clusters|chains)|(?:clusters|chains)[-_ ]?{_GOLD_WORD}|gold", re.IGNORECASE
 )
+# The rest look for hints within the name of an unknown field.
 _SAYS_ANSWER = re.compile(r"pred|sys|resp|model|output|hyp|answer|result", re.IGNORECASE)
 _SAYS_CHAINS = re.compile(r"(?:clusters|chains|corefs?|output|answer|response)$", re.IGNORECASE)
 _SAYS_NO_ANSWER = re.compile(
@@ -42,6 +47,7 @@ _SAYS_NO_TEXT = re.compile(
 _WORDS_IN_PROSE = 6
 """A string with as many words may be the document, whatever its field is called."""
 
+# Each record notes in `Source.seen` what it had, so that an input whose records disagree can be refused.
 _PREDICTION, _GOLD_ALONE = "JSON with a prediction", "JSON with gold alone"
 _GOLD_KEY, _PREDICTION_AS_KEY = "JSON key with gold", "JSON key with a prediction alone"
 
@@ -57,8 +63,10 @@ def key_field(record: Record, gold: str, prediction: str) -> str:
     named_gold = [name for name in filter(_GOLD.fullmatch, fields) if _is_list_of_lists(fields[name])]
     golds = [name for name in ("gold_clusters", *named_gold, gold) if name in fields]
     predictions = [] if golds else _predictions(record, prediction)
-    record.source.seen.add(f"{_PREDICTION_AS_KEY if predictions else _GOLD_KEY} ({prediction})")
-    if record.source.seen >= {f"{_GOLD_KEY} ({prediction})", f"{_PREDICTION_AS_KEY} ({prediction})"}:
+    with_gold, without_gold = f"{_GOLD_KEY} ({prediction})", f"{_PREDICTION_AS_KEY} ({prediction})"
+    seen = record.source.seen
+    seen.add(without_gold if predictions else with_gold)
+    if with_gold in seen and without_gold in seen:
         raise record.error(
             "only some documents of the key have gold chains, and the others have a prediction",
             f"give every document its gold in {gold!r}",
@@ -80,8 +88,10 @@ def response_field(record: Record, layout: str, gold: str, prediction: str) -> s
     # A layout's own field for predictions may hold the gold too, once a system has added another.
     is_added = _PREDICTED.fullmatch(field) is not None
     seen = record.source.seen
-    seen.update((_PREDICTION if predictions else _GOLD_ALONE, f"{layout}, added field: {is_added}"))
-    if seen >= {_PREDICTION, _GOLD_ALONE} or f"{layout}, added field: {not is_added}" in seen:
+    in_added_field, in_usual_field = f"{layout} with an added field", f"{layout} with its usual field"
+    seen.add(_PREDICTION if predictions else _GOLD_ALONE)
+    seen.add(in_added_field if is_added else in_usual_field)
+    if seen >= {_PREDICTION, _GOLD_ALONE} or seen >= {in_added_field, in_usual_field}:
         raise record.error(
             "only some documents have a prediction, so the chains in the others may be the gold",
             f"give every document {field if is_added else prediction!r}, empty if the system found nothing",
@@ -124,7 +134,7 @@ def text_field(record: Record, usual: str, chains: str) -> str:
 
 
 def _last_start(chains: Any) -> int:
-    """Where the last span starts. Malformed chains are left for their reader to refuse."""
+    """Return where the last span starts. Malformed chains are left for their reader to refuse."""
     match chains:
         case [int(start), int(), *_]:
             return start
@@ -138,7 +148,7 @@ def _length(text: str | list[Any]) -> int:
 
 
 def _predictions(record: Record, prediction: str) -> list[str]:
-    """The fields whose names say that they hold a prediction, the surest first."""
+    """Return the fields whose names say that they hold a prediction, the surest first."""
     names = ("predicted_clusters", *filter(_PREDICTED.fullmatch, record.fields), prediction)
     return [name for name in names if name in record.fields]
 
@@ -155,10 +165,13 @@ def _may_be_prediction(name: str, value: Any) -> bool:
 
 
 def _looks_like_chains(value: Any) -> bool:
-    """Whether it is groups of spans, in a list or by name, or an object that holds such groups."""
+    """Return whether it is groups of spans, in a list or by name, or an object that holds such groups."""
     if isinstance(value, dict):
         return _looks_like_chains(list(value.values())) or any(map(_looks_like_chains, value.values()))
-    match next(filter(None, value), None) if isinstance(value, list) else None:
+    if not isinstance(value, list):
+        return False
+    first_group = next(filter(None, value), None)
+    match first_group:
         case [[int(), int(), *_] | {"start": _}, *_] | {"mentions": list()} | {"spans": list()}:
             return True
     return False

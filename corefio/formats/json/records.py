@@ -1,4 +1,8 @@
-"""The objects of a JSON file: one a line, one array, or objects over many lines."""
+"""The objects of a JSON file, each with the line on which it starts.
+
+A file may have an object on each line, one array of them, or objects that run over many lines. After a broken
+object, reading goes on at the next line that starts one, so that every fault can be reported.
+"""
 
 import json
 import re
@@ -24,12 +28,15 @@ _DECODER = json.JSONDecoder()  # unlike msgspec's, it takes the NaN that Python 
 
 @dataclass
 class Record:
+    """One JSON object, which stands for a document. Its id is set once known, for the sake of messages."""
+
     source: Source
     line: int
     fields: dict[str, Any]
     id: str = ""
 
     def get(self, name: str, kind: type[T]) -> T:
+        """Return a field's value as this type, or raise `InputError` if it is missing or malformed."""
         if name not in self.fields:
             raise self.error(f"the field {name!r} is missing", "add it, or name the file's true format")
         try:
@@ -38,21 +45,27 @@ class Record:
             raise self.error(f"the field {name!r} is malformed: {error}", "correct that value") from error
 
     def origin(self, format: str, chains_field: str) -> Origin:
+        """Return the origin of a document that was read from this record."""
         return Origin(self.source.name, self.line, format, chains_field)
 
     def error(self, cause: str, fix: str) -> InputError:
+        """Return an error that points to this record."""
         return self.source.error(cause, fix, self.line, self.id or None)
 
     def fault(self, cause: str, fix: str) -> None:
+        """Report a fault in this record, after which reading can go on."""
         self.source.fault(cause, fix, self.line, self.id or None)
 
 
 def records(source: Source) -> Iterator[Record]:
+    """Yield the file's objects. Unless they are in an array, only a block of them is in memory at once."""
     is_array = source.head.lstrip().startswith("[")
-    for first_line, text in [(1, source.text())] if is_array else source.blocks(r'\{"'):
+    blocks = [(1, source.text())] if is_array else source.blocks(r'\{"')
+    for first_line, text in blocks:
         line, counted = first_line, 0
         for start, value in _values(source, text, first_line):
-            line, counted = line + text.count("\n", counted, start), start
+            line += text.count("\n", counted, start)
+            counted = start
             if isinstance(value, dict):
                 yield Record(source, line, value)
             else:
@@ -60,7 +73,7 @@ def records(source: Source) -> Iterator[Record]:
 
 
 def _values(source: Source, text: str, first_line: int) -> Iterator[tuple[int, Any]]:
-    """Each value with its offset. An outer array is read item by item, so that each has its line."""
+    """Yield each value with its offset. An outer array is read item by item, so that each has its line."""
     place, in_array = 0, False
 
     def fault(cause: str, fix: str, offset: int) -> None:
@@ -80,7 +93,8 @@ def _values(source: Source, text: str, first_line: int) -> Iterator[tuple[int, A
             following = text.find('\n{"', place) + 1 or len(text)
             offset = min(getattr(error, "pos", place), place + len(text[place:following].rstrip()))
             reason = getattr(error, "msg", "it holds a character or number that cannot be read")
-            cause = f"the JSON is broken at column {offset - text.rfind(chr(10), 0, offset)} ({reason})"
+            column = offset - text.rfind("\n", 0, offset)
+            cause = f"the JSON is broken at column {column} ({reason})"
             fault(cause, "check that the program finished writing, with json.dumps", offset)
             place, in_array = following, in_array and following < len(text)
         else:
@@ -91,17 +105,21 @@ def _values(source: Source, text: str, first_line: int) -> Iterator[tuple[int, A
 
 
 def _check(text: str, value: Any) -> None:
+    """Raise what the decoder would, if it refused deep nesting and halves of surrogate pairs."""
     if text.count("[") + text.count("{") > MAX_NESTING and _depth(text) > MAX_NESTING:
         raise RecursionError
     if _SURROGATE.search(text):
-        msgspec.json.encode(
-            value
-        )  # half a surrogate pair is a ValueError here, rather than in some later step
+        # Half a surrogate pair is a ValueError here, rather than in some later step.
+        msgspec.json.encode(value)
 
 
 def _depth(text: str) -> int:
-    data = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
-    marks = np.frombuffer(data.replace(b'""', b""), np.uint8)
-    quotes = marks == ord('"')
-    brackets = marks[~quotes & ~np.logical_xor.accumulate(quotes)]
-    return int(np.cumsum(np.where((brackets == ord("[")) | (brackets == ord("{")), 1, -1)).max(initial=0))
+    """Return how deeply the brackets outside strings are nested."""
+    unescaped = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
+    structure = unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    marks = np.frombuffer(structure, np.uint8)
+    is_quote = marks == ord('"')
+    in_string = np.logical_xor.accumulate(is_quote)
+    brackets = marks[~is_quote & ~in_string]
+    opens = (brackets == ord("[")) | (brackets == ord("{"))
+    return int(np.cumsum(np.where(opens, 1, -1)).max(initial=0))

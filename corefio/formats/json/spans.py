@@ -1,4 +1,15 @@
-"""The ways in which JSON formats count a span: in tokens, by sentence, in word pieces or in characters."""
+"""Making a document of a JSON record, by each of the ways in which its spans may count.
+
+    function       a span counts                            "her father" in "Emma loved her father"
+    in_tokens      the tokens of the document               [2, 3]
+    in_sentences   a sentence, then tokens within it        [0, 2, 4]
+    in_nodes       tokens, and empty nodes written as ##    [2, 3]
+    in_characters  the characters of a string               [11, 21]
+    in_pieces      BERT's word pieces, [CLS] included       [3, 4]
+
+A cluster is an entity's list of spans. A response's span that is no run of whole words still counts, as a
+wrong mention, so it becomes one that nothing in the key can match.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +33,12 @@ _UNCOUNTED = 2**31 - 1
 
 @dataclass
 class Spans:
-    """Where one record keeps its text and its clusters."""
+    """The spans of one record, and the warnings that reading them has given.
+
+    Attributes:     format: The name of the record's dialect.     text: The field that holds the text.
+    clusters: The field that holds the clusters.     exclusive: Whether a span's end is the place after its
+    last.
+    """
 
     format: str
     text: str
@@ -31,21 +47,25 @@ class Spans:
     notices: list[Notice] = field(default_factory=list)
 
     def read(self, record: Record, size: int, unit: str) -> list[list[Span]]:
-        """With inclusive ends, all below `size`."""
+        """Return the clusters with inclusive ends, checked against a text of `size` tokens or other units."""
         clusters = record.get(self.clusters, list[list[tuple[int | None, int | None] | None]])
         return [list(self._checked(record, cluster, size, unit)) for cluster in clusters]
 
     def _checked(self, record: Record, cluster: list[Any], size: int, unit: str) -> Iterable[Span]:
+        past_the_end = int(self.exclusive)
         for span in cluster:
             if span is None or None in span:
                 self.notice(record, _NULL)
-            elif 0 <= span[0] <= span[1] - self.exclusive < size:
-                yield span[0], span[1] - self.exclusive
+                continue
+            first, last = span[0], span[1] - past_the_end
+            if 0 <= first <= last < size:
+                yield first, last
             else:
                 self.refuse(record, span, size, unit)
 
     def refuse(self, record: Record, span: Sequence[int], size: int, unit: str) -> None:
-        past = span[-1] - self.exclusive >= size
+        """Report a span that does not lie in the text."""
+        past = span[-1] > size if self.exclusive else span[-1] >= size
         problem = f"runs past the end of the {size} {unit}" if past else "is empty, reversed or negative"
         end = "an exclusive" if self.exclusive else "an inclusive"
         record.fault(
@@ -54,30 +74,40 @@ class Spans:
         )
 
     def notice(self, record: Record, message: str, detail: str = "") -> None:
+        """Add a warning about the record."""
         place = describe_place(record.source.name, record.line, record.id)
         self.notices.append(Notice(message, f"{place}: {detail[:40]!r}" if detail else place))
 
     def blank(self, record: Record, word: int, span: Span) -> Mention:
+        """Return an unmatchable mention for a span of white space. `word` is near it, or -1 with no words."""
         if record.source.role == "key" or word < 0:
             raise record.error(f"the mention at {span[0]} is only white space", "correct its offsets")
         self.notice(record, _BLANK)
         return unmatchable(Mention(word, word), word, word, span)
 
     def document(self, record: Record, entities: tuple[Entity, ...], **text: Any) -> Document:
+        """Return the record's document, with these entities and these fields of its text."""
         origin = record.origin(self.format, self.clusters)
         return Document(id=record.id, entities=entities, origin=origin, notices=tuple(self.notices), **text)
 
 
 def in_tokens(record: Record, spans: Spans) -> Document:
-    if spans.text not in record.fields and record.id and spans.format == "e2e":
-        return spans.document(record, _entities(spans.read(record, _UNCOUNTED, "tokens"), Mention))
+    """Read spans that count the tokens of the whole document."""
     tokens, starts = _tokens(record, spans.text)
     clusters = spans.read(record, len(tokens), "tokens")
     _check_strings(record, spans, clusters, tokens)
     return _without_blank_tokens(record, spans, clusters, tokens, starts)
 
 
+def in_tokens_of_any_text(record: Record, spans: Spans) -> Document:
+    """Read spans that count tokens: the record's or, if it has an id but no text, those of its key."""
+    if spans.text in record.fields or not record.id:
+        return in_tokens(record, spans)
+    return spans.document(record, _entities(spans.read(record, _UNCOUNTED, "tokens"), Mention))
+
+
 def in_sentences(record: Record, spans: Spans) -> Document:
+    """Read spans that give a sentence, a start and an exclusive end, as PreCo's do."""
     tokens, starts = _tokens(record, spans.text)
     edges = [*starts, len(tokens)]
     clusters: list[list[Span]] = []
@@ -93,7 +123,7 @@ def in_sentences(record: Record, spans: Spans) -> Document:
 
 
 def in_nodes(record: Record, spans: Spans) -> Document:
-    """Tokens among which ## marks an empty node."""
+    """Read spans that count tokens among which ## marks an empty node, such as a dropped pronoun."""
     forms = record.get(spans.text, list[str])
     nodes = Nodes(forms)
     if not nodes.words:
@@ -103,6 +133,7 @@ def in_nodes(record: Record, spans: Spans) -> Document:
 
 
 def in_characters(record: Record, spans: Spans) -> Document:
+    """Read spans that count the characters of a string, which is split into words here."""
     text = record.get(spans.text, str)
     clusters = spans.read(record, len(text), "characters")
     _check_strings(record, spans, clusters, text)
@@ -116,37 +147,47 @@ def in_characters(record: Record, spans: Spans) -> Document:
 
 
 def in_pieces(record: Record, spans: Spans) -> Document:
+    """Read spans that count word pieces, for each of which `subtoken_map` gives the word."""
     pieces, _ = _tokens(record, spans.text)
-    owners = record.get("subtoken_map", list[int])
-    real = [place for place, piece in enumerate(pieces) if piece not in _SPECIAL_PIECES]
-    runs = [list(run) for _, run in groupby(real, owners.__getitem__)] if len(owners) == len(pieces) else []
-    words = _whole_words(record, pieces, owners, runs)
-    extents = {owners[run[0]]: (run[0], run[-1]) for run in runs}
+    word_of = record.get("subtoken_map", list[int])
+    runs = _pieces_by_word(pieces, word_of)
+    words = _whole_words(record, pieces, word_of, runs)
+    extents = {word_of[run[0]]: (run[0], run[-1]) for run in runs}
 
     def mention(first: int, last: int) -> Mention:
-        start, end = owners[first], owners[last]
-        whole = start in extents and end in extents and first <= extents[start][0] and last >= extents[end][1]
-        if whole or record.source.role == "key":
+        start, end = word_of[first], word_of[last]
+        starts_a_word = start in extents and first <= extents[start][0]
+        ends_a_word = end in extents and last >= extents[end][1]
+        if (starts_a_word and ends_a_word) or record.source.role == "key":
             return Mention(start, end)
         spans.notice(record, CUT, " ".join(pieces[first : last + 1]))
         return unmatchable(Mention(start, end), start, end, (first, last))
 
     entities = _entities(spans.read(record, len(pieces), "word pieces"), mention)
-    starts = sorted({0, *(owners[place] for place in _changes(record, "sentence_map", len(pieces)))})
+    starts = sorted({0, *(word_of[place] for place in _changes(record, "sentence_map", len(pieces)))})
     return spans.document(record, entities, words=words, sentence_starts=tuple(starts))
 
 
+def _pieces_by_word(pieces: list[str], word_of: list[int]) -> list[list[int]]:
+    """Return the places of each word's pieces, or nothing if the two lists differ in length."""
+    if len(word_of) != len(pieces):
+        return []
+    ordinary = [place for place, piece in enumerate(pieces) if piece not in _SPECIAL_PIECES]
+    return [list(run) for _, run in groupby(ordinary, word_of.__getitem__)]
+
+
 def _whole_words(
-    record: Record, pieces: list[str], owners: list[int], runs: list[list[int]]
+    record: Record, pieces: list[str], word_of: list[int], runs: list[list[int]]
 ) -> tuple[str, ...]:
-    if not runs or owners != sorted(owners) or not 0 <= owners[0] <= owners[-1] < 2 * len(pieces):
+    """Return the record's `tokens` if it has them, and else each word put together from its pieces."""
+    if not runs or word_of != sorted(word_of) or not 0 <= word_of[0] <= word_of[-1] < 2 * len(pieces):
         cause = f"'subtoken_map' does not give a word, in order, for each of the {len(pieces)} word pieces"
         raise record.error(cause, "keep it as minimize.py wrote it")
-    words = [""] * (owners[-1] + 1)  # a word of control characters has no piece
+    words = [""] * (word_of[-1] + 1)  # a word of control characters has no piece
     if isinstance(record.fields.get("tokens"), list) and len(record.fields["tokens"]) == len(words):
         return tuple(record.get("tokens", list[str]))
     for first, *others in runs:
-        words[owners[first]] = "".join([pieces[first], *(pieces[at].removeprefix("##") for at in others)])
+        words[word_of[first]] = "".join([pieces[first], *(pieces[at].removeprefix("##") for at in others)])
     return tuple(words)
 
 
@@ -155,7 +196,7 @@ def _entities(clusters: list[list[Span]], mention: Callable[[int, int], Mention]
 
 
 def _tokens(record: Record, name: str) -> tuple[list[str], list[int]]:
-    """From a flat list or a list of sentences; and where the sentences start."""
+    """Return the tokens of a flat list or a list of sentences, and where the sentences start."""
     given = record.fields.get(name)
     if isinstance(given, list) and given and isinstance(given[0], list):
         sentences = record.get(name, list[list[str]])
@@ -165,7 +206,7 @@ def _tokens(record: Record, name: str) -> tuple[list[str], list[int]]:
 
 
 def _changes(record: Record, name: str, size: int) -> list[int]:
-    """Where an optional list, with an item for each token, takes a new value."""
+    """Return where an optional list, with an item for each token, takes a new value."""
     values = record.fields.get(name)
     if not isinstance(values, list) or len(values) != size:
         return []
@@ -175,17 +216,17 @@ def _changes(record: Record, name: str, size: int) -> list[int]:
 def _without_blank_tokens(
     record: Record, spans: Spans, clusters: list[list[Span]], tokens: list[str], starts: list[int]
 ) -> Document:
-    """spaCy's white space tokens and PreCo's paragraph marks count in spans, but are not words."""
+    """Leave out spaCy's white space tokens and PreCo's paragraph marks, which only spans count."""
     words = tuple(filter(str.strip, tokens)) or tuple(tokens)
-    before: Sequence[int] = range(len(tokens) + 1)
+    words_before: Sequence[int] = range(len(tokens) + 1)
     if len(words) < len(tokens):
-        before = list(accumulate((bool(token.strip()) for token in tokens), initial=0))
+        words_before = list(accumulate((bool(token.strip()) for token in tokens), initial=0))
 
     def mention(first: int, last: int) -> Mention:
-        start, end = before[first], before[last + 1] - 1
+        start, end = words_before[first], words_before[last + 1] - 1
         return Mention(start, end) if start <= end else spans.blank(record, max(end, 0), (first, last))
 
-    first_tokens = {before[start]: start for start in starts if before[start] < len(words)}
+    first_tokens = {words_before[start]: start for start in starts if words_before[start] < len(words)}
     return spans.document(
         record,
         _entities(clusters, mention),
@@ -196,7 +237,7 @@ def _without_blank_tokens(
 
 
 def _speakers(record: Record, first_tokens: Iterable[int], size: int) -> tuple[str, ...]:
-    """Of each sentence, from a list with one for each token."""
+    """Return the speaker of each sentence, from a list that has one for each token."""
     given = record.fields.get("speakers", record.fields.get("speaker"))
     if isinstance(given, list) and all(isinstance(item, list) for item in given):
         given = list(chain.from_iterable(given))
@@ -207,13 +248,15 @@ def _speakers(record: Record, first_tokens: Iterable[int], size: int) -> tuple[s
 
 
 def _check_strings(record: Record, spans: Spans, clusters: list[list[Span]], text: Sequence[str]) -> None:
-    """fastcoref quotes its mentions, which shows offsets that have slipped."""
+    """Compare the spans with fastcoref's quotations of its mentions, to find offsets that have slipped."""
     if spans.clusters != "clusters" or record.fields.get("clusters_strings") is None:
         return
     quotes = record.get("clusters_strings", list[list[str | list[str] | None]])
     found = list(chain.from_iterable(clusters))
     quoted = [quote for cluster in quotes for quote in cluster if quote is not None]
-    for (start, end), quote in zip(found, quoted, strict=True) if len(found) == len(quoted) else ():
+    if len(found) != len(quoted):
+        return
+    for (start, end), quote in zip(found, quoted, strict=True):
         actual = text[start : end + 1]
         if actual != quote and without_space("".join(actual)) != without_space("".join(quote)):
             record.fault(

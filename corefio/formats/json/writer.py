@@ -1,4 +1,10 @@
-"""JSON lines as e2e-coref has them, with a field for what that format lacks."""
+"""Writing JSON lines as e2e-coref has them, with a document on each line.
+
+    {"doc_key":"emma","sentences":[["Emma","left"]],"speakers":[["-","-"]],"clusters":[[[0,0]]]}
+
+Spans count the document's tokens from 0, with both ends included. What e2e-coref has no field for, such as
+heads and empty nodes, goes in one further field, `harness`.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -23,6 +29,7 @@ HOLDS = frozenset(Content) - {
 
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield a line for each document."""
     for document in documents:
         speakers = document.speakers or [""] * len(document.sentences)
         record: dict[str, Any] = {
@@ -40,6 +47,7 @@ def render(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def written_id(document: Document) -> str:
+    """Return the `doc_key`, in which a CoNLL-2012 name and part are joined as e2e-coref joins them."""
     return joined_id(document.id)
 
 

@@ -1,4 +1,17 @@
-"""WebAnno and INCEpTION's TSV 3, with coreference as a chain layer, or as spans and relations."""
+"""Reading the TSV 3 format of WebAnno and INCEpTION.
+
+    #FORMAT=WebAnno TSV 3.3
+    #T_CH=webanno.custom.Coreference|referenceType|referenceRelation
+
+    #Text=Alice said she left
+    1-1  0-5    Alice  *[1]  *->1-1
+    1-2  6-10   said   _     _
+    1-3  11-14  she    *[1]  *->1-2
+
+The header declares layers of annotation, and each feature of a layer has a column. Coreference is either a
+chain layer, as here, where `1-2` is the second mention of chain 1, or a layer of spans with a layer of
+relations between them. Several annotations on one token are stacked in its cell, separated by `|`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +20,7 @@ from functools import lru_cache
 from corefio.document import Document, Entity, Mention, Origin, genre_of
 from corefio.files.source import Source
 from corefio.formats.common.relations import coreference_names, is_bridging
-from corefio.formats.webanno.rows import Layer, Rows
+from corefio.formats.webanno.rows import CHAINS, RELATIONS, SPANS, Layer, Rows
 from corefio.lazy import Lazy
 from corefio.links import close_links
 from corefio.problems import Notice
@@ -23,10 +36,12 @@ _TYPE_FEATURES = ("entity", "etype", "entity_type", "entitytype", "type", "value
 
 
 def recognises(source: Source) -> bool:
+    """Return whether the file starts by declaring this format."""
     return source.head.lstrip().startswith("#FORMAT=WebAnno TSV 3")
 
 
 def read(source: Source) -> Iterator[Document]:
+    """Yield the file's one document."""
     rows = Rows(source)
     reader = _Reader(source, rows)
     entities = reader.entities()
@@ -43,20 +58,23 @@ def read(source: Source) -> Iterator[Document]:
 
 
 class _Reader:
+    """A collector of one file's mentions and links, in which a mention is known by its name in the file."""
+
     def __init__(self, source: Source, rows: Rows) -> None:
         self.source, self.layers, self.rows = source, rows.layers, rows
         self.extents: dict[str, tuple[int, int, str | None]] = {}
+        """The first word, last word and entity type of each mention."""
         self.links: list[tuple[str, str]] = []
         self.notices: list[Notice] = []
 
     def entities(self) -> tuple[Entity, ...]:
-        """A file declares only the layers that its document uses, so it may have no links, or no spans."""
-        layer = self._choose("CH", "RL") or self._choose("SP")
+        # A file declares only the layers that its document uses, so it may have no links, or no spans.
+        layer = self._choose(CHAINS, RELATIONS) or self._choose(SPANS)
         if layer is None:
             self.notices.append(Notice("a WebAnno file has no coreference layer", self.source.name))
-        elif layer.kind == "CH":
+        elif layer.kind == CHAINS:
             self._read_chains(layer)
-        elif layer.kind == "SP":
+        elif layer.kind == SPANS:
             self._read_spans(layer)
         else:
             self._read_spans(self._base(layer))
@@ -67,6 +85,7 @@ class _Reader:
         return close_links(mentions, self.links)
 
     def _choose(self, *kinds: str) -> Layer | None:
+        """Return the layer of these kinds that is named for coreference, or else the custom one."""
         layers = [layer for layer in self.layers if layer.kind in kinds and not is_bridging(layer.name)]
         named = [layer for layer in layers if _COREFERENCE.search(layer.name)]
         layers = named or [layer for layer in layers if not layer.name.startswith(_BUILT_IN)]
@@ -77,14 +96,15 @@ class _Reader:
         return layers[0] if layers else None
 
     def _base(self, relations: Layer) -> Layer:
+        """Return the layer of the spans that these relations link."""
         for layer in self.layers:
-            if layer.kind == "SP" and f"BT_{layer.name}" == relations.features[-1]:
+            if layer.kind == SPANS and f"BT_{layer.name}" == relations.features[-1]:
                 return layer
         cause = "this relation layer links no declared span layer"
         raise self.source.error(cause, "end the line with BT_ and a span layer's name", relations.line)
 
     def _read_chains(self, layer: Layer) -> None:
-        for row, cell in self.rows.filled(layer.column + len(layer.features) - 1):
+        for row, cell in self.rows.filled(layer.last_column):
             for item in _STACKED.findall(cell):
                 if found := _CHAIN_LINK.fullmatch(item):
                     if found["link"] not in self.extents:
@@ -114,9 +134,9 @@ class _Reader:
         self.links.extend((one, other) for label, one, other in relations if label in linking)
 
     def _relations(self, layer: Layer) -> Iterator[tuple[str, str, str]]:
-        """The label of each, and the names of the spans at its ends."""
+        """Yield each relation's label, and the names of the spans at its ends."""
         has_labels = len(layer.features) > 1
-        for row, *cells in self.rows.filled(layer.column + len(layer.features) - 1, layer.column):
+        for row, *cells in self.rows.filled(layer.last_column, layer.column):
             arcs, labels = map(_STACKED.findall, cells)
             if len(labels) != len(arcs):
                 self.rows.fault(
@@ -128,7 +148,9 @@ class _Reader:
                         f"{arc[:40]!r} is not a relation's source", "write one such as 2-3[7_4]", row
                     )
                     continue
-                one, other = _span_name(found[1], found[2]), _span_name(self.rows.tokens[row], found[3])
+                source_token, source_number, target_number = found.groups()
+                one = _span_name(source_token, source_number)
+                other = _span_name(self.rows.tokens[row], target_number)
                 if one not in self.extents or other not in self.extents:
                     self.rows.fault(
                         f"the relation {arc[:40]} lacks a span at one end", "add it, or unlink", row
@@ -137,26 +159,29 @@ class _Reader:
                     yield label.replace("\\", "") if has_labels else _NO_LABEL, one, other
 
     def _extend(self, name: str, row: int, entity_type: str | None) -> None:
+        """Start a mention on this row, or lengthen the one that already has this name."""
         start, end = self.rows.starts[row], self.rows.ends[row]
         if known := self.extents.get(name):
-            if start > known[1] + 1:
+            known_start, known_end, _ = known
+            if start > known_end + 1:
                 self.rows.fault(
                     f"mention {name} goes on here after a gap", "mark all its rows, or renumber", row
                 )
-            start, end = known[0], max(end, known[1])
+            start, end = known_start, max(end, known_end)
         self.extents[name] = start, end, entity_type
 
 
 @lru_cache(maxsize=2**10)  # the rows of a span repeat its cell
 def _spans(cell: str) -> list[tuple[str | None, str | None]]:
-    """The value and number of each."""
-    items = [
-        found.groups() if (found := _NUMBERED.fullmatch(item)) else (item, None)
-        for item in _STACKED.findall(cell)
-    ]
-    return [(None if value == "*" else str(value).replace("\\", ""), number) for value, number in items]
+    """Return the label and the number of each span in a cell such as `person[3]|place[4]`."""
+    spans = []
+    for item in _STACKED.findall(cell):
+        numbered = _NUMBERED.fullmatch(item)
+        label, number = (numbered[1], numbered[2]) if numbered else (item, None)
+        spans.append((None if label == _NO_LABEL else label.replace("\\", ""), number))
+    return spans
 
 
 def _span_name(token: str, number: str | None) -> str:
-    """A span that is alone on one token has no number."""
+    """Name a span by its number or, since one that is alone on one token has none, by that token."""
     return number if number and number != "0" else token
