@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 
 from corefio.document import Document
 from corefio.files.source import stem_of
+from corefio.formats import format_of
 from corefio.formats.common.brackets import Marked, brackets_by_node, cell
 from corefio.formats.common.losses import Content
 
@@ -33,7 +34,6 @@ HOLDS = frozenset(
 
 _HEADER = re.compile(r"\((.*)\); part (\d+)")
 _DOC_KEY = re.compile(r"(.+)_(0|[1-9]\d{0,2})")
-_DOC_KEY_FORMATS = ("e2e", "spanbert")
 _LEAF = re.compile(r"\([^()\s]+\s+[^()\s]+\)")
 _BIT = re.compile(r"[^*]*\*\)*")
 
@@ -74,7 +74,7 @@ def chain_cells(document: Document) -> dict[int, str]:
 def _name_and_part(document: Document) -> tuple[str, str]:
     if found := _HEADER.fullmatch(document.id):
         return found[1], found[2]
-    if document.origin.format in _DOC_KEY_FORMATS and (found := _DOC_KEY.fullmatch(document.id)):
+    if format_of(document).ids_end_in_part and (found := _DOC_KEY.fullmatch(document.id)):
         return found[1], found[2].zfill(3)
     return document.id, "000"
 

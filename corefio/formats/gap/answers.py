@@ -74,6 +74,8 @@ def _cells(line: str) -> list[str]:
         cells = line.split()
     else:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if len(cells) == 1:  # a spreadsheet that took the row for one cell has quoted all of it
+            cells = cells[0].split(separator)
     return [cell.strip().strip('"') for cell in cells]
 
 
