@@ -5,7 +5,7 @@ import click
 from harness.cli.gate_options import GateOptions, gate_options
 from harness.cli.gating import Gate, exit_if_failed
 from harness.cli.options import choice, json_option, print_json_text
-from harness.gate.soundness import check_finished, check_fresh
+from harness.gate.preconditions import check_finished, check_fresh
 from harness.reports.gate import ReportFormat, render
 from harness.runs.store import Store
 

@@ -7,7 +7,7 @@ import click
 from corefio import InputError
 from harness.config import settings_for
 from harness.runs import attempts
-from harness.storage.folders import home
+from harness.storage.home import home
 
 GATING_COMMANDS = ("score", "evaluate", "check")
 

@@ -18,7 +18,7 @@ from harness.cli.gate_options import GateOptions, refuse_idle_options
 from harness.cli.options import is_typed, warn
 from harness.gate.accepting import accept
 from harness.gate.checking import judge
-from harness.gate.soundness import check_baseline
+from harness.gate.preconditions import check_baseline
 from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Verdict
 from harness.reports.gate import render

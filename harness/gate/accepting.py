@@ -1,10 +1,14 @@
-"""How to make a run the new baseline, on a machine whose store does not hold that run."""
+"""Accepting a run: making it the baseline that later runs are checked against.
+
+The gate often fails in CI, while the baseline is renewed on a developer's machine, whose store lacks that
+run. So the command that a report suggests makes the run again.
+"""
 
 import os
 import shlex
 
 from corefio.files.output import PathLike
-from harness.gate.soundness import check_baseline
+from harness.gate.preconditions import check_baseline
 from harness.gate.tolerances import Tolerances
 from harness.runs.output_files import check_output, write_run
 from harness.runs.run import Run
@@ -14,8 +18,18 @@ from harness.runs.store import Store
 def accept(baseline: PathLike, run: Run) -> None:
     """Write a run to a baseline's file, with only what may be published.
 
+    Args:
+        baseline: The file to write. If it exists, it must hold a run.
+        run: The run that later ones will be checked against.
+
     Raises:
         InputError: If the run could not serve as a baseline, or the file holds something other than a run.
+
+    Example:
+        >>> run = harness.evaluate(["head-match"], split="dev")
+        >>> harness.accept("baseline.json", run)
+        >>> harness.Store().find("baseline.json").id == run.id
+        True
     """
     check_baseline(run, Tolerances(), None)
     check_output(os.fspath(baseline), "run")
@@ -31,7 +45,8 @@ def accept_command(baseline: str, run: Run, reference: str | None, store: Store)
         reference: What the user called the run, unless it was given as an object.
         store: Where the command that made the run may be recorded.
     """
-    if made_by := store.command(run.id):
+    made_by = store.command(run.id)
+    if made_by is not None:
         file = shlex.quote(os.path.relpath(baseline, made_by.folder))
         folder = os.path.relpath(made_by.folder)
         entering = "" if folder == os.curdir else f"cd {shlex.quote(folder)} && "
@@ -42,6 +57,6 @@ def accept_command(baseline: str, run: Run, reference: str | None, store: Store)
 
 
 def accept_in_python(baseline: str) -> str:
-    """Return what to do for a run that no command made."""
+    """Return the advice on accepting a run that was made in Python, and not by a command."""
     statement = f"harness.accept({os.path.relpath(baseline)!r}, run)"
     return f"To accept this change, make the run again in Python and call {statement}"

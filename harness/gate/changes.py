@@ -1,4 +1,8 @@
-"""The change in each figure, and whether it fails the gate. Whatever is in doubt fails."""
+"""The change in each figure between a baseline and a run, and whether it fails the gate.
+
+A figure is gated if it has a tolerance, which is the number of points that it may lose. A figure that the
+baseline has and the run lacks fails too.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -7,7 +11,7 @@ from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Change, Status
 from harness.reports.significance import is_undefined
 from harness.runs.run import Run
-from harness.scorers.measures import counts_of, value_of
+from harness.scorers.measures import Measure, value_of
 from harness.scorers.metrics import METRICS
 from harness.scorers.scores import Scores
 from harness.scorers.stats.significance import ROUNDING, differences
@@ -39,11 +43,12 @@ def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances)
     sides: dict[Literal["baseline", "current"], Scores] = {"baseline": before, "current": after}
     for name in measures:
         was, now = value_of(before, name), value_of(after, name)
+        is_counted = Measure.parse(name).counts(after) is not None
         delta = None if was is None or now is None else now - was
         yield Change(
             system=system,
             metric=name,
-            status="missing" if counts_of(after, name) is None else _status(delta, gated.get(name)),
+            status=_status(delta, gated.get(name)) if is_counted else "missing",
             baseline=was,
             current=now,
             delta=delta,
@@ -54,7 +59,10 @@ def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances)
 
 
 def _measures(baseline: Scores, tolerances: Tolerances) -> list[str]:
-    """A figure that the key leaves undefined, such as pronoun F1 where it has no pronouns, cannot fall."""
+    """Return the names of the figures to compare.
+
+    One that the key leaves undefined, such as pronoun F1 where there are no pronouns, cannot fall.
+    """
     names = dict.fromkeys([*METRICS, *tolerances.by_metric])
     return [name for name in names if value_of(baseline, name) is not None]
 

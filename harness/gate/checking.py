@@ -1,4 +1,4 @@
-"""Checking a run against a baseline."""
+"""Checking a run against a baseline, which is an earlier run whose figures it must not fall below."""
 
 import os
 
@@ -10,9 +10,9 @@ from harness.config import configured_tolerance
 from harness.gate.accepting import accept_command, accept_in_python
 from harness.gate.changes import changes_of
 from harness.gate.evidence import evidence_for
+from harness.gate.preconditions import check_baseline, check_figures, check_fresh, scores_nothing
 from harness.gate.responses import leaps_to_100, response_faults
-from harness.gate.soundness import check_baseline, check_figures, check_fresh, scores_nothing
-from harness.gate.tolerances import Given, Tolerances
+from harness.gate.tolerances import GivenTolerances, Tolerances
 from harness.gate.verdict import FAILING, Change, Verdict
 from harness.reports.gate import render
 from harness.runs.attempts import LATEST
@@ -25,23 +25,32 @@ from harness.runs.system_names import current_names
 def check(
     baseline: Run | PathLike,
     current: Run | PathLike,
-    tolerances: Tolerances | Given | None = None,
+    tolerances: Tolerances | GivenTolerances | None = None,
     store: Store | None = None,
 ) -> Verdict:
-    """Return whether a run is no worse than a baseline, and what broke. The verdict is true if it passed.
+    """Return whether a run is no worse than a baseline, and what broke.
 
     Args:
-        baseline: A Run, a file written by --out, or a stored run's id or label, or "latest".
+        baseline: A Run, a file written by --out, a stored run's id or label, or "latest".
         current: The run to check, in the same forms.
-        tolerances: Points, or points by metric and "default". Without them, those of pyproject.toml apply.
+        tolerances: The points that a figure may lose, or a mapping to them from metrics and "default".
+            Without them, those of pyproject.toml apply, or else 0.1.
         store: Where runs are looked up, if not under HARNESS_HOME.
+
+    Returns:
+        The verdict, which is true if the run passed.
 
     Raises:
         InputError: If there can be no verdict: a run is damaged, the baseline records a crash or lacks a
             figure that has a tolerance, the runs cannot be compared, or the run is not a new one.
 
     Example:
-        >>> assert harness.check("baseline.json", run, {"default": 0.1, "ace": 0.5})
+        >>> better = harness.evaluate({"mine": "head-match"}, split="dev")
+        >>> worse = harness.evaluate({"mine": "singletons"}, split="dev")
+        >>> harness.check(better, worse, {"default": 0.1, "ace": 0.5}).passed
+        False
+        >>> harness.check(baseline=worse, current=better).passed
+        True
     """
     store = store or Store()
     if not isinstance(tolerances, Tolerances):
@@ -78,7 +87,8 @@ def judge(
     crashes = [f"{system} crashed: {why}" for system, why in current.failures.items()]
     notes = [*crashes, *other_differences(baseline, current), *evidence.notes]
     accept = None
-    if (regressions or improvements) and not crashes and baseline_name and os.path.isfile(baseline_name):
+    is_worth_accepting = bool(regressions or improvements) and not crashes
+    if is_worth_accepting and baseline_name and os.path.isfile(baseline_name):
         accept = accept_command(baseline_name, run, run_name, store)
         if accept is None:
             notes.append(accept_in_python(baseline_name))
@@ -107,9 +117,29 @@ def judge(
 
 
 def assert_no_regression(
-    baseline: Run | PathLike, current: Run | PathLike, tolerance: Tolerances | Given | None = None
+    baseline: Run | PathLike, current: Run | PathLike, tolerance: Tolerances | GivenTolerances | None = None
 ) -> Verdict:
-    """Raise AssertionError, with the whole report, if `check` with these arguments does not pass."""
+    """Fail a test if a run is worse than a baseline.
+
+    Args:
+        baseline: A Run, a file written by --out, a stored run's id or label, or "latest".
+        current: The run to check, in the same forms.
+        tolerance: The points that a figure may lose, or a mapping to them from metrics and "default".
+            Without them, those of pyproject.toml apply, or else 0.1.
+
+    Returns:
+        The verdict, if the run passed.
+
+    Raises:
+        AssertionError: If the run is worse. Its message is the gate's whole report.
+        InputError: If there can be no verdict, as for `harness.check`.
+
+    Example:
+        >>> harness.accept("baseline.json", harness.evaluate(["head-match"], split="dev"))
+        >>> run = harness.evaluate(["head-match"], split="dev")
+        >>> harness.assert_no_regression("baseline.json", run, tolerance=0.5).regressions
+        []
+    """
     __tracebackhide__ = True  # pytest then points at the caller
     verdict = check(baseline, current, tolerance)
     if not verdict.passed:
@@ -118,10 +148,12 @@ def assert_no_regression(
 
 
 def _reference(run: Run | PathLike) -> str | None:
+    """Return what the user called a run, or None if it was given as an object."""
     return None if isinstance(run, Run) else os.fspath(run)
 
 
 def _changes(baseline: Run, current: Run, tolerances: Tolerances) -> list[Change]:
+    """Return the changes of the baseline's systems, and the crash of any other system."""
     changes: list[Change] = []
     for system in baseline.systems:
         changes += changes_of(system, baseline, current, tolerances)

@@ -1,4 +1,8 @@
-"""What leads from a drop to its cause: the documents that lost most, and the links newly broken."""
+"""The evidence that leads from a fallen figure to its cause.
+
+It names the documents that lost most, and the links, each from a mention to its antecedent, that the run
+misses or gets wrong although the baseline did not.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -11,16 +15,18 @@ from harness.reports.error_tables import link_record
 from harness.runs.run import Run
 from harness.runs.store import Store
 from harness.scorers.analysis import Link, find_links
-from harness.scorers.measures import by_document, counts_of, defined, figure
+from harness.scorers.measures import Measure, defined
 from harness.scorers.stats.significance import ROUNDING
 
 DOCUMENTS_SHOWN = 5
 LINKS_SHOWN = 10
 _TELLING = ("conll", "muc", "ace")
-"""Of the metrics that fell, the first of these leads to the cause."""
+"""When several metrics fell, the evidence is for the first of these, or else for the first that fell."""
 
 
 class Evidence(NamedTuple):
+    """The documents and links behind the drops of all the systems."""
+
     documents: list[DocumentLoss]
     links: list[BrokenLinks]
     notes: list[str]
@@ -30,7 +36,7 @@ class Evidence(NamedTuple):
 def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, store: Store) -> Evidence:
     """Return the evidence for the most telling drop of each system."""
     drops: dict[str, Change] = {}
-    for change in sorted(regressions, key=lambda change: (*_TELLING, change.metric).index(change.metric)):
+    for change in sorted(regressions, key=_preference):
         if change.status == "fell":
             drops.setdefault(change.system, change)
     if not drops:
@@ -41,7 +47,7 @@ def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, sto
 
     losses = {system: document_losses(drop, baseline, current) for system, drop in drops.items()}
     documents = [loss for of_system in losses.values() for loss in of_system]
-    if current.settings.protocol.name == "gap":
+    if not current.settings.protocol.has_chains:
         return Evidence(documents, [], [])
     if not (store.holds(baseline.id) and store.holds(current.id)):
         note = "The links that broke are shown only when both runs are in the store."
@@ -57,22 +63,28 @@ def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, sto
     return Evidence(documents, [broken for broken in links if broken.count], [])
 
 
+def _preference(change: Change) -> int:
+    return _TELLING.index(change.metric) if change.metric in _TELLING else len(_TELLING)
+
+
 def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentLoss]:
-    """Ranked by what they cost the run, so that a tiny document's swing does not lead."""
+    """Return the documents that cost the run most. By their own figures, tiny documents would lead."""
     before, after = baseline.scores(drop.system), current.scores(drop.system)
-    was, now = counts_of(before, drop.metric), counts_of(after, drop.metric)
+    measure = Measure.parse(drop.metric)
+    was, now = measure.counts(before), measure.counts(after)
     if was is None or now is None or was.shape != now.shape or baseline.documents != current.documents:
         return []
     totals = now.sum(axis=0)
-    costs = figure(drop.metric, totals - now + was) - figure(drop.metric, totals)
-    own_before, own_after = by_document(before, drop.metric), by_document(after, drop.metric)
+    totals_with_each_restored = totals - now + was
+    costs = measure.figure(totals_with_each_restored) - measure.figure(totals)
+    figures_before, figures_after = measure.by_document(before), measure.by_document(after)
     return [
         DocumentLoss(
             system=drop.system,
             metric=drop.metric,
             document=current.documents[row],
-            baseline=defined(own_before[row]),
-            current=defined(own_after[row]),
+            baseline=defined(figures_before[row]),
+            current=defined(figures_after[row]),
             cost=float(costs[row]),
         )
         for row in np.argsort(-costs, kind="stable")[:DOCUMENTS_SHOWN]
@@ -83,10 +95,10 @@ def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentL
 def broken_links(
     drop: Change, baseline: Run, current: Run, store: Store, key: Mapping[str, Document], worst: list[str]
 ) -> BrokenLinks:
-    """The missed and wrong links that the baseline did not have, those of the `worst` documents first."""
+    """Return the missed and wrong links that the baseline lacked, those of the `worst` documents first."""
+    pronouns_only = not Measure.parse(drop.metric).definition.needs_entities
 
     def links(run: Run) -> list[Link]:
-        pronouns_only = drop.metric.startswith("pronouns")
         return find_links(
             key.values(), store.predictions(run, drop.system), run.settings.protocol, pronouns_only
         )

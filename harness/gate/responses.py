@@ -1,4 +1,7 @@
-"""Faults of a response that its figures may hide: documents left out, and gold chains in place of its own."""
+"""Faults of a system's response that its figures may hide.
+
+It may leave out documents that the baseline answered, or hold a copy of the gold chains in place of its own.
+"""
 
 from collections.abc import Iterator
 from math import isclose
@@ -6,16 +9,18 @@ from math import isclose
 from harness.gate.verdict import Change
 from harness.runs.run import Run, SystemRun
 from harness.scorers.measures import value_of
+from harness.scorers.metrics import METRICS
 from harness.scorers.scores import Scores
 
 DOCUMENTS_NAMED = 5
 PREDICTION_FIELDS = {"predicted_clusters", "a-pred"}
-"""No format keeps gold chains in these."""
+"""The fields and columns in which no format keeps gold chains."""
 
 
 def response_faults(system: str, baseline: Run, current: Run) -> Iterator[Change]:
     """Yield the faults of a system that both runs have. No tolerance excuses them."""
-    if lost := _lost_documents(system, baseline, current):
+    lost = _lost_documents(system, baseline, current)
+    if lost:
         more = f" and {len(lost) - DOCUMENTS_NAMED} more" if len(lost) > DOCUMENTS_NAMED else ""
         detail = f"left documents unanswered that the baseline answered: {', '.join(lost[:DOCUMENTS_NAMED])}"
         yield Change(system=system, metric="", status="unanswered", detail=detail + more)
@@ -36,12 +41,15 @@ def _lost_documents(system: str, baseline: Run, current: Run) -> list[str]:
 
 
 def _may_be_gold(system: str, baseline: Run, current: Run) -> bool:
-    """Many systems copy their input, gold included, and add a field. If that field goes, the gold is read."""
+    """Return whether the run's chains were read from a field that may hold the gold.
+
+    Many systems copy their input, gold included, and add a field. If that field goes, the gold is read.
+    """
     was, now = set(baseline.systems[system].chains_fields), set(current.systems[system].chains_fields)
-    if was == now or (now and now <= PREDICTION_FIELDS):
+    if was == now or (now and now.issubset(PREDICTION_FIELDS)):
         return False
     if was and now:
-        return not now <= was
+        return not now.issubset(was)
     # One run names no field, being old or of another format. Then only a leap to 100 gives the gold away.
     return leaps_to_100(system, baseline, current)
 
@@ -52,9 +60,13 @@ def leaps_to_100(system: str, baseline: Run, current: Run) -> bool:
 
 
 def _is_perfect(scores: Scores) -> bool:
-    """A metric with nothing to count gives 0 even to the key, and the ACE value depends on given types."""
-    figures = [value_of(scores, name) for name in scores.metrics if name not in ("ace", "gap_bias")]
-    scored = [figure for figure in figures if figure]
+    figures = []
+    for name in scores.metrics:
+        metric = METRICS[name]
+        # A copy of the gold need not reach 100 on a ratio, or on a metric that depends on entity types.
+        if metric.higher_is_better and metric.parts != "entity-type":
+            figures.append(value_of(scores, name))
+    scored = [figure for figure in figures if figure]  # with nothing to count, even the key gets 0
     return bool(scored) and all(isclose(figure, 100) for figure in scored)
 
 

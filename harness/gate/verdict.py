@@ -1,4 +1,4 @@
-"""What the gate found, as plain data."""
+"""What the gate found when it checked a run against a baseline. `harness check --json` prints this data."""
 
 from typing import Any, Literal
 
@@ -10,6 +10,7 @@ Status = Literal[
     "fell", "missing", "not a number", "crashed", "unanswered", "other field", "rose", "steady", "not gated"
 ]
 FAILING = ("fell", "missing", "not a number", "crashed", "unanswered", "other field")
+"""The statuses that fail the gate. "other field" means that the chains may be a copy of the gold."""
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -22,9 +23,9 @@ class Change(Struct, frozen=True, kw_only=True):
     current: float | None = None
     delta: float | None = None
     interval: Interval | None = None
-    """Of the delta. It informs, and decides nothing."""
+    """The 95% interval of the delta. It is only shown, and does not affect the verdict."""
     tolerance: float | None = None
-    """None for a metric that may fall."""
+    """The points that the figure may lose, or None if it is not gated."""
     undefined: tuple[Literal["baseline", "current"], ...] = ()
     """The sides with nothing to divide by, whose figure is the official 0."""
     detail: str | None = None
@@ -32,6 +33,8 @@ class Change(Struct, frozen=True, kw_only=True):
 
 
 class DocumentLoss(Struct, frozen=True, kw_only=True):
+    """A document on which a system did worse than in the baseline, with its figure in each run."""
+
     system: str
     metric: str
     document: str
@@ -42,33 +45,55 @@ class DocumentLoss(Struct, frozen=True, kw_only=True):
 
 
 class BrokenLinks(Struct, frozen=True, kw_only=True):
+    """The links that a system misses or gets wrong, although it did not in the baseline."""
+
     system: str
     count: int
     examples: list[dict[str, Any]]
-    """Those of the documents that lost most, as `harness errors` lists links."""
+    """The first few, from the documents that lost most, in the form of `harness errors --json`."""
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
-    """The gate's finding. It is true if the run passed, so that it can be asserted."""
+    """The result of `harness.check`. It is true if the run passed, so that it can be asserted.
+
+    Attributes:
+        passed: Whether there is no regression.
+        regressions: The changes that fail the gate. Each has a `system`, a `metric`, a `status`, the
+            `baseline` and `current` figures, their `delta`, its `interval` and the `tolerance`.
+        improvements: The changes that rose by more than their tolerance.
+        changes: The change in every metric of every system of the baseline.
+        documents: The documents that lost most.
+        broken_links: The links that each system newly broke, if both runs are in the store.
+        notes: What else differs between the runs, and what could not be shown.
+        warnings: Reasons to doubt the verdict.
+        accept: A command that renews the baseline's file, if something moved and there is such a command.
+        baseline: The id of the baseline.
+        run: The id of the run that was checked.
+        signature: One line that says how the runs were scored.
+        description: The main settings in plain words.
+
+    Example:
+        >>> better = harness.evaluate({"mine": "head-match"}, split="dev")
+        >>> worse = harness.evaluate({"mine": "singletons"}, split="dev")
+        >>> verdict = harness.check(better, worse)
+        >>> first = verdict.regressions[0]
+        >>> bool(verdict), first.system, first.metric, first.status
+        (False, 'mine', 'muc', 'fell')
+    """
 
     passed: bool
     regressions: list[Change]
     improvements: list[Change]
     changes: list[Change]
-    """Every metric of every system of the baseline."""
     documents: list[DocumentLoss]
     broken_links: list[BrokenLinks]
     notes: list[str]
-    """What else differs between the runs, and what could not be shown."""
     warnings: list[str]
     accept: str | None
-    """A command that renews the baseline's file, if something moved. It needs no stored run."""
     baseline: str
     run: str
-    """The ids of the two runs."""
     signature: str
     description: str
-    """The settings, in plain words."""
 
     def __bool__(self) -> bool:
         return self.passed

@@ -14,8 +14,13 @@ LATEST = "latest"
 
 
 def names_of(label: str | None, out: str | None) -> list[str]:
-    """Return the names that a run gets from these options."""
-    return [name for name in (LATEST, label, out and os.path.realpath(out)) if name]
+    """Return the names that a run gets from the options --label and --out."""
+    names = [LATEST]
+    if label:
+        names.append(label)
+    if out:
+        names.append(os.path.realpath(out))
+    return names
 
 
 def begin(home: Path, names: list[str]) -> None:

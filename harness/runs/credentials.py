@@ -1,10 +1,13 @@
-"""Where credentials stand in what users type: in named settings, URLs and command lines."""
+"""Keeping credentials out of messages and reports.
+
+Users type passwords and tokens into systems' settings, URLs and command lines, and our output may end up in
+a public log. These functions say how much of such text may be repeated.
+"""
 
 import os
 import re
 import shutil
 from contextlib import suppress
-from itertools import takewhile
 from urllib.parse import urlsplit
 
 _CREDENTIAL_WORDS = frozenset(
@@ -20,7 +23,7 @@ def is_credential(name: str) -> bool:
 
 def first_word(typed: str) -> str:
     """Return as much of a mistyped system as an error may repeat, since arguments or a URL may follow."""
-    word = "".join(takewhile(lambda character: character.isalnum() or character in "_-.~/\\", typed))
+    word = re.split(r"[^\w.~/\\-]", typed, maxsplit=1)[0]
     return typed if word == typed else f"{word}..."
 
 
@@ -45,5 +48,6 @@ def may_repeat(name: str, text: str) -> bool:
     with suppress(ValueError):
         float(text)
         return True
-    is_here = not os.path.isabs(text) and (os.path.exists(text) or shutil.which(text) is not None)
-    return is_here or text.lower() in ("true", "false", "none")
+    if text.lower() in ("true", "false", "none"):
+        return True
+    return not os.path.isabs(text) and (os.path.exists(text) or shutil.which(text) is not None)

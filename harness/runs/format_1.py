@@ -1,6 +1,7 @@
-"""Runs of format 1, as version 0.1.0 wrote them, brought to today's format in memory.
+"""The migration of runs of format 1, which version 0.1.0 wrote. It happens in memory, on reading.
 
-They kept some facts only inside their signature's line and their warnings. Nothing else reads such prose.
+Those runs kept some facts only in the text of their signature and their warnings, so this module has to
+parse that text. The names and column numbers here are format 1's, and must not follow later changes.
 """
 
 import re
@@ -10,7 +11,9 @@ from msgspec import Struct, convert
 
 _UNANSWERED = "a key document has no response, and counts as unanswered"
 _SIGNS_OF_AN_ANSWER = {"pronouns": (3, 4), "gap": (3,)}
-"""The columns of counts that stay 0 for an unanswered document. For other metrics that is the fourth."""
+"""The columns of these metrics' counts that stay 0 for an unanswered document."""
+_RESPONSE_TOTAL = 3
+"""The column that stays 0 for the other metrics, which is the denominator of precision."""
 
 
 class _System(Struct):
@@ -23,7 +26,7 @@ class _Settings(Struct):
 
 
 class _Run(Struct):
-    """The parts that the migration reads."""
+    """The fields of a run that the migration reads."""
 
     signature: str
     settings: _Settings
@@ -32,7 +35,7 @@ class _Run(Struct):
 
 
 def migrated(content: dict[str, Any]) -> dict[str, Any]:
-    """The JSON of a run of format 1, with what format 2 adds. Damage raises msgspec's ValidationError."""
+    """Return a run's JSON with the fields that format 2 adds. Damage raises msgspec's ValidationError."""
     run = convert(content, _Run)
     protocol = run.settings.protocol | {"head_rule": "nearest-root"}
     systems = {
@@ -48,6 +51,7 @@ def migrated(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _basis(run: _Run) -> dict[str, Any]:
+    """Return what the input supplied to the scoring, from a signature such as "match:head|heads:file"."""
     fields = dict(re.findall(r"([^|:]+):([^|]*)", run.signature))
     return {
         "heads": fields["heads"].split("+") if "heads" in fields else [],
@@ -59,14 +63,17 @@ def _basis(run: _Run) -> dict[str, Any]:
 
 
 def _unanswered(system: _System, documents: list[str]) -> list[str]:
-    """Only their number was kept, so these are the first so many documents whose counts show no answer."""
+    """Return the first documents whose counts show no answer. Format 1 kept only how many there were."""
     pattern = re.compile(re.escape(_UNANSWERED) + r" \((\d+)\)")
     number = sum(int(found[1]) for found in map(pattern.fullmatch, system.warnings) if found)
-    silent = dict.fromkeys(documents if number else ())
+    if number == 0:
+        return []
+    answered = set()
     for name, rows in system.counts.items():
         if name.startswith(("ace", "gap_")) or "/" in name:
             continue
+        columns = _SIGNS_OF_AN_ANSWER.get(name, (_RESPONSE_TOTAL,))
         for document, row in zip(documents, rows, strict=False):
-            if any(any(row[column : column + 1]) for column in _SIGNS_OF_AN_ANSWER.get(name, (3,))):
-                silent.pop(document, None)
-    return list(silent)[:number]
+            if any(row[column] for column in columns if column < len(row)):
+                answered.add(document)
+    return [document for document in documents if document not in answered][:number]

@@ -1,4 +1,4 @@
-"""A run made of responses that were written elsewhere."""
+"""Making a run from files: a key, which holds the gold chains, and the responses of systems run elsewhere."""
 
 import os
 from collections import Counter
@@ -24,18 +24,41 @@ from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 
 CORPUS_NAME = "files"
-"""A run may be committed, so it holds no path."""
+"""The name of such a run's corpus. It is not the key's path, since the run may be committed."""
 
 
 class ScoredFiles(NamedTuple):
+    """The result of `harness.run_from_files`: a run, and the text and chains that a run does not hold.
+
+    Attributes:
+        run: The run, for `harness.check` or `harness.accept`.
+        key: The key's documents, by id.
+        predictions: Each system's entities for each document id, placed on the key's words.
+        scores: Each system's scores. Unlike the run's, their warnings name files and lines.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("key.jsonl").write_text('{"doc_key": "a", "clusters": [[[0, 0], [2, 2], [4, 4]]]}')
+        >>> _ = Path("mine.jsonl").write_text('{"doc_key": "a", "clusters": [[[0, 0], [2, 2]]]}')
+        >>> scored = harness.run_from_files("key.jsonl", {"mine": "mine.jsonl"})
+        >>> [mention.span for mention in scored.predictions["mine"]["a"][0]]
+        [(0, 0), (2, 2)]
+    """
+
     run: Run
     key: dict[str, Document]
     predictions: dict[str, dict[str, tuple[Entity, ...]]]
-    """By system, then document, on the key's words."""
     scores: dict[str, Scores]
-    """With their whole warnings, which the run does not keep."""
 
     def save(self, store: Store) -> None:
+        """Store the run with its key and predictions, for the dashboard and the gate's evidence.
+
+        Args:
+            store: Where to keep it. `harness.Store()` is the one that the commands use.
+
+        Raises:
+            InputError: If the store cannot be written.
+        """
         store.save(self.run, list(self.key.values()), self.predictions)
 
 
@@ -51,23 +74,48 @@ def run_from_files(
     response_format: str | None = None,
     **options: Unpack[Options],
 ) -> ScoredFiles:
-    """A system for each named response. By default the protocol's metrics are counted, and the pronouns.
+    """Score response files against a key, and make a run of them. Nothing is stored.
 
-    `for_baselines` adds the counts that a baseline of format 1 needs.
+    Args:
+        key: The file or folder that holds the gold chains.
+        responses: The file or folder of each system, by the name that it will have in the run.
+        metrics: The metrics to count. The default is the protocol's, and the pronouns.
+        by_entity_type: Whether to count each metric for each entity type too.
+        label: A name for the run.
+        for_baselines: Whether to add the counts that a baseline written by version 0.1.0 needs.
+        key_format: The key's format, if it should not be recognised from the content.
+        response_format: The responses' format, if it should not be recognised from the content.
+        **options: The scoring options of `harness.score`, such as `protocol` and `singletons`.
+
+    Returns:
+        The run, as `.run`, together with the key, the predictions and the scores.
+
+    Raises:
+        InputError: If a file cannot be read, a response does not fit the key, or there is no response.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("key.jsonl").write_text('{"doc_key": "a", "clusters": [[[0, 0], [2, 2], [4, 4]]]}')
+        >>> _ = Path("mine.jsonl").write_text('{"doc_key": "a", "clusters": [[[0, 0], [2, 2]]]}')
+        >>> run = harness.run_from_files("key.jsonl", {"mine": "mine.jsonl"}).run
+        >>> run.scores("mine")["muc"]["recall"]
+        50.0
     """
     keys, protocol = read_key(key, responses.values(), key_format, **options)
-    if metrics is None and protocol.name != "gap":
+    if metrics is None and protocol.has_chains:
         metrics = "all,pronouns"
-    metrics = metrics if metrics is None or isinstance(metrics, str) else list(metrics)
+    if metrics is not None and not isinstance(metrics, str):
+        metrics = list(metrics)  # an iterator would serve only the first response
     recounted = rules_to_recount(protocol, options.get("singletons")) if for_baselines else ()
     documents, predictions, scores = {}, {}, {}
     for name, path in responses.items():
         scorer = Scorer(protocol, metrics=metrics, by_entity_type=by_entity_type, recounted=recounted)
-        predictions[name] = answers = dict[str, tuple[Entity, ...]]()
+        answers = {}
         for document, response in answered(keys, path, response_format):
             scorer.add(document, response)
             documents[document.id] = document
             answers[document.id] = _entities(document, response)
+        predictions[name] = answers
         scores[name] = scorer.result(warn=False)
     return ScoredFiles(_run(scores, label), documents, predictions, scores)
 
@@ -75,6 +123,7 @@ def run_from_files(
 def read_key(
     key: PathLike, responses: Iterable[PathLike], format: str | None, **options: Unpack[Options]
 ) -> tuple[list[Document], ScoringProtocol]:
+    """Return the key's documents and their protocol. At most one of the paths may be standard input."""
     check_stdin_once(key, *responses)
     keys = list(stream_key(key, format))
     return keys, choose_protocol(default_protocol(keys[0]), **options)
@@ -83,20 +132,22 @@ def read_key(
 def answered(
     keys: Sequence[Document], response: PathLike, format: str | None
 ) -> Iterator[tuple[Document, Document | None]]:
+    """Yield each document of the key with the response's document, or with None if it has none."""
     return pair_documents(keys, stream(response, format, "response"))
 
 
 def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
-    """By their file names, or by their paths where the names clash. A path given twice is numbered."""
+    """Name responses by their file names or, if those clash, by their paths. Repeats are numbered."""
     paths = list(paths)
     names = [Path(path).name for path in paths]
-    if len(set(names) - {""}) < len(names):
+    if "" in names or len(set(names)) < len(names):
         names = [os.fspath(path) for path in paths]
     names = list(map(as_unicode, names))  # JSON holds only Unicode
     return dict(zip(distinct(names), paths, strict=True))
 
 
 def distinct(names: Iterable[str]) -> Iterator[str]:
+    """Yield the names, with a number after each repeat: "a", "a (2)", "a (3)"."""
     seen = Counter[str]()
     for name in names:
         seen[name] += 1
@@ -104,6 +155,7 @@ def distinct(names: Iterable[str]) -> Iterator[str]:
 
 
 def _entities(key: Document, response: Document | None) -> tuple[Entity, ...]:
+    """Return a response's chains. GAP's yes-or-no answers are turned into chains."""
     if isinstance(key, GapExample) and isinstance(response, GapAnswers):
         return answered_entities(key.pronoun, key.names, response.answers)
     return response.entities if response else ()
@@ -122,5 +174,5 @@ def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
         settings=Settings(protocol=first.protocol),
         documents=first.documents,
         genres=first.genres,
-        systems={name: SystemRun.of(own) for name, own in scores.items()},
+        systems={name: SystemRun.of(result) for name, result in scores.items()},
     )

@@ -1,4 +1,8 @@
-"""The files that runs and reports are written to. Each may replace only another of its kind."""
+"""The files that `--out`, `--markdown`, `--junit` and `--html` name.
+
+A mistyped path must not destroy a user's file. So an output may replace only an earlier output of the same
+kind, which is recognised by how it begins.
+"""
 
 import os
 import re
@@ -12,7 +16,7 @@ from corefio.files.source import Source
 from harness.runs.publishing import published
 from harness.runs.run import Run, read_summary
 
-Kind = Literal["run", "markdown", "junit", "html"]
+OutputKind = Literal["run", "markdown", "junit", "html"]
 
 _TITLES = {
     "run": "a run",
@@ -30,7 +34,7 @@ _OPENINGS = {
 """How every version of harness has begun each kind of file."""
 
 
-def check_output(file: str, kind: Kind, inputs: Iterable[PathLike] = ()) -> None:
+def check_output(file: str, kind: OutputKind, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse, before long work, a file that cannot be written or whose content would be lost."""
     if file in ("", "-"):
         raise InputError(f"{file!r} is not a file's name", "name a file, or print with --json")
@@ -42,7 +46,7 @@ def check_output(file: str, kind: Kind, inputs: Iterable[PathLike] = ()) -> None
         raise InputError(cause, "name another file, or remove this one first", file)
 
 
-def holds(file: str, kind: Kind) -> bool:
+def holds(file: str, kind: OutputKind) -> bool:
     """Return whether harness wrote this file, as this kind of output."""
     if not os.path.isfile(file):
         return False
@@ -58,14 +62,17 @@ def holds(file: str, kind: Kind) -> bool:
     return False
 
 
-def remove_report(file: str, kind: Kind) -> None:
+def remove_report(file: str, kind: OutputKind) -> None:
     """Remove a report, if that is what the file holds. A link stays, to lead to the next report."""
     if holds(file, kind):
         os.remove(os.path.realpath(file))
 
 
 def write_run(file: str, run: Run) -> bool:
-    """Publish a run and return True, unless it has a crash and the file holds what may be a baseline."""
+    """Write what may be published of a run, and return whether it was written.
+
+    A run in which a system crashed does not replace one without a crash, which may be a baseline.
+    """
     if run.failures and holds(file, "run") and not _records_a_crash(file):
         return False
     write_text(file, published(run).to_json())

@@ -16,11 +16,14 @@ from hashlib import sha256
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import structs
 
 from harness.runs.credentials import is_credential, without_login
 from harness.runs.run import Run, SystemRun
 from harness.runs.stored_counts import StoredCounts
+from harness.scorers.counts import split_name
+from harness.scorers.metrics import METRICS
 
 WITHHELD = "withheld"
 """A value that may not go out becomes {"withheld": its checksum, or None}."""
@@ -30,11 +33,11 @@ _CHECKSUMS = 2**16
 
 def published(run: Run) -> Run:
     """Return the run with only what may be committed or logged. Doing so twice changes nothing."""
-    return structs.replace(run, systems={name: _published(own) for name, own in run.systems.items()})
+    return structs.replace(run, systems={name: _published(system) for name, system in run.systems.items()})
 
 
 def changed_settings(baseline: SystemRun, current: SystemRun) -> Iterator[tuple[str, str]]:
-    """Yield the name of each setting that differs, with a phrase on how that is safe to print."""
+    """Yield the name of each setting that differs, with a description of the change that is safe to print."""
     words = {*baseline.public_words, *current.public_words}
     for name in baseline.settings:
         if name not in current.settings or is_credential(name):
@@ -72,12 +75,14 @@ def _with_key_types(counts: StoredCounts) -> StoredCounts:
     """Return the counts without those of entity types that the key lacks, which may be any text."""
     public_parts = {""}
     for name, stored in counts.items():
-        rows = stored.values() if isinstance(stored, dict) else stored
-        metric, _, part = name.partition("/")
-        key_total = 0 if metric == "ace" else 1  # the column of the key's value, or of recall's denominator
-        if metric == "pronouns" or any(row[key_total] for row in rows):
+        metric, part = split_name(name)
+        if part in public_parts or metric not in METRICS:
+            continue
+        rows = list(stored.values()) if isinstance(stored, dict) else stored
+        is_in_key = bool(rows) and METRICS[metric].key_total(np.array(rows, np.float64)).any()
+        if is_in_key or METRICS[metric].parts == "pronoun-type":
             public_parts.add(part)
-    return {name: rows for name, rows in counts.items() if name.partition("/")[2] in public_parts}
+    return {name: rows for name, rows in counts.items() if split_name(name)[1] in public_parts}
 
 
 def _is_public(value: Any, words: Collection[str]) -> bool:
@@ -99,10 +104,11 @@ def _public_part(content: Any, words: Collection[str]) -> Any:
 
 
 def _withheld(name: str, value: Any) -> dict[str, int | None]:
+    """Return what stands for a private value. A credential does not even get a checksum."""
     if is_credential(name):
         return {WITHHELD: None}
     if isinstance(value, dict) and list(value) == [WITHHELD] and isinstance(value[WITHHELD], int):
-        return value
+        return value  # it was withheld before
     if isinstance(value, str):
         value = without_login(value)
     digest = sha256(msgspec.json.encode([name, value], order="sorted")).digest()

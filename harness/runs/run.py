@@ -1,8 +1,12 @@
-"""A run: settings and per-document counts, with no corpus text. This is what `--out` writes."""
+"""A run: the record of scoring one or more systems against one key.
 
-import re
+It holds the settings, each system's figures, and the counts for each document from which any figure can be
+computed again. It holds no corpus text. `--out` writes a run to a file, and a baseline is such a file.
+"""
+
 import secrets
 import subprocess
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -14,52 +18,65 @@ from corefio import InputError
 from corefio.files.source import Source
 from corefio.problems import Notice, summarize_without_places
 from harness.runs import format_1
+from harness.runs.readable_json import readable_json
 from harness.runs.stored_counts import StoredCounts, counts_from, fits, stored
 from harness.scorers.counts import metric_name
 from harness.scorers.protocol import Rule, ScoringProtocol
 from harness.scorers.scores import Figures, Scores
 from harness.scorers.signature import Basis, Signature
 
-T = TypeVar("T")
+AnyRun = TypeVar("AnyRun", "Run", "RunSummary")
 
 FORMAT = 2
-_NUMBER_ARRAY = re.compile(r"\[\n[-+.\de,\s\[\]]+\]")
-# As Python's json module writes such a figure. It reads as undefined, which fails the gate.
-_NOT_A_NUMBER = re.compile(r'":(?<=\w":)\s*(?:NaN|-?Infinity|"NaN")')
+"""The version of the file format that is written. Every earlier one can still be read."""
+_DIRTY = "-dirty"
 
 
 class CorpusInfo(Struct, frozen=True, kw_only=True):
+    """A description of the documents that a run was tested or trained on."""
+
     name: str
     split: str | None
     documents: int
     fingerprint: str
+    """A hash that tells these documents from any others."""
 
     @property
     def title(self) -> str:
+        """The name with the split, such as "gum dev"."""
         return f"{self.name} {self.split}" if self.split else self.name
 
 
 class Settings(Struct, frozen=True, kw_only=True):
+    """The rules that a run was scored by, and what its systems were shown."""
+
     protocol: ScoringProtocol
     mentions: Literal["gold", "predicted"] | None = None
-    """None, like the next, for a response that was made elsewhere."""
+    """Which mentions the systems were given. It is None for responses that were read from files."""
     pronoun_types: Literal["hidden", "gold"] | None = None
+    """Whether the systems saw the entity types of pronouns. It is None for responses read from files."""
     syntax: Literal["corpus", "spacy"] = "corpus"
     training: CorpusInfo | None = None
 
 
 class SystemSummary(Struct, frozen=True, kw_only=True):
+    """One system's figures in a run."""
+
     metrics: dict[str, Figures]
-    """Empty for a system that resolves only pronouns."""
+    """The figures of each metric. There are none for a system that resolves only pronouns."""
     pronouns: dict[str, dict[str, dict[str, Any]]]
     seconds: dict[str, float] = {}
+    """The time that the system took to `fit` and to `resolve`."""
 
 
 class SystemRun(SystemSummary, frozen=True, kw_only=True):
+    """All that a run records of one system."""
+
     settings: dict[str, Any] = {}
     tallies: dict[str, float] = {}
+    """The numbers that the system reported about its own work, summed over the documents."""
     stereotypes: dict[str, Figures] = {}
-    """On WinoBias, by type: pro, anti and their gap."""
+    """WinoBias's pro- and anti-stereotypical figures and their gap, for each type of sentence."""
     description: dict[str, Any] = {}
     """What the system says it learned."""
     warnings: tuple[str, ...] = ()
@@ -67,17 +84,18 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
     unanswered: tuple[str, ...] = ()
     """The documents for which the system gave no response."""
     chains_fields: tuple[str, ...] = ()
-    """The fields or columns of the response that its chains were read from. Empty where that is unknown."""
+    """The fields or columns of the response that its chains were read from, if they are known."""
     built_in: bool = False
     """Whether the system is one of ours, whose description and tallies hold no text of the user's."""
     public_words: tuple[str, ...] = ()
     """The texts of its settings, description and tallies that come from its code, and may be published."""
     counts: StoredCounts
     former_counts: StoredCounts = {}
-    """The counts under the former values of the run's recounted rules, for the metrics that these move."""
+    """The counts under the former values of the run's `recounted` rules, for the metrics that they change."""
 
     @classmethod
     def of(cls, scores: Scores, **more: Any) -> "SystemRun":
+        """Return the record of these scores. `more` gives the fields that scores do not hold."""
         counts, former = stored(scores.sparse_counts), stored(scores.sparse_former_counts)
         moved = {metric_name(name) for name, rows in former.items() if rows != counts.get(name)}
         return cls(
@@ -93,17 +111,21 @@ class SystemRun(SystemSummary, frozen=True, kw_only=True):
 
 
 class _Header(Struct, frozen=True, kw_only=True):
+    """The fields that a run and its summary share."""
+
     format: int
     id: str
     label: str | None = None
     created: datetime
     version: str
     commit: str | None = None
-    """Of the user's repository."""
+    """The commit of the user's repository, with "-dirty" after it if a tracked file had changed."""
     signature: str
-    """The line that `scoring` prints, for whoever reads the file."""
+    """`scoring` as one line of text, for whoever reads the file."""
     basis: Basis
+    """What the input supplied to the scoring, such as the source of the mentions' heads."""
     recounted: tuple[Rule, ...] = ()
+    """The rules whose defaults have changed. The run is counted both ways, so that old baselines serve."""
     corpus: CorpusInfo
     settings: Settings
     failures: dict[str, str] = {}
@@ -123,8 +145,16 @@ class _Header(Struct, frozen=True, kw_only=True):
             recounted=self.recounted,
         )
 
+    @property
+    def short_commit(self) -> str:
+        """The commit as tables show it, such as "d883333a-dirty". It is empty if the run has none."""
+        commit = self.commit or ""
+        if commit.endswith(_DIRTY):
+            return commit.removesuffix(_DIRTY)[:8] + _DIRTY
+        return commit[:8]
+
     def describe(self) -> str:
-        """The main settings in one plain line."""
+        """Return the main settings in plain words, such as "30 documents, head match, singletons kept"."""
         return self.scoring.describe(self.corpus.documents)
 
 
@@ -135,12 +165,39 @@ class RunSummary(_Header, frozen=True, kw_only=True):
 
 
 class Run(_Header, frozen=True, kw_only=True):
+    """The record of scoring one or more systems against one key. It holds no corpus text.
+
+    `harness.evaluate` and `harness.run_from_files` make runs, and `harness.Store` finds stored ones.
+
+    Attributes:
+        id: A unique name, which starts with the time when the run was made.
+        label: The name that the user gave it, if any.
+        created: When it was made, in UTC.
+        version: The version of harness that made it.
+        commit: The commit of the working folder's repository, if it has one.
+        signature: One line that says how it was scored, and against which key.
+        corpus: The name, split, size and fingerprint of the key.
+        settings: The scoring protocol, and what the systems were shown.
+        documents: The ids of the key's documents.
+        genres: The genre of each document.
+        systems: The figures, settings and counts of each system, by name.
+        failures: The error of each system that crashed, by name.
+
+    Example:
+        >>> run = harness.evaluate(["head-match"], split="dev")
+        >>> run.corpus.title, list(run.systems)
+        ('sample dev', ['head-match'])
+        >>> run.scores("head-match")["conll"] == run.systems["head-match"].metrics["conll"]
+        True
+    """
+
     documents: tuple[str, ...]
     genres: tuple[str, ...]
     systems: dict[str, SystemRun]
 
     @classmethod
     def new(cls, scoring: Signature, **content: Any) -> "Run":
+        """Return a run with a new id, the time and the commit. `content` gives its other fields."""
         now = datetime.now(UTC)
         return cls(
             format=FORMAT,
@@ -155,6 +212,14 @@ class Run(_Header, frozen=True, kw_only=True):
         )
 
     def scores(self, system: str) -> Scores:
+        """Return one system's results, in the form that `harness.score` gives.
+
+        Args:
+            system: One of the names in `systems`.
+
+        Raises:
+            KeyError: If the run has no such system.
+        """
         result = self.systems[system]
         return Scores(
             scoring=self.scoring,
@@ -168,7 +233,11 @@ class Run(_Header, frozen=True, kw_only=True):
         )
 
     def under_former(self, *rules: Rule) -> "Run":
-        """The run as scored under the former values of these rules, which must be among those recounted."""
+        """Return the run as it would have been scored before these rules' defaults changed.
+
+        Args:
+            *rules: Some of the rules in `recounted`.
+        """
         if not rules:
             return self
         systems = {}
@@ -195,14 +264,16 @@ class Run(_Header, frozen=True, kw_only=True):
         )
 
     def to_json(self, **more: Any) -> str:
-        """Indented for diffs, with each matrix on one line."""
-        content = msgspec.json.encode(structs.asdict(self) | more)
-        text = msgspec.json.format(content, indent=1).decode()
-        return _NUMBER_ARRAY.sub(lambda found: "".join(found[0].split()), text) + "\n"
+        """Return the whole run as JSON, including any private settings that `harness.accept` would withhold.
+
+        Args:
+            **more: Further fields for the top of the JSON object.
+        """
+        return readable_json(structs.asdict(self) | more) + "\n"
 
 
 def new_id(created: datetime) -> str:
-    """Ids sort by time, and differ between runs started together."""
+    """Return an id for a run. Ids sort by time, and differ between runs that start together."""
     return f"{created.astimezone(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
 
 
@@ -211,11 +282,12 @@ class _Versioned(Struct):
 
 
 def read_run(path: Path) -> Run:
-    run = _decode(path, Run)
-    if not len(set(run.documents)) == len(run.documents) == len(run.genres):
+    """Return the run in a file of any format. Raise InputError if it is damaged."""
+    run = _read(path, Run)
+    documents = len(run.documents)
+    if len(set(run.documents)) != documents or len(run.genres) != documents:
         raise _damaged(path, "its documents repeat, or do not fit their genres")
     for name, system in run.systems.items():
-        documents = len(run.documents)
         if not (system.counts and fits(system.counts, documents) and fits(system.former_counts, documents)):
             raise _damaged(path, f"the counts of {name} do not fit its documents")
         try:
@@ -228,21 +300,31 @@ def read_run(path: Path) -> Run:
 
 
 def read_summary(path: Path) -> RunSummary:
-    return _decode(path, RunSummary)
+    """Return the run in a file without its counts. Raise InputError if the rest is damaged."""
+    return _read(path, RunSummary)
 
 
-def _decode(path: Path, kind: type[T]) -> T:
-    text = _NOT_A_NUMBER.sub('": null', Source(path, str(path)).text())
+def _read(path: Path, kind: type[AnyRun]) -> AnyRun:
+    text = Source(path, str(path)).text()
     try:
-        found = msgspec.json.decode(text, type=_Versioned).format
-        if found == 1:
-            return msgspec.convert(format_1.migrated(msgspec.json.decode(text)), kind)
-        if found != FORMAT:
-            cause = f"this run has format {found}, and this version reads formats 1 to {FORMAT}"
-            raise InputError(cause, "upgrade harness", str(path))
-        return msgspec.json.decode(text, type=kind)
+        with suppress(msgspec.ValidationError):
+            run = msgspec.json.decode(text, type=kind)
+            if run.format == FORMAT:
+                return run
+        # The file has another format, or else it is damaged, and converting it will say where.
+        return msgspec.convert(_in_current_format(msgspec.json.decode(text), path), kind, str_keys=True)
     except (msgspec.DecodeError, RecursionError) as error:
         raise _damaged(path, str(error) if text.strip() else "the file is empty") from error
+
+
+def _in_current_format(content: Any, path: Path) -> Any:
+    found = msgspec.convert(content, _Versioned).format
+    if found == 1:
+        return format_1.migrated(content)
+    if found != FORMAT:
+        cause = f"this run has format {found}, and this version reads formats 1 to {FORMAT}"
+        raise InputError(cause, "upgrade harness", str(path))
+    return content
 
 
 def _damaged(path: Path, why: str) -> InputError:
@@ -252,12 +334,14 @@ def _damaged(path: Path, why: str) -> InputError:
 
 
 def git_commit() -> str | None:
-    """Of the working folder's repository, with "-dirty" after it if a tracked file has changed."""
+    """Return the working folder's commit, if it has one, and add "-dirty" if a tracked file has changed."""
     command = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no"]
     try:
         lines = subprocess.run(command, capture_output=True, check=True, timeout=10).stdout.splitlines()
     except (OSError, subprocess.SubprocessError):
         return None
     commit = next(line.split()[-1].decode() for line in lines if line.startswith(b"# branch.oid"))
-    dirty = any(not line.startswith(b"#") for line in lines)
-    return None if commit == "(initial)" else commit + "-dirty" * dirty
+    if commit == "(initial)":
+        return None
+    has_changes = any(not line.startswith(b"#") for line in lines)
+    return commit + _DIRTY if has_changes else commit

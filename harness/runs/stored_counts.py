@@ -1,20 +1,26 @@
-"""Counts as a run's file holds them."""
+"""Converting counts to and from the form in which a run's file holds them.
+
+A metric's counts are a row of numbers for each document, from whose sum its figures follow. A metric may
+also have parts with counts of their own, such as "ace/person" for one entity type.
+"""
 
 import numpy as np
 
 from harness.scorers.counts import Counts, Rows, metric_name
 from harness.scorers.metrics import METRICS
 
-Row = list[int | float]
-StoredCounts = dict[str, list[Row] | dict[int, Row]]
-"""A row for each document. A part that most documents lack has only the rows that count, by their places."""
+StoredRow = list[int | float]
+StoredCounts = dict[str, list[StoredRow] | dict[int, StoredRow]]
+"""The rows of each metric and part. A part that most documents lack has only its filled rows, by index."""
 
 
 def stored(counts: Counts) -> StoredCounts:
+    """Return the counts as a file holds them."""
     result: StoredCounts = {}
     for name, (places, values) in counts.rows.items():
         filled = values.any(axis=1)
-        if name != metric_name(name) and 2 * filled.sum() < counts.documents:
+        is_part = name != metric_name(name)
+        if is_part and filled.sum() < counts.documents / 2:
             rows = map(_row, values[filled].tolist())
             result[name] = dict(zip(places[filled].tolist(), rows, strict=True))
         else:
@@ -22,12 +28,13 @@ def stored(counts: Counts) -> StoredCounts:
     return result
 
 
-def _row(values: list[float]) -> Row:
+def _row(values: list[float]) -> StoredRow:
+    """Return the row with its whole numbers as integers, which are shorter in JSON."""
     return [int(value) if value.is_integer() else value for value in values]
 
 
 def counts_from(counts: StoredCounts, documents: int) -> Counts:
-    """The counts of the metrics that this version knows."""
+    """Return a file's counts as arrays, leaving out any metric that this version does not know."""
     result = {}
     for name, rows in counts.items():
         if metric_name(name) not in METRICS:
@@ -43,7 +50,7 @@ def counts_from(counts: StoredCounts, documents: int) -> Counts:
 
 
 def fits(counts: StoredCounts, documents: int) -> bool:
-    """Whether these can be the counts of so many documents."""
+    """Return whether these can be the counts of so many documents."""
     for name, rows in counts.items():
         if isinstance(rows, list):
             whole = len(rows) == documents and len(set(map(len, rows))) == 1

@@ -1,4 +1,8 @@
-"""The name of a system that is given by its file, which is the same however the path is spelled."""
+"""The names that systems have in runs.
+
+A user may spell one system as `mine.py:Mine`, `./mine.py:Mine` or `mine:Mine`. The gate finds a baseline's
+systems in a run by name, so it has to see through such differences.
+"""
 
 import os
 from collections.abc import Collection
@@ -28,10 +32,17 @@ def current_names(baseline: Collection[str], run: Collection[str]) -> dict[str, 
     """
     names = {name: name for name in baseline}
     for name in baseline:
-        matches = [other for other in run if _identity(other) == _identity(name)]
+        matches = [other for other in run if _is_same_system(name, other)]
         if name not in run and len(matches) == 1 and matches[0] not in names.values():
             names[name] = matches[0]
     return names
+
+
+def _is_same_system(in_baseline: str, in_run: str) -> bool:
+    # Version 0.1.0 had the built-in systems in a package of their own, and in other modules.
+    if in_baseline.startswith("systems.") and in_run.startswith("harness.systems."):
+        return in_baseline.rpartition(":")[2] == in_run.rpartition(":")[2]
+    return _identity(in_baseline) == _identity(in_run)
 
 
 def _identity(name: str) -> tuple[str, str]:

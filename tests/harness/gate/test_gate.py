@@ -125,12 +125,21 @@ def test_bad_tolerances_are_refused(cli, tolerance):
 
 
 @pytest.mark.parametrize("file", ["base.json", "same.json"])
-@pytest.mark.parametrize("value", [nan, None, float("inf"), "NaN", 0, 100])
+@pytest.mark.parametrize("value", [None, 0, 100])
 def test_a_figure_that_disagrees_with_its_counts_is_refused(cli, file, value):
     edit_run(file, lambda run: figures(run, "muc").update(f1=value))
     result = cli("check", "base.json", "same.json")
     assert result.exit_code == 2
     assert f"{file}: the muc figures of response disagree" in result.stderr
+
+
+@pytest.mark.parametrize("file", ["base.json", "same.json"])
+@pytest.mark.parametrize("value", [nan, float("inf"), "NaN"])
+def test_a_figure_that_is_no_number_is_refused(cli, file, value):
+    edit_run(file, lambda run: figures(run, "muc").update(f1=value))
+    result = cli("check", "base.json", "same.json")
+    assert result.exit_code == 2
+    assert f"{file}: this is not a whole run" in result.stderr
 
 
 def test_a_missing_metric_fails(check, cli):

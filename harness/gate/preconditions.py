@@ -1,4 +1,8 @@
-"""Whether a run can be trusted, and whether a baseline can hold a run to every figure that is asked for."""
+"""What must hold before the gate gives a verdict. Each check raises InputError.
+
+A gate that passes by comparing nothing is worse than none. So a run must be unedited and up to date, and a
+baseline must be complete and have every figure that is given a tolerance.
+"""
 
 from math import isclose
 
@@ -54,8 +58,7 @@ def check_baseline(baseline: Run, tolerances: Tolerances, name: str | None) -> N
     gated = {measure for scores in systems for measure in gated_figures(scores, tolerances)}
     for measure in tolerances.by_metric:
         if measure not in gated:
-            defined = (part for scores in systems for part in scores.counts if _is_defined(scores, part))
-            fix = f"leave it out, or choose from {', '.join(dict.fromkeys(defined))}"
+            fix = f"leave it out, or choose from {', '.join(_defined_measures(systems))}"
             raise InputError(f"{measure} has a tolerance, but the baseline has no such figure", fix, name)
     if not gated:
         raise InputError(
@@ -72,24 +75,30 @@ def scores_nothing(run: Run, tolerances: Tolerances) -> bool:
     return not any(value_of(scores, name) for scores in systems for name in gated_figures(scores, tolerances))
 
 
-def _is_defined(scores: Scores, measure: str) -> bool:
-    return value_of(scores, measure) is not None
+def _defined_measures(systems: list[Scores]) -> list[str]:
+    names = []
+    for scores in systems:
+        names += [name for name in scores.counts if value_of(scores, name) is not None]
+    return list(dict.fromkeys(names))
 
 
 def _key_is_empty(scores: Scores) -> bool:
-    """An F1's counts start with one or two fours, in each of which the second is the key's total."""
-    ratios = [name for name in scores.metrics if METRICS[name].headline == "f1"]
-    return bool(ratios) and not any(scores.counts[name][:, 1:8:4].any() for name in ratios)
+    """Return whether the key gives none of the F1 metrics anything to find."""
+    names = [name for name in scores.metrics if METRICS[name].headline == "f1"]
+    return bool(names) and not any(METRICS[name].key_total(scores.counts[name]).any() for name in names)
 
 
 def _by_metric(metrics: dict[str, Figures], pronouns: dict[str, dict[str, Figures]]) -> dict[str, Figures]:
+    """Return each metric's figures, with the pronouns' overall figures as one more metric."""
     all_pronouns = pronouns.get("same_sentence", {}).get("all")
-    return metrics | {"pronouns": all_pronouns} if all_pronouns else metrics
+    if not all_pronouns:
+        return metrics
+    return metrics | {"pronouns": all_pronouns}
 
 
 def _agree(metric: str, written: Figures | None, counted: Figures | None) -> bool:
     if written is None or counted is None:
-        return written is counted
+        return written is None and counted is None
     # Another version may write more fields or fewer, but always the headline.
     fields = {METRICS[metric].headline} | (written.keys() & counted.keys())
     return all(_same_number(written.get(field), counted.get(field)) for field in fields)
