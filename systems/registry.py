@@ -1,4 +1,7 @@
-"""The built-in systems, by import path, so that listing them imports neither nltk nor scikit-learn."""
+"""The table of built-in systems, under the names that `--system` takes.
+
+Each is given by its import path, so that listing them imports neither nltk nor scikit-learn.
+"""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -6,10 +9,12 @@ from typing import Any, NamedTuple
 
 
 class Entry(NamedTuple):
+    """What is known of a system before it is imported. Its `path` is written `module:Class`."""
+
     path: str
     summary: str
     presets: Mapping[str, Any] = MappingProxyType({})
-    """Keyword arguments for the constructor; a user's settings go on top."""
+    """These keyword arguments go to the constructor, and a user's settings override them."""
     family: str | None = None
     """Systems of one family share work through `TrainingSet.shared`, so they are fitted in one process."""
     needs_syntax: bool = True
@@ -34,9 +39,7 @@ SYSTEMS: dict[str, Entry] = {
     "hobbs": Entry(
         "harness.systems.pronouns.hobbs:Hobbs", "Pronouns: Hobbs's naive search of the parse tree."
     ),
-    "nearest": Entry(
-        "harness.systems.pronouns.nearest:Nearest", "Floor for pronouns: the closest agreeing mention."
-    ),
+    "nearest": Entry("harness.systems.floors:Nearest", "Floor for pronouns: the closest agreeing mention."),
     # Floors
     "singletons": Entry("harness.systems.floors:Singletons", "Floor: links nothing.", needs_syntax=False),
     "head-match": Entry(
@@ -66,21 +69,21 @@ SYSTEMS: dict[str, Entry] = {
     "link-first-vp": Entry(
         "harness.systems.pairwise.system:LinkFirst",
         "Zelenko et al.: voted perceptron, closest antecedent.",
-        {"learner": "perceptron"},
+        presets={"learner": "perceptron"},
         family="sequential",
         needs_syntax=False,
     ),
     "link-best-vp": Entry(
         "harness.systems.pairwise.system:LinkBest",
         "Zelenko et al.: voted perceptron, most confident antecedent.",
-        {"learner": "perceptron"},
+        presets={"learner": "perceptron"},
         family="exhaustive",
         needs_syntax=False,
     ),
     "greedy-vp": Entry(
         "harness.systems.pairwise.system:Greedy",
         "Zelenko et al.: voted perceptron, greedy clustering.",
-        {"learner": "perceptron"},
+        presets={"learner": "perceptron"},
         family="exhaustive",
         needs_syntax=False,
     ),

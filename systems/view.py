@@ -1,4 +1,8 @@
-"""The gold-free view of a document."""
+"""The view of a document, which is all that a system may read of it.
+
+A view holds the text, its syntax and the mentions to resolve. It is a copy, made so that nothing in it tells
+which mentions corefer in the key.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
@@ -12,20 +16,34 @@ from corefio.english.pronouns import pronoun_type
 
 @dataclass(frozen=True, kw_only=True)
 class View(Text):
-    """All that a system may read. Nothing here leads back to the key's chains."""
+    """All that a system may read of a document. Nothing here leads back to the key's chains.
+
+    Args:
+        mentions: The distinct mentions to resolve, ordered by first word and then longest first. Each has a
+            span and, unless it is hidden, a type. The other arguments, such as `words`, `sentence_starts`,
+            `speakers` and `syntax`, are those of `corefio.Text`.
+
+    Example:
+        >>> words = ("Ann", "lost", "her", "pen")
+        >>> view = View(id="d", words=words, mentions=(Mention(0, 0), Mention(2, 3), Mention(2, 2)))
+        >>> [view.words[mention.start : mention.end + 1] for mention in view.mentions]
+        [('Ann',), ('her', 'pen'), ('her',)]
+    """
 
     mentions: tuple[Mention, ...] = ()
-    """Distinct, by start and then longest first. They have a span and, unless it is hidden, a type."""
 
 
 def view_of(document: Document, *, pronoun_types: bool = False) -> View:
-    """The view with gold mentions. A pronoun's type would give away its antecedent's, so it is opt-in."""
+    """Return the view of a document with its gold mentions.
+
+    A pronoun's entity type would give away its antecedent's, so it is hidden unless `pronoun_types` is set.
+    """
     return view_with(document, document.mentions, pronoun_types=pronoun_types)
 
 
 def view_with(text: Text, mentions: Iterable[Mention], *, pronoun_types: bool = False) -> View:
-    """The view of a text with the given mentions. Zeros have no words to resolve, and are left out."""
-    ordered = sorted((mention for mention in mentions if not mention.zero), key=_text_order)
+    """Return the view of a text with the given mentions. Zeros have no words, and are left out."""
+    ordered = sorted((mention for mention in mentions if not mention.zero), key=text_order)
     shown: dict[object, Mention] = {}
     for mention, level in zip(ordered, levels_of(text, ordered), strict=True):
         is_hidden = not pronoun_types and (level == "PRO" or pronoun_type(text, mention))
@@ -42,11 +60,13 @@ def view_with(text: Text, mentions: Iterable[Mention], *, pronoun_types: bool = 
     return View(**copied, mentions=tuple(shown.values()))
 
 
-def _text_order(mention: Mention) -> tuple[Any, ...]:
+def text_order(mention: Mention) -> tuple[Any, ...]:
+    """Return the key that sorts mentions by their first word, and then longest first."""
     return mention.start, -mention.end, mention.nodes or (), mention.type or ""
 
 
 def _plain_fields(source: Any, kind: Any) -> dict[str, Any]:
+    """Return the source's values for the fields of the dataclass `kind`, with sequences as tuples."""
     values = {item.name: getattr(source, item.name) for item in fields(kind)}
     return {
         name: value if isinstance(value, str | Syntax | None) else tuple(value)

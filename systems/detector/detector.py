@@ -13,13 +13,11 @@ from harness.systems.detector.candidates import Forest
 from harness.systems.detector.entity_types import TypeModel, clues
 from harness.systems.detector.features import (
     MINIMUM_COUNTS,
-    Columns,
-    Features,
+    DetectorFeatures,
     categorical,
-    labels_of,
-    matrix,
 )
-from harness.systems.learning.boosting import BoostedTrees, Vocabulary
+from harness.systems.learning.boosting import BoostedTrees, FeatureColumns, Vocabulary, matrix
+from harness.systems.linguistics.word_labels import require_dependencies, word_labels
 
 THRESHOLD = 0.35
 """The probability above which a candidate is kept. A resolver can leave a false mention unlinked."""
@@ -39,14 +37,17 @@ _BOOSTING: dict[str, Any] = {
 class Detector:
     def fit(self, documents: Sequence[Document]) -> None:
         forests = [_forest(document) for document in documents]
-        labels = [labels_of(document) for document in documents]
+        labels = [word_labels(document) for document in documents]
         self._vocabularies = {
             name: Vocabulary.of(chain.from_iterable(each[name] for each in labels), minimum)
             for name, minimum in MINIMUM_COUNTS.items()
         }
         heads, is_mention, children, is_inside, typed, types = [], [], [], [], [], []
         for document, forest in zip(documents, forests, strict=True):
-            features, gold = Features(forest, self._vocabularies), forest.by_candidate(document.mentions)
+            features, gold = (
+                DetectorFeatures(forest, self._vocabularies),
+                forest.by_candidate(document.mentions),
+            )
             heads.append(features.of_candidates(forest.candidates))
             is_mention += [candidate in gold for candidate in forest.candidates]
             children.append(features.of_children(list(gold)))
@@ -66,7 +67,7 @@ class Detector:
     def detect(self, text: Text) -> list[Mention]:
         """In text order. They have types if the training mentions did."""
         forest = _forest(text)
-        features = Features(forest, self._vocabularies)
+        features = DetectorFeatures(forest, self._vocabularies)
         scores = self._heads.margins(matrix(features.of_candidates(forest.candidates)))
         chosen = [forest.candidates[place] for place in np.flatnonzero(expit(scores) > self._threshold)]
         margins = iter(self._children.margins(matrix(features.of_children(chosen))).tolist())
@@ -99,17 +100,15 @@ class Detector:
         self._types = TypeModel(**state["types"])
 
     def _feature_names(self) -> list[str]:
-        features = Features(Forest(Text(id="")), self._vocabularies)
+        features = DetectorFeatures(Forest(Text(id="")), self._vocabularies)
         return [*features.of_candidates([]), *features.of_children([])]
 
 
 def _forest(text: Text) -> Forest:
-    if text.words and not (text.syntax.parents and text.syntax.relations):
-        cause = "the mention detector needs dependency trees, and this document has none"
-        raise InputError(cause, "parse it with --syntax spacy", document=text.id or None)
+    require_dependencies(text, "the mention detector")
     return Forest(text)
 
 
-def _fit(tables: list[Columns], labels: list[bool], rounds: int) -> BoostedTrees:
+def _fit(tables: list[FeatureColumns], labels: list[bool], rounds: int) -> BoostedTrees:
     rows = np.concatenate([matrix(table) for table in tables])
     return BoostedTrees.fit(rows, labels, rounds=rounds, categorical=categorical(tables[0]), **_BOOSTING)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corefio.document import Span
-from harness.systems.detector.features import Features
+from harness.systems.detector.features import DetectorFeatures
 from harness.systems.learning.boosting import Vocabulary
 
 
-def clues(features: Features, head: int, span: Span) -> list[str]:
+def clues(features: DetectorFeatures, head: int, span: Span) -> list[str]:
     """The first clue is the head's lemma."""
     forest, labels = features.forest, features.labels
     lemmas, tag, relation = labels["lemma"], labels["tag"][head], forest.relations[head]

@@ -6,11 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from corefio import Text
 from harness.systems.detector.candidates import Candidate, Forest
-from harness.systems.learning.boosting import Vocabulary
-
-Columns = dict[str, NDArray[np.int64]]
+from harness.systems.learning.boosting import FeatureColumns, Vocabulary
+from harness.systems.linguistics.word_labels import word_labels
 
 # How often a value must occur to be told from the others.
 MINIMUM_COUNTS = {"lemma": 12, "tag": 1, "class": 1, "relation": 1, "shape": 1, "name": 1}
@@ -30,31 +28,11 @@ _COUNTED = (
 _STEM = 5
 
 
-def labels_of(text: Text) -> dict[str, Sequence[str]]:
-    """Each word's value in each categorical column."""
-    syntax, blank = text.syntax, [""] * len(text.words)
-    names = list(blank)
-    for start, end, label in syntax.named_entities:
-        names[start : end + 1] = [label] * (end - start + 1)
-    lemmas = zip(syntax.lemmas or blank, text.words, strict=True)
-    return {
-        "lemma": [(word if lemma in ("", "_") else lemma).lower() for lemma, word in lemmas],
-        "tag": syntax.xpos or blank,
-        "class": syntax.upos or blank,
-        "relation": syntax.relations,
-        "shape": [
-            "XX" if word.isupper() else "Xx" if word[:1].isupper() else "x" if word.isalpha() else "."
-            for word in text.words
-        ],
-        "name": names,
-    }
-
-
-class Features:
+class DetectorFeatures:
     """A column is categorical if its name ends in that of a label. The word -1 stands for none."""
 
     def __init__(self, forest: Forest, vocabularies: Mapping[str, Vocabulary]) -> None:
-        self.forest, self.labels = forest, labels_of(forest.text)
+        self.forest, self.labels = forest, word_labels(forest.text)
         self._codes = {
             name: np.append(vocabularies[name].codes(values) + 1, 0) for name, values in self.labels.items()
         }
@@ -67,7 +45,7 @@ class Features:
             if (first_child := self._child.get(forest.relations[word])) is not None:
                 first_child[forest.parents[word]] = word
 
-    def of_candidates(self, candidates: Sequence[Candidate]) -> Columns:
+    def of_candidates(self, candidates: Sequence[Candidate]) -> FeatureColumns:
         head, coordinated = np.array(candidates, np.int64).reshape(-1, 2).T
         parent = self._parents[head]
         columns = {
@@ -92,7 +70,7 @@ class Features:
             columns |= self._labels(relation, self._child[relation][head], "lemma")
         return columns
 
-    def of_children(self, candidates: Sequence[Candidate]) -> Columns:
+    def of_children(self, candidates: Sequence[Candidate]) -> FeatureColumns:
         rows = [
             (*candidate, child) for candidate in candidates for child in self.forest.children[candidate.head]
         ]
@@ -119,10 +97,10 @@ class Features:
             "has subject": self._child["nsubj"][child] >= 0,
         }
 
-    def _labels(self, role: str, words: NDArray[np.int64], *names: str) -> Columns:
+    def _labels(self, role: str, words: NDArray[np.int64], *names: str) -> FeatureColumns:
         return {f"{role} {name}": self._codes[name][words] for name in names}
 
-    def _recurrence(self) -> Columns:
+    def _recurrence(self) -> FeatureColumns:
         """Modifiers and verbs are mentions mostly when the text takes them up again."""
         lemmas, classes = self.labels["lemma"], self.labels["class"]
         nouns = [
@@ -151,9 +129,5 @@ class Features:
         }
 
 
-def matrix(columns: Columns) -> NDArray[np.float32]:
-    return np.stack(list(columns.values()), axis=1, dtype=np.float32)
-
-
-def categorical(columns: Columns) -> list[int]:
+def categorical(columns: FeatureColumns) -> list[int]:
     return [place for place, name in enumerate(columns) if name.rpartition(" ")[2] in MINIMUM_COUNTS]

@@ -1,38 +1,54 @@
-"""Training documents with mentions as imperfect as those that a system will meet."""
+"""Training documents whose mentions are as imperfect as those that a system will meet.
+
+A resolver that is to run on detected mentions should train on detected mentions too. A detector does too well
+on its own training documents, so each document's mentions come from one that never saw it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from corefio import Document, Mention
+from harness.systems.base import gold_by_span
 from harness.systems.detector.candidates import Forest
 from harness.systems.detector.detector import Detector
+from harness.systems.learning.folds import out_of_fold, without
 
 FOLDS = 3
 
 
 def held_out(documents: Sequence[Document]) -> list[Document]:
-    """Each document with its entities moved onto the mentions found by a detector that never saw it."""
-    moved = list(documents)
-    for fold in range(min(FOLDS, len(documents))):
+    """Return each document with its entities moved onto the mentions of a detector that never saw it."""
+
+    def fit_without(indices: range) -> Detector:
+        others = without(documents, indices)
         detector = Detector()
-        others = [document for place, document in enumerate(documents) if place % FOLDS != fold]
+        # In a tiny corpus, the other folds may have nothing to learn from.
         detector.fit(others if any(document.entities for document in others) else documents)
-        moved[fold::FOLDS] = [moved_onto(each, detector.detect(each)) for each in documents[fold::FOLDS]]
+        return detector
+
+    moved = list(documents)
+    for indices, detector in out_of_fold(fit_without, len(documents), FOLDS):
+        for index in indices:
+            moved[index] = moved_onto(documents[index], detector.detect(documents[index]))
     return moved
 
 
 def moved_onto(document: Document, detected: Sequence[Mention]) -> Document:
-    """A detected mention joins the entity of the gold one with its span or else its head, or stands alone."""
+    """Return the document with the detected mentions in place of its gold ones.
+
+    A detected mention joins the entity of the gold mention that has its span, or else of the one that has its
+    head. If there is neither, it stands alone.
+    """
     forest = Forest(document)
-    owners = {
-        mention.span: number
-        for number, entity in enumerate(document.entities)
-        for mention in entity
-        if not mention.zero
-    }
-    by_candidate = forest.by_candidate(document.mentions)
+    by_span, by_candidate = gold_by_span(document), forest.by_candidate(document.mentions)
     entities: dict[object, list[Mention]] = {}
     for mention in detected:
-        gold = mention if mention.span in owners else by_candidate.get(forest.candidate_of(mention), mention)
-        entities.setdefault(owners.get(gold.span, mention.span), []).append(mention)
+        span = mention.span
+        if span not in by_span:
+            span = by_candidate.get(forest.candidate_of(mention), mention).span
+        if span in by_span:
+            entity, _ = by_span[span][-1]
+            entities.setdefault(entity, []).append(mention)
+        else:
+            entities.setdefault(span, []).append(mention)
     return replace(document, entities=tuple(map(tuple, entities.values())))

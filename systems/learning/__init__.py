@@ -1,1 +1,1 @@
-"""What the learned systems share: mention pairs as arrays, decoders and boosted trees."""
+"""What the learned systems share: mentions and their pairs as arrays, folds, decoders and boosted trees."""

@@ -1,7 +1,8 @@
-"""The decoding algorithms (sections 3.3 and 4.1).
+"""Decoders, which turn judgements on pairs of mentions into entities.
 
-A decoder takes the number of mentions, pairs and a weight for each pair, which is positive if the pair is
-judged coreferent. It returns a partition: an entity number for each mention.
+A decoder takes the number of mentions, the pairs, and a weight for each pair, which is positive if the pair
+is judged coreferent. It returns a partition, that is, an entity number for each mention. The algorithms are
+those of sections 3.3 and 4.1 of Zelenko, Aone and Tibbetts (2004).
 """
 
 import heapq
@@ -29,11 +30,13 @@ def link_best(size: int, pairs: Pairs, weights: Floats) -> Ints:
 
 
 def _link_to_leading(size: int, ranked: Pairs) -> Ints:
+    """Link each anaphor to the candidate in the first of its pairs."""
     _, leading = np.unique(ranked.anaphors, return_index=True)
     return transitive_closure(size, ranked[leading])
 
 
 def transitive_closure(size: int, links: Pairs) -> Ints:
+    """Return the partition in which mentions share an entity if a chain of links joins them."""
     graph = coo_array(
         (np.ones(len(links), dtype=bool), (links.anaphors, links.antecedents)), shape=(size, size)
     )
@@ -42,14 +45,15 @@ def transitive_closure(size: int, links: Pairs) -> Ints:
 
 
 def gain(entities: Ints, pairs: Pairs, weights: Floats) -> float:
-    """The weight inside entities. The paper's sum of w × m is twice this, less a constant."""
+    """Return the total weight inside entities. The paper's sum of w × m is twice this, less a constant."""
     return float(weights[pairs.agree(entities)].sum())
 
 
 def greedy(size: int, pairs: Pairs, weights: Floats) -> Ints:
-    """Algorithm 1: merge the two entities with the most weight between them, while that is positive.
+    """Keep merging the two entities with the most weight between them, while that is positive.
 
-    An entity goes by one of its mentions, and ties go to the entities whose mentions come first.
+    This is the paper's Algorithm 1. An entity goes by one of its mentions, and ties go to the entities whose
+    mentions come first.
     """
     # No entity can outgrow a component of the positive pairs, so pairs between components never count.
     positive = weights > 0
@@ -71,7 +75,7 @@ def greedy(size: int, pairs: Pairs, weights: Floats) -> Ints:
 
 
 def _neighbours(size: int, pairs: Pairs, weights: Floats) -> list[dict[int, float]]:
-    """The symmetric weight matrix, as a dictionary for each row."""
+    """Return the symmetric matrix of weights, as a dictionary for each row."""
     rows = np.concatenate([pairs.anaphors, pairs.antecedents])
     columns = np.concatenate([pairs.antecedents, pairs.anaphors])
     matrix = coo_array((np.tile(weights, 2), (rows, columns)), shape=(size, size)).tocsr()
@@ -84,12 +88,14 @@ def _neighbours(size: int, pairs: Pairs, weights: Floats) -> list[dict[int, floa
 def _merge(
     between: list[dict[int, float]], queue: list[tuple[float, int, int]], kept: int, absorbed: int
 ) -> None:
+    """Add the absorbed entity's weights to the kept one's, and queue the totals that are positive."""
     row, moved = between[kept], between[absorbed]
     between[absorbed] = {}
     del row[absorbed], moved[kept]
     for other, weight in moved.items():
         theirs = between[other]
         del theirs[absorbed]
-        row[other] = theirs[kept] = total = row.get(other, 0.0) + weight
+        total = row.get(other, 0.0) + weight
+        row[other] = theirs[kept] = total
         if total > 0:
             heapq.heappush(queue, (-total, min(kept, other), max(kept, other)))

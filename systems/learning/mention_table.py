@@ -1,4 +1,8 @@
-"""A document's mentions as columns, so that features are computed for many pairs at once."""
+"""A document's mentions as columns, so that features are computed for many pairs at once.
+
+A column of strings is held as codes, which are small integers that are equal where the strings are. MISSING
+stands for an unknown value.
+"""
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -8,6 +12,7 @@ import numpy as np
 
 from corefio import Mention
 from harness.scorers.arrays import Ints
+from harness.systems.learning.pairs import Pairs
 from harness.systems.linguistics.attributes import Attributes, attributes_of
 from harness.systems.view import View
 
@@ -25,15 +30,20 @@ ATTRIBUTES = (
     "person",
     "possessive",
 )
-"""The nine of section 3.1."""
+"""These are the nine attributes of a mention in section 3.1 of Zelenko, Aone and Tibbetts (2004)."""
 
 
 class MentionTable:
-    """Each array has a row for each of `view.mentions`. Codes mean nothing outside their document."""
+    """Arrays with a row for each of a view's mentions. Codes mean nothing outside their document."""
 
     def __init__(self, view: View, rows: list[Attributes] | None = None) -> None:
-        """`rows` stand in for the view's own attributes, and set the order."""
-        self.attributes = rows = attributes_of(view) if rows is None else rows
+        """Tabulate the view's mentions.
+
+        If `rows` are given, they replace its attributes and set the order.
+        """
+        if rows is None:
+            rows = attributes_of(view)
+        self.attributes = rows
         self.words = [view.words[row.mention.start : row.mention.end + 1] for row in rows]
         self.is_name = np.array([row.level == "NAM" for row in rows], dtype=bool)
         self.is_pronoun = np.array([row.level == "PRO" for row in rows], dtype=bool)
@@ -49,13 +59,13 @@ class MentionTable:
             for name, value in zip(ATTRIBUTES, _paper_attributes(row), strict=True)
         )
         self.codes = codes.reshape(len(rows), len(ATTRIBUTES))
-        """Indices into `values`, which holds strings such as "head=dog"."""
+        """Each of the ATTRIBUTES has a column of indices into `values`, which are like "head=dog"."""
 
     def __len__(self) -> int:
         return len(self.attributes)
 
     def clusters(self, entities: Ints) -> list[list[Mention]]:
-        """A decoder's partition as groups of mentions, in text order."""
+        """Return the mentions grouped by entity, given an entity number for each row."""
         groups: dict[int, list[Mention]] = {}
         for entity, row in zip(entities.tolist(), self.attributes, strict=True):
             groups.setdefault(entity, []).append(row.mention)
@@ -68,11 +78,22 @@ class MentionTable:
 
 
 def encode(values: Iterable[T | None]) -> tuple[Ints, list[T]]:
-    """Each value's index among the distinct values, or MISSING for None; and the distinct values."""
+    """Return a code for each value, and the distinct values that the codes index. None becomes MISSING."""
     seen: dict[T, int] = {}
-    return _integers(None if value is None else seen.setdefault(value, len(seen)) for value in values), list(
-        seen
-    )
+    codes = _integers(None if value is None else seen.setdefault(value, len(seen)) for value in values)
+    return codes, list(seen)
+
+
+def equality(codes: Ints, pairs: Pairs) -> Ints:
+    """Return for each pair 1 if its mentions have one code, 0 if they differ, and MISSING if either is."""
+    one, other = codes[pairs.anaphors], codes[pairs.antecedents]
+    return np.where((one != MISSING) & (other != MISSING), one == other, MISSING)
+
+
+def distances(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
+    """Return how far apart each pair's heads are, in three units. It is negative if the anaphor is first."""
+    places = {"words": table.heads, "sentences": table.sentences, "paragraphs": table.paragraphs}
+    return {unit: place[pairs.anaphors] - place[pairs.antecedents] for unit, place in places.items()}
 
 
 def _integers(values: Iterable[int | None]) -> Ints:
@@ -80,6 +101,7 @@ def _integers(values: Iterable[int | None]) -> Ints:
 
 
 def _paper_attributes(row: Attributes) -> tuple[object, ...]:
-    possessive = row.pronoun_type and row.pronoun_type == "possessive"
+    """Return a mention's value for each of the ATTRIBUTES."""
+    possessive = None if row.pronoun_type is None else row.pronoun_type == "possessive"
     names = row.first_name, row.last_name
     return row.tag, row.word, row.gender, row.number, *names, row.determiner, row.person, possessive

@@ -1,18 +1,19 @@
-"""Arrays of mention pairs. A mention is its index in `View.mentions`."""
+"""Pairs of mentions, held as arrays.
+
+A mention is its index among a document's mentions. In a pair, the anaphor is the mention being resolved, and
+the antecedent is a candidate for what it refers to, which usually precedes it.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from harness.scorers.arrays import Ints
-
-Flags = NDArray[np.bool_]
+from harness.scorers.arrays import Bools, Ints, ranges
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """No two mentions are paired twice, in either direction."""
+    """Two parallel arrays of mentions. No two mentions are paired twice, in either direction."""
 
     anaphors: Ints
     antecedents: Ints
@@ -20,15 +21,24 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.anaphors)
 
-    def __getitem__(self, chosen: slice | Ints | Flags) -> "Pairs":
+    def __getitem__(self, chosen: slice | Ints | Bools) -> "Pairs":
         return Pairs(self.anaphors[chosen], self.antecedents[chosen])
 
-    def agree(self, values: Ints) -> Flags:
-        """Whether the two mentions of each pair have the same value, given one for each mention."""
-        same: Flags = values[self.anaphors] == values[self.antecedents]
+    def agree(self, values: Ints) -> Bools:
+        """Return whether the two mentions of each pair have the same value, given one for each mention."""
+        same: Bools = values[self.anaphors] == values[self.antecedents]
         return same
 
     def search_order(self) -> Ints:
-        """For each anaphor in turn: its preceding candidates from the closest, then its following ones."""
+        """Return the indices that sort the pairs as a search for antecedents meets them.
+
+        For each anaphor in turn come its preceding candidates, from the closest, and then its following ones.
+        """
         gaps = self.anaphors - self.antecedents
         return np.lexsort((np.abs(gaps), gaps < 0, self.anaphors))
+
+
+def pair_with_ranges(anaphors: Ints, candidates: Ints, starts: Ints, stops: Ints) -> Ints:
+    """Pair `anaphors[i]` with each of `candidates[starts[i]:stops[i]]`, and return the pairs as two rows."""
+    owners, places = ranges(starts, stops)
+    return np.stack([anaphors[owners], candidates[places]])

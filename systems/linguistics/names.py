@@ -8,7 +8,7 @@ from harness.systems.linguistics.lexicon import ALIASES
 _NO_PART_OF_A_NAME = frozenset(["the", "'s", "’s", "'", "’", ""])
 
 
-class Name(NamedTuple):
+class ProperName(NamedTuple):
     text: str
     """In lower case and without full stops, with a space before and after each word."""
     initials: str
@@ -16,7 +16,7 @@ class Name(NamedTuple):
     usual_form: str
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "Name":
+    def of(cls, words: Sequence[str]) -> "ProperName":
         kept = [bare for word in words if (bare := word.replace(".", "")).lower() not in _NO_PART_OF_A_NAME]
         text = " ".join(kept).lower()
         first, space, rest = text.partition(" ")
@@ -24,16 +24,16 @@ class Name(NamedTuple):
         return cls(f" {text} ", "".join(word[0] for word in kept if word[0].isupper()).lower(), usual_form)
 
 
-def is_substring(one: Name, other: Name) -> bool:
+def is_substring(one: ProperName, other: ProperName) -> bool:
     return one.text in other.text or other.text in one.text
 
 
-def is_alias(one: Name, other: Name) -> bool:
+def is_alias(one: ProperName, other: ProperName) -> bool:
     """Whether one is the other's acronym, or they are two common forms of one name."""
     if one.text == other.text:
         return False
     return one.usual_form == other.usual_form or _is_acronym(one, other) or _is_acronym(other, one)
 
 
-def _is_acronym(short: Name, long: Name) -> bool:
+def _is_acronym(short: ProperName, long: ProperName) -> bool:
     return len(long.initials) > 1 and short.text == f" {long.initials} "

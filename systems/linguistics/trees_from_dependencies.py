@@ -17,7 +17,7 @@ MAX_DEPTH = 25
 """Words further down the dependency tree become sisters, which keeps recursion over the tree safe."""
 
 
-class Layer(IntEnum):
+class PhraseLayer(IntEnum):
     CORE = 0
     MODIFIED = 1
     CONJOINED = 2
@@ -31,13 +31,13 @@ class Layer(IntEnum):
 
 
 _LABELS = {
-    Layer.PREPOSITION: "PP",
-    Layer.VERB: "VP",
-    Layer.AUXILIARY: "VP",
-    Layer.CONJOINED_VERBS: "VP",
-    Layer.CLAUSE: "S",
-    Layer.CONJOINED_CLAUSES: "S",
-    Layer.SUBORDINATE: "SBAR",
+    PhraseLayer.PREPOSITION: "PP",
+    PhraseLayer.VERB: "VP",
+    PhraseLayer.AUXILIARY: "VP",
+    PhraseLayer.CONJOINED_VERBS: "VP",
+    PhraseLayer.CLAUSE: "S",
+    PhraseLayer.CONJOINED_CLAUSES: "S",
+    PhraseLayer.SUBORDINATE: "SBAR",
 }
 _PHRASES = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP", "INTJ": "INTJ"}
 _SUBJECTS = frozenset(["nsubj", "csubj", "expl"])
@@ -90,11 +90,11 @@ class _Projection:
         if not dependents and self._needs_no_phrase(head):
             return tree
         layers = self._layers(head)
-        needed = {Layer.CORE, *layers.values()}
+        needed = {PhraseLayer.CORE, *layers.values()}
         if self._is_clause(head) and not self._shares_subject(head):
-            needed.add(Layer.CLAUSE)
+            needed.add(PhraseLayer.CLAUSE)
         if self._is_finite_complement(head):
-            needed.add(Layer.SUBORDINATE)
+            needed.add(PhraseLayer.SUBORDINATE)
         for layer in sorted(needed):
             parts = {word: self._phrase(word) for word in dependents if layers[word] == layer} | {head: tree}
             label = _LABELS.get(layer) or _PHRASES.get(self.upos[head], "NP")
@@ -106,15 +106,15 @@ class _Projection:
             self.relations[word] in _WITHIN_PHRASE or self.tags[word] == "PRP$" or self.upos[word] == "PART"
         )
 
-    def _layers(self, head: int) -> dict[int, Layer]:
+    def _layers(self, head: int) -> dict[int, PhraseLayer]:
         """Each dependent's layer. To keep the word order, none is lower than one nearer to the head."""
         dependents = self.children[head]
-        layers: dict[int, Layer] = {}
+        layers: dict[int, PhraseLayer] = {}
         clause = self._is_clause(head)
         wanted = {word: self._layer(word, head, clause) for word in dependents}
-        top = max(filter(None, wanted.values()), default=Layer.CORE)
+        top = max(filter(None, wanted.values()), default=PhraseLayer.CORE)
         if clause and not self._shares_subject(head):
-            top = max(top, Layer.CLAUSE)
+            top = max(top, PhraseLayer.CLAUSE)
         for side in ([w for w in reversed(dependents) if w < head], [w for w in dependents if w > head]):
             # Punctuation, conjunctions and unclassified words go with the dependent beyond them.
             outer, filled = top, []
@@ -124,32 +124,36 @@ class _Projection:
             layers.update(zip(side, accumulate(reversed(filled), max), strict=True))
         return layers
 
-    def _layer(self, word: int, head: int, clause: bool) -> Layer | None:
+    def _layer(self, word: int, head: int, clause: bool) -> PhraseLayer | None:
         relation, verbal = self.relations[word], self.upos[head] in ("VERB", "AUX")
         if relation in ("punct", "cc", "dep"):
             return None
         if relation == "conj":
             if not (clause and self._is_clause(word)):
-                return Layer.CONJOINED
-            return Layer.CONJOINED_VERBS if self._shares_subject(word) else Layer.CONJOINED_CLAUSES
+                return PhraseLayer.CONJOINED
+            return (
+                PhraseLayer.CONJOINED_VERBS if self._shares_subject(word) else PhraseLayer.CONJOINED_CLAUSES
+            )
         if relation == "case":
-            return Layer.PREPOSITION if word < head else Layer.CORE
+            return PhraseLayer.PREPOSITION if word < head else PhraseLayer.CORE
         if relation == "aux" or self.tags[word] == "TO":
-            return Layer.AUXILIARY
+            return PhraseLayer.AUXILIARY
         if relation == "mark":
-            return Layer.SUBORDINATE
+            return PhraseLayer.SUBORDINATE
         if relation == "cop":
-            return Layer.VERB
+            return PhraseLayer.VERB
         if relation in _WITHIN_PHRASE or (relation == "nmod" and word < head):
-            return Layer.CORE
+            return PhraseLayer.CORE
         if not clause or (relation in _AFTER_PHRASE and not verbal):
-            return Layer.MODIFIED if word > head and self.upos[head] not in _PHRASES else Layer.CORE
+            return (
+                PhraseLayer.MODIFIED if word > head and self.upos[head] not in _PHRASES else PhraseLayer.CORE
+            )
         if relation == "parataxis":
-            return Layer.CONJOINED_CLAUSES if word > head else Layer.CLAUSE
+            return PhraseLayer.CONJOINED_CLAUSES if word > head else PhraseLayer.CLAUSE
         if word < head and not self._shares_subject(head):
             inside = relation == "advmod" and self._follows_auxiliary(word, head)
-            return Layer.CORE if inside else Layer.CLAUSE
-        return Layer.CORE if verbal or relation in ("obl", "ccomp", "xcomp") else Layer.VERB
+            return PhraseLayer.CORE if inside else PhraseLayer.CLAUSE
+        return PhraseLayer.CORE if verbal or relation in ("obl", "ccomp", "xcomp") else PhraseLayer.VERB
 
     def _follows_auxiliary(self, word: int, head: int) -> bool:
         before = [self.relations[other] for other in self.children[head] if other < word]

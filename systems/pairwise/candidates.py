@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness.scorers.arrays import Ints
+from harness.scorers.arrays import Bools, Ints
 from harness.systems.learning.mention_table import ATTRIBUTES, MentionTable, encode
-from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.learning.pairs import Pairs, pair_with_ranges
 
 
 def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = False) -> Pairs:
@@ -17,8 +17,8 @@ def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = F
     found = [np.empty((2, 0), dtype=np.int64)]
     for anaphors, earlier, later in _candidate_groups(table):
         before, after = np.searchsorted(earlier, anaphors), np.searchsorted(later, anaphors, side="right")
-        found.append(runs(anaphors, earlier, np.maximum(before - window, 0), before))
-        found.append(runs(anaphors, later, after, np.minimum(after + window, len(later))))
+        found.append(pair_with_ranges(anaphors, earlier, np.maximum(before - window, 0), before))
+        found.append(pair_with_ranges(anaphors, later, after, np.minimum(after + window, len(later))))
         if distant_heads:
             found.append(_distant_heads(table, anaphors, earlier, window))
     pairs = Pairs(*np.concatenate(found, axis=1))
@@ -42,7 +42,7 @@ def _candidate_groups(table: MentionTable) -> Iterator[tuple[Ints, Ints, Ints]]:
             )
 
 
-def _type_groups(table: MentionTable) -> Iterator[tuple[Flags, Flags]]:
+def _type_groups(table: MentionTable) -> Iterator[tuple[Bools, Bools]]:
     """The mentions that allow one set of entity types, and the mentions that allow any type in that set."""
     # Two pronouns can agree on a type that no noun of the document has.
     types = {row.entity_type for row in table.attributes if row.entity_type} | {"person", "object"}
@@ -51,19 +51,12 @@ def _type_groups(table: MentionTable) -> Iterator[tuple[Flags, Flags]]:
         yield groups == group, np.array([not own.isdisjoint(other) for other in allowed])[groups]
 
 
-def runs(anaphors: Ints, candidates: Ints, starts: Ints, stops: Ints) -> Ints:
-    """Each anaphor paired with candidates[start:stop], as two rows."""
-    counts = stops - starts
-    places = np.arange(counts.sum()) + np.repeat(stops - np.cumsum(counts), counts)
-    return np.stack([np.repeat(anaphors, counts), candidates[places]])
-
-
 def _distant_heads(table: MentionTable, anaphors: Ints, earlier: Ints, window: int) -> Ints:
     anaphors = anaphors[~table.is_pronoun[anaphors]]
     words = table.codes[:, ATTRIBUTES.index("head")]
     by_word = words * len(table) + np.arange(len(table))
     keys = np.sort(by_word[earlier])
     places = np.searchsorted(keys, by_word[anaphors])
-    found = runs(anaphors, keys % len(table), np.maximum(places - 1, 0), places)
+    found = pair_with_ranges(anaphors, keys % len(table), np.maximum(places - 1, 0), places)
     anaphor_rank, antecedent_rank = np.searchsorted(earlier, found)
     return found[:, Pairs(*found).agree(words) & (anaphor_rank - antecedent_rank > window)]

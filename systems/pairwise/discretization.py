@@ -3,11 +3,10 @@
 import numpy as np
 from scipy.special import entr
 
-from harness.scorers.arrays import Floats, Ints
-from harness.systems.learning.pairs import Flags
+from harness.scorers.arrays import Bools, Floats, Ints
 
 
-def cut_points(values: Ints, labels: Flags) -> list[float]:
+def cut_points(values: Ints, labels: Bools) -> list[float]:
     """The boundaries between bins, in ascending order."""
     distinct, places = np.unique(values, return_inverse=True)
     counts = np.bincount(2 * places + labels, minlength=2 * len(distinct)).reshape(-1, 2)

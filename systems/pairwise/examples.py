@@ -7,14 +7,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from harness.scorers.arrays import Ints
+from harness.scorers.arrays import Bools, Ints
 from harness.systems.base import TrainingDocument
-from harness.systems.learning.mention_table import MentionTable
-from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.learning.mention_table import MentionTable, distances
+from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise.candidates import candidate_pairs
 from harness.systems.pairwise.description import ClassifierSize
 from harness.systems.pairwise.discretization import cut_points
-from harness.systems.pairwise.features import distances
 from harness.systems.pairwise.projection import Projection, level_of
 from harness.systems.pairwise.space import Encoder, FeatureSpace, is_conjunction
 
@@ -35,14 +34,14 @@ class Generation(NamedTuple):
 class LabelledPairs(NamedTuple):
     table: MentionTable
     pairs: Pairs
-    labels: Flags
+    labels: Bools
 
 
 class Sample(NamedTuple):
     """The examples of one projected classifier, shuffled, over its own block of columns."""
 
     matrix: csr_array
-    labels: Flags
+    labels: Bools
     documents: Ints
 
     def without(self, documents: Sequence[int]) -> "Sample":
@@ -51,7 +50,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Examples:
+class PairExamples:
     space: FeatureSpace
     samples: list[Sample]
 
@@ -67,17 +66,12 @@ class Examples:
 
 
 def gold_entities(document: TrainingDocument) -> Ints:
-    """An entity number for each mention of the view. A mention that the key lacks is alone in its entity."""
-    owners = {
-        (mention.span, mention.nodes): number
-        for number, entity in enumerate(document.entities)
-        for mention in entity
-        if not mention.zero
-    }
-    mentions = enumerate(document.view.mentions, len(document.entities))
-    return np.array(
-        [owners.get((mention.span, mention.nodes), own) for own, mention in mentions], dtype=np.int64
-    )
+    """Return an entity number for each mention of the view. One that the key lacks gets a new number."""
+    numbers = []
+    for unused_number, mention in enumerate(document.view.mentions, len(document.entities)):
+        entities = document.entities_of(mention)
+        numbers.append(entities[-1] if entities else unused_number)
+    return np.array(numbers, dtype=np.int64)
 
 
 def exhaustive(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPairs:
@@ -93,7 +87,7 @@ def sequential(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPai
     return LabelledPairs(table, pairs[kept], labels[kept])
 
 
-def generate(documents: Sequence[TrainingDocument], how: Generation) -> Examples:
+def generate(documents: Sequence[TrainingDocument], how: Generation) -> PairExamples:
     labelled = [_labelled_pairs(document, how) for document in documents]
     projection = Projection.learn((table, pairs.anaphors, labels) for table, pairs, labels in labelled)
     classifiers = np.concatenate([projection.route(table)[pairs.anaphors] for table, pairs, _ in labelled])
@@ -108,7 +102,7 @@ def generate(documents: Sequence[TrainingDocument], how: Generation) -> Examples
     batches = (batch for table, pairs, _ in labelled for batch in space.matrices(table, pairs))
     matrix = vstack([csr_array((0, len(space.keys)), dtype=np.float32), *batches], format="csr")
     blocks = zip(members, space.blocks(), strict=True)
-    return Examples(
+    return PairExamples(
         space, [Sample(matrix[rows][:, block], labels[rows], origins[rows]) for rows, block in blocks]
     )
 
@@ -120,7 +114,7 @@ def _labelled_pairs(document: TrainingDocument, how: Generation) -> LabelledPair
 
 
 def _learn_cuts(
-    labelled: Sequence[LabelledPairs], labels: Flags, members: dict[str, Ints]
+    labelled: Sequence[LabelledPairs], labels: Bools, members: dict[str, Ints]
 ) -> list[dict[str, list[float]]]:
     """Names get no distance features."""
     found = [distances(table, pairs) for table, pairs, _ in labelled]

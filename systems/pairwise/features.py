@@ -2,22 +2,16 @@
 
 import numpy as np
 
-from harness.scorers.arrays import Ints
-from harness.systems.learning.mention_table import ATTRIBUTES, MISSING, MentionTable, encode
-from harness.systems.learning.pairs import Flags, Pairs
-from harness.systems.linguistics.names import Name, is_alias, is_substring
+from harness.scorers.arrays import Bools, Ints
+from harness.systems.learning.mention_table import ATTRIBUTES, MISSING, MentionTable, encode, equality
+from harness.systems.learning.pairs import Pairs
+from harness.systems.linguistics.names import ProperName, is_alias, is_substring
 
 
 def equalities(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
     return {
         f"same {name}": equality(codes, pairs) for name, codes in zip(ATTRIBUTES, table.codes.T, strict=True)
     }
-
-
-def distances(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
-    """Between the heads, and negative where the antecedent follows. These are never missing."""
-    places = {"words": table.heads, "sentences": table.sentences, "paragraphs": table.paragraphs}
-    return {unit: place[pairs.anaphors] - place[pairs.antecedents] for unit, place in places.items()}
 
 
 def apposition(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
@@ -32,7 +26,7 @@ def name_matches(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
     named = table.is_name[pairs.anaphors]
     mentions = np.concatenate([pairs.anaphors[named], pairs.antecedents[named]])
     codes, spellings = encode(table.words[mention] for mention in mentions.tolist())
-    names = [Name.of(words) for words in spellings]
+    names = [ProperName.of(words) for words in spellings]
     first, second = codes.reshape(2, -1)
     distinct, places = np.unique(first * len(names) + second, return_inverse=True)
     couples = [(names[key // len(names)], names[key % len(names)]) for key in distinct.tolist()]
@@ -53,10 +47,5 @@ def extensions(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
     }
 
 
-def equality(codes: Ints, pairs: Pairs) -> Ints:
-    one, other = codes[pairs.anaphors], codes[pairs.antecedents]
-    return _where((one != MISSING) & (other != MISSING), one == other)
-
-
-def _where(applies: Flags, values: Flags | Ints) -> Ints:
+def _where(applies: Bools, values: Bools | Ints) -> Ints:
     return np.where(applies, values, MISSING)

@@ -11,10 +11,9 @@ from threading import Lock
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from harness.scorers.arrays import Floats
-from harness.systems.learning.pairs import Flags
+from harness.scorers.arrays import Bools, Floats
 from harness.systems.pairwise.classifiers import Classifiers, Linear, Voted
-from harness.systems.pairwise.examples import SEED, Examples, Sample
+from harness.systems.pairwise.examples import SEED, PairExamples, Sample
 from harness.systems.pairwise.voting import Voters
 
 # liblinear has one random generator a process, so two threads would disturb each other's shuffles.
@@ -26,7 +25,7 @@ class LogisticRegression:
     inverse_penalty: float
 
     def train(
-        self, examples: Examples, ratios: Sequence[float], held_out: Sequence[int] = ()
+        self, examples: PairExamples, ratios: Sequence[float], held_out: Sequence[int] = ()
     ) -> list[Classifiers]:
         """One fit serves all ratios: the cheapest decision under C is that of the log-odds plus log C."""
         blocks = [self._fit(sample.without(held_out)) for sample in examples.samples]
@@ -62,7 +61,7 @@ class VotedPerceptron:
     """Whether the weight vectors vote. Otherwise their average stands in for the vote."""
 
     def train(
-        self, examples: Examples, ratios: Sequence[float], held_out: Sequence[int] = ()
+        self, examples: PairExamples, ratios: Sequence[float], held_out: Sequence[int] = ()
     ) -> list[Classifiers]:
         samples = [sample.without(held_out) for sample in examples.samples]
         if self.vote:
@@ -77,7 +76,7 @@ class VotedPerceptron:
     def _voters(self, samples: Sequence[Sample], ratio: float) -> list[Voters]:
         return [Voters.train(sample.matrix, sample.labels, ratio, self.epochs) for sample in samples]
 
-    def _average(self, matrix: csr_array, labels: Flags, ratio: float) -> Floats:
+    def _average(self, matrix: csr_array, labels: Bools, ratio: float) -> Floats:
         from sklearn import linear_model
 
         model = linear_model.SGDClassifier(
@@ -95,10 +94,10 @@ class VotedPerceptron:
         return weights
 
 
-Learner = LogisticRegression | VotedPerceptron
+PairLearner = LogisticRegression | VotedPerceptron
 
 
-def _with_both_labels(sample: Sample) -> tuple[csr_array, Flags]:
+def _with_both_labels(sample: Sample) -> tuple[csr_array, Bools]:
     """scikit-learn refuses a sample that lacks a label. Blank examples supply it and teach nothing."""
     if 0 < sample.labels.sum() < len(sample.labels):
         return sample.matrix, sample.labels

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.scorers.arrays import Ints
+from harness.scorers.arrays import Bools, Ints
 from harness.systems.learning.mention_table import MISSING, MentionTable
-from harness.systems.learning.pairs import Flags
 from harness.systems.linguistics.attributes import Attributes
 
 
@@ -30,7 +29,7 @@ class Projection:
     """From the most examples to the fewest."""
 
     @classmethod
-    def learn(cls, examples: Iterable[tuple[MentionTable, Ints, Flags]]) -> "Projection":
+    def learn(cls, examples: Iterable[tuple[MentionTable, Ints, Bools]]) -> "Projection":
         """From each document's anaphors and labels. A classifier of its own takes examples of both labels."""
         totals: Counter[str] = Counter()
         positives: Counter[str] = Counter()

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from harness.scorers.arrays import Ints
-from harness.systems.learning.mention_table import MISSING, MentionTable
-from harness.systems.learning.pairs import Flags, Pairs
+from harness.scorers.arrays import Bools, Ints
+from harness.systems.learning.mention_table import MISSING, MentionTable, distances
+from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise import features
 from harness.systems.pairwise.projection import Projection
 
@@ -66,12 +66,14 @@ class Encoder:
         return np.column_stack(list(columns.values()))
 
     def _distance_bins(self, table: MentionTable, pairs: Pairs, classifiers: Ints) -> dict[str, Ints]:
-        distances = features.distances(table, pairs)
-        bins = {unit: np.full(len(pairs), MISSING) for unit in distances}
+        by_unit = distances(table, pairs)
+        bins = {unit: np.full(len(pairs), MISSING) for unit in by_unit}
         for classifier, cuts_by_unit in enumerate(self.cuts):
             rows = np.flatnonzero(classifiers == classifier)
-            for unit, cuts in cuts_by_unit.items() if len(rows) else ():
-                bins[unit][rows] = np.searchsorted(cuts, distances[unit][rows])
+            if not len(rows):
+                continue
+            for unit, cuts in cuts_by_unit.items():
+                bins[unit][rows] = np.searchsorted(cuts, by_unit[unit][rows])
         return bins
 
 
@@ -85,7 +87,7 @@ def _key(kinds: Ints, values: Ints) -> Ints:
     return kinds << FIELD_BITS | values
 
 
-def is_conjunction(keys: Ints) -> Flags:
+def is_conjunction(keys: Ints) -> Bools:
     return (keys >> FIELD_BITS) % (1 << FIELD_BITS) >= FIRST_CONJUNCTION
 
 

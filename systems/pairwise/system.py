@@ -7,17 +7,16 @@ from typing import Any, ClassVar, Literal
 
 from corefio import InputError
 from harness.scorers.arrays import Floats, Ints
-from harness.systems.base import Resolution, TrainingSet
+from harness.systems.base import Resolution, TrainingSet, check_settings
 from harness.systems.learning import decoders
 from harness.systems.learning.mention_table import MentionTable
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise import classifiers, tuning
 from harness.systems.pairwise.candidates import candidate_pairs
 from harness.systems.pairwise.description import PairwiseDescription, RatioScores
-from harness.systems.pairwise.examples import Examples, Generation, Strategy, generate
-from harness.systems.pairwise.learners import Learner, LogisticRegression, VotedPerceptron
+from harness.systems.pairwise.examples import Generation, PairExamples, Strategy, generate
+from harness.systems.pairwise.learners import LogisticRegression, PairLearner, VotedPerceptron
 from harness.systems.pairwise.space import FeatureSpace
-from harness.systems.settings import check_settings
 from harness.systems.view import View
 
 
@@ -100,7 +99,7 @@ class Pairwise(ABC):
         return Generation(self.strategy, self.window, self.distant_heads, self.extended_features)
 
     @property
-    def _learner(self) -> Learner:
+    def _learner(self) -> PairLearner:
         if self.learner == "logistic":
             return LogisticRegression(self.inverse_penalty)
         return VotedPerceptron(self.epochs, self.vote)
@@ -108,7 +107,7 @@ class Pairwise(ABC):
     def _tuning_key(self) -> Hashable:
         return self._generation, self._learner, self.decoder
 
-    def _cross_validate(self, documents: TrainingSet, examples: Examples) -> list[RatioScores]:
+    def _cross_validate(self, documents: TrainingSet, examples: PairExamples) -> list[RatioScores]:
         folds = documents.shared(
             (self._generation, self._learner, "folds"),
             lambda: tuning.fit_folds(examples, self._learner, len(documents)),

@@ -1,7 +1,7 @@
 """The cost ratio, chosen by cross-validation over the training documents (section 5)."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import partial
 
 from joblib import Parallel, delayed
 
@@ -9,12 +9,13 @@ from harness.scorers.arrays import Floats, Ints
 from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scorer import Scorer
 from harness.systems.base import TrainingDocument
+from harness.systems.learning.folds import out_of_fold
 from harness.systems.learning.mention_table import MentionTable
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise.classifiers import Classifiers, score_pairs
 from harness.systems.pairwise.description import RatioScores
-from harness.systems.pairwise.examples import Examples
-from harness.systems.pairwise.learners import Learner
+from harness.systems.pairwise.examples import PairExamples
+from harness.systems.pairwise.learners import PairLearner
 from harness.systems.pairwise.space import FeatureSpace
 
 COST_RATIOS: tuple[float, ...] = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
@@ -24,21 +25,15 @@ FOLDS = 5
 PROTOCOL = ScoringProtocol(name="conll2012", singletons="drop", ace_singletons="keep")
 
 
-class Fold(NamedTuple):
-    held_out: range
-    classifiers: list[Classifiers]
-    """One for each of the cost ratios, fitted on the other documents."""
-
-
-def fit_folds(examples: Examples, learner: Learner, documents: int) -> list[Fold]:
-    """Documents are dealt out in turn, so a corpus sorted by genre gives each fold the same mix."""
-    parts = [range(first, documents, FOLDS) for first in range(min(FOLDS, documents))]
-    fitted = Parallel()(delayed(learner.train)(examples, COST_RATIOS, part) for part in parts)
-    return list(map(Fold, parts, fitted))
+def fit_folds(
+    examples: PairExamples, learner: PairLearner, documents: int
+) -> list[tuple[range, list[Classifiers]]]:
+    """Return each fold's documents, with classifiers for every cost ratio that were fitted without them."""
+    return out_of_fold(partial(learner.train, examples, COST_RATIOS), documents, FOLDS, parallel=True)
 
 
 def cross_validate(
-    folds: Sequence[Fold],
+    folds: Sequence[tuple[range, list[Classifiers]]],
     space: FeatureSpace,
     documents: Sequence[TrainingDocument],
     candidates: Callable[[MentionTable], Pairs],

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from harness.scorers.arrays import Floats, Ints
-from harness.systems.learning.pairs import Flags
+from harness.scorers.arrays import Bools, Floats, Ints
 
 EXAMPLES_AT_ONCE = 64
 
@@ -21,7 +20,7 @@ class Voters:
     """For each vector, the number of examples that it lasted."""
 
     @classmethod
-    def train(cls, matrix: csr_array, labels: Flags, cost_ratio: float, epochs: int) -> "Voters":
+    def train(cls, matrix: csr_array, labels: Bools, cost_ratio: float, epochs: int) -> "Voters":
         """The matrix is binary, and is read from top to bottom in each epoch."""
         steps = np.where(labels, cost_ratio, -1.0)
         examples = list(

@@ -12,7 +12,7 @@ from harness.systems.linguistics.attributes import Attributes
 from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
 from harness.systems.pronouns.anaphors import Anaphor
 from harness.systems.pronouns.decisions import common_depth
-from harness.systems.pronouns.paths import Path
+from harness.systems.pronouns.paths import ParsePath
 from harness.systems.pronouns.tree_resolver import Rating, TreeResolver
 
 _NP_OR_S = frozenset(["NP", "S", "SINV", "SQ"])
@@ -33,7 +33,7 @@ class Hobbs(TreeResolver):
     def __init__(self, *, trees: TreeSource = "given", fallback: bool = True) -> None:
         super().__init__(trees=trees, fallback=fallback)
 
-    def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
+    def rate(self, anaphor: Anaphor, paths: Sequence[ParsePath], tree: SentenceTree) -> list[Rating]:
         pronoun = tree.position_of(anaphor.pronoun)
         stops = [depth for depth in reversed(range(len(pronoun))) if _is_stop(tree, pronoun[:depth])]
         proposals = [_propose(anaphor, stops, tree, candidate) for candidate in anaphor.agreeing]

@@ -59,7 +59,7 @@ def step(sign: str, tag: str) -> Node:
     return Node(sign, frozenset([tag]), negated=False)
 
 
-class Path(NamedTuple):
+class ParsePath(NamedTuple):
     """Nodes, of which at most one is `*`: learning never makes a second."""
 
     prefix: tuple[Node, ...]
@@ -77,12 +77,12 @@ class Path(NamedTuple):
         """The paper's tree structure."""
         return "".join([node.sign for node in self.nodes])
 
-    def with_nodes(self, nodes: Iterable[Node]) -> "Path":
+    def with_nodes(self, nodes: Iterable[Node]) -> "ParsePath":
         """The same layout around the star, with other nodes."""
         new = tuple(nodes)
-        return Path(new[: len(self.prefix)], self.star, new[len(self.prefix) :])
+        return ParsePath(new[: len(self.prefix)], self.star, new[len(self.prefix) :])
 
-    def with_node(self, index: int, node: Node) -> "Path":
+    def with_node(self, index: int, node: Node) -> "ParsePath":
         nodes = self.nodes
         return self.with_nodes((*nodes[:index], node, *nodes[index + 1 :]))
 
@@ -96,11 +96,11 @@ class Path(NamedTuple):
         return " ".join([*map(str, self.prefix), *star, *map(str, self.suffix)])
 
 
-ANYTHING = Path((Node(START),), ANY_SIGN)
+ANYTHING = ParsePath((Node(START),), ANY_SIGN)
 """The paper's `*` hypothesis."""
 
 
-def parse(text: str) -> Path:
+def parse(text: str) -> ParsePath:
     """Read the notation. Spaces, brackets round an OR set and the sign of a star are optional."""
     signed = _SIGNLESS_STAR.sub(lambda star: f"{star[1] or ANY_SIGN}*", text.strip())
     rest = re.sub(r"^[#_]\s*\*", str(ANYTHING), signed)
@@ -119,7 +119,7 @@ def parse(text: str) -> Path:
             tags = frozenset(re.findall(_TAG, bare or bracketed or ""))
             stretches[-1].append(Node(sign, tags, negated=bool(negation) or not tags))
         offset = found.end()
-    path = Path(tuple(stretches[0]), star, tuple(stretches[1]) if star else ())
+    path = ParsePath(tuple(stretches[0]), star, tuple(stretches[1]) if star else ())
     if not path.prefix or path.shape.rfind(START) != 0 or star == START:
         raise ValueError(f"{text!r}: the first node, and no other, has the sign '#'")
     if not has_one_inflection(path):
@@ -127,12 +127,12 @@ def parse(text: str) -> Path:
     return path
 
 
-def has_one_inflection(path: Path) -> bool:
+def has_one_inflection(path: ParsePath) -> bool:
     signs = [node.sign for node in path.padded(len(path.nodes) + 1)]
     return UP not in dropwhile(DOWN.__ne__, signs)
 
 
-def matches(general: Path, specific: Path) -> bool:
+def matches(general: ParsePath, specific: ParsePath) -> bool:
     """Whether `general` matches every path that `specific` does.
 
     For a path from a tree this is the paper's matching; for two hypotheses, "at least as general as".

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -10,9 +11,8 @@ from harness.systems.base import Resolution
 from harness.systems.linguistics.attributes import Attributes
 from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
 from harness.systems.pronouns.anaphors import Anaphor, anaphors
-from harness.systems.pronouns.decisions import CandidateRecord, Decision, Explanation, PatternRecord
-from harness.systems.pronouns.paths import Path
-from harness.systems.pronouns.paths_in_trees import parse_path
+from harness.systems.pronouns.decisions import CandidateRecord, Decision, Explanation, PatternRecord, route
+from harness.systems.pronouns.paths import DOWN, START, UP, ParsePath, step
 from harness.systems.view import View
 
 
@@ -31,7 +31,7 @@ class Choice(NamedTuple):
 
 class _Rated(NamedTuple):
     candidate: Attributes
-    path: Path
+    path: ParsePath
     rating: Rating
 
 
@@ -41,7 +41,7 @@ class TreeResolver(ABC):
         self._min_score = -inf if min_score is None else min_score
 
     @abstractmethod
-    def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
+    def rate(self, anaphor: Anaphor, paths: Sequence[ParsePath], tree: SentenceTree) -> list[Rating]:
         """A rating for each agreeing candidate, given the parse path to each."""
 
     def fall_back(self, anaphor: Anaphor, trees: SentenceTrees) -> Attributes:
@@ -89,6 +89,19 @@ class TreeResolver(ABC):
         return sorted(
             map(_Rated, anaphor.agreeing, paths, self.rate(anaphor, paths, tree)), key=_score, reverse=True
         )
+
+
+def parse_path(tree: SentenceTree, pronoun: Attributes, candidate: Attributes) -> ParsePath:
+    """Return the path through the tree from the pronoun to the candidate.
+
+    As in Table 1 of Nicolae and Nicolae (2008), each end is labelled P for a pronoun or N for a noun, and `h`
+    marks a node that is the head child of its parent.
+    """
+    positions = route(tree.position_of(pronoun), tree.position_of(candidate))
+    signs = [UP if len(there) < len(here) else DOWN for here, there in pairwise(positions)]
+    labels = [("h" if tree.is_head(position) else "") + tree.nodes[position].label for position in positions]
+    labels[-1] = "P" if candidate.level == "PRO" else "N"
+    return ParsePath((step(START, "P"), *map(step, signs, labels[1:])))
 
 
 def _score(rated: _Rated) -> float:

@@ -4,9 +4,8 @@ import numpy as np
 
 from harness.scorers.arrays import Ints
 from harness.systems.learning.mention_table import MISSING
-from harness.systems.learning.pairs import Pairs
-from harness.systems.pairwise.candidates import runs
-from harness.systems.ranker.mentions import Mentions
+from harness.systems.learning.pairs import Pairs, pair_with_ranges
+from harness.systems.ranker.mentions import RankerMentions
 
 PRONOUN_WINDOW = 30
 NOUN_WINDOW = 6
@@ -30,7 +29,7 @@ SHARED = {
 """For each key, how many of the closest earlier mentions that share it are candidates."""
 
 
-def candidate_pairs(mentions: Mentions) -> Pairs:
+def candidate_pairs(mentions: RankerMentions) -> Pairs:
     """By anaphor, and then by antecedent."""
     size, everyone = len(mentions), np.arange(len(mentions))
     windows = np.where(mentions.is_pronoun, PRONOUN_WINDOW, NOUN_WINDOW)
@@ -49,4 +48,4 @@ def _closest(owners: Ints, codes: Ints, counts: Ints | int) -> Ints:
     owners, codes, counts = owners[order], codes[order], np.broadcast_to(counts, len(codes))[order]
     places = np.arange(len(codes))
     counts = np.minimum(counts, places - np.searchsorted(codes, codes)) * (codes != MISSING)
-    return runs(owners, owners, places - counts, places)
+    return pair_with_ranges(owners, owners, places - counts, places)

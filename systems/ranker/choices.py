@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from harness.systems.learning.boosting import FeatureColumns
 from harness.systems.learning.pairs import Pairs
 from harness.systems.linguistics.trees import SentenceTrees
 from harness.systems.pronouns.candel.resolver import Candel
 from harness.systems.pronouns.hobbs import Hobbs
-from harness.systems.ranker.features import Columns
-from harness.systems.ranker.mentions import Mentions
+from harness.systems.ranker.mentions import RankerMentions
 
 _UNRATED = -9
 
@@ -17,12 +17,12 @@ def new_candel() -> Candel:
     return Candel(score="ratio", pairs="all", max_negatives=0, min_support=5)
 
 
-def choice_columns(candel: Candel, mentions: Mentions, pairs: Pairs) -> Columns:
+def choice_columns(candel: Candel, mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
     view, resolvers = mentions.view, {"hobbs": Hobbs(), "candel": candel}
     trees = SentenceTrees(view, "given")
     numbers = {row.mention: number for number, row in enumerate(mentions.attributes)}
     listed = list(zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), strict=True))
-    columns: Columns = {}
+    columns: FeatureColumns = {}
     for name, resolver in resolvers.items():
         chosen, scores = np.full(len(numbers), -1), {}
         for pronoun, choice in resolver.choices(view, trees).items():

@@ -12,7 +12,7 @@ import numpy as np
 from harness.scorers.arrays import Floats, Ints
 from harness.systems.learning.decoders import greedy, link_best
 from harness.systems.learning.pairs import Pairs
-from harness.systems.ranker.mentions import Mentions
+from harness.systems.ranker.mentions import RankerMentions
 
 Decoder = Literal["entity", "link-best", "greedy"]
 
@@ -24,7 +24,7 @@ _BOUND = 0.1
 """What is left of its subject's share for a plain object pronoun. It is not 0, because parsers err."""
 
 
-def link_entities(mentions: Mentions, pairs: Pairs, shares: Floats, odds: float) -> Ints:
+def link_entities(mentions: RankerMentions, pairs: Pairs, shares: Floats, odds: float) -> Ints:
     """Each mention joins the entity whose candidates together have the largest share of its probability.
 
     That share must be more than `odds` times that of having no antecedent. "He" never joins "she".
@@ -49,7 +49,7 @@ def link_entities(mentions: Mentions, pairs: Pairs, shares: Floats, odds: float)
     return np.array(entities, np.int64)
 
 
-def _binders(mentions: Mentions) -> dict[int, int]:
+def _binders(mentions: RankerMentions) -> dict[int, int]:
     """For "him" in "Tom left and thanked him", the earlier subject that it cannot refer to."""
     objects = mentions.text.related("obj", "iobj")[mentions.heads].tolist()
     subjects = mentions.anchors["subject"].tolist()
@@ -69,7 +69,7 @@ def _binders(mentions: Mentions) -> dict[int, int]:
 
 def _by_weights(
     decode: Callable[[int, Pairs, Floats], Ints],
-    mentions: Mentions,
+    mentions: RankerMentions,
     pairs: Pairs,
     shares: Floats,
     odds: float,
@@ -79,7 +79,7 @@ def _by_weights(
     return decode(len(mentions), pairs, np.log(shares / (odds * np.maximum(unlinked, 1e-9))))
 
 
-DECODERS: dict[Decoder, Callable[[Mentions, Pairs, Floats, float], Ints]] = {
+DECODERS: dict[Decoder, Callable[[RankerMentions, Pairs, Floats, float], Ints]] = {
     "entity": link_entities,
     "link-best": partial(_by_weights, link_best),
     "greedy": partial(_by_weights, greedy),

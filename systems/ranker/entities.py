@@ -6,17 +6,18 @@ entity's mentions from there on, so that neither side shows the link that the dr
 
 import numpy as np
 
-from harness.scorers.arrays import Floats, Ints
+from harness.scorers.arrays import Bools, Floats, Ints
+from harness.systems.learning.boosting import FeatureColumns
 from harness.systems.learning.mention_table import MISSING, encode
-from harness.systems.learning.pairs import Flags, Pairs
-from harness.systems.ranker.features import Columns, anchor_matches
-from harness.systems.ranker.mentions import Mentions
+from harness.systems.learning.pairs import Pairs
+from harness.systems.ranker.features import anchor_matches
+from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.ranker.words import NONE
 
 _KEYS = ("head", "string", "type", "number", "gender", "pronoun", "participant", "last name", "first name")
 
 
-def entity_columns(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+def entity_columns(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
     return (
         _histories(mentions, pairs, entities)
         | _likeness(mentions, pairs, entities)
@@ -36,19 +37,19 @@ class _Runs:
         """Where each mention would stand in `order`, if it had each code."""
         return np.searchsorted(self._keys, codes * self._width + mentions)
 
-    def mean(self, flags: Flags, start: Ints, stop: Ints) -> Floats:
+    def mean(self, flags: Bools, start: Ints, stop: Ints) -> Floats:
         totals = np.append(0, np.cumsum(flags[self.order]))
         means: Floats = (totals[stop] - totals[start]) / (stop - start)
         return means
 
 
-def _histories(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+def _histories(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
     runs, one, sentences = _Runs(entities), pairs.anaphors, mentions.sentences
     own, theirs = entities[one], entities[pairs.antecedents]
     start, stop = runs.find(theirs, 0), runs.find(theirs, one)
     own_start, own_stop = runs.find(own, one), runs.find(own, len(mentions))
     latest = runs.order[stop - 1]
-    columns: Columns = {
+    columns: FeatureColumns = {
         "entity's size": stop - start,
         "entity's later mentions": stop - 1 - runs.find(theirs, pairs.antecedents),
         "sentences since entity": sentences[one] - sentences[latest],
@@ -62,7 +63,7 @@ def _histories(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
     return columns
 
 
-def _traits(mentions: Mentions) -> dict[str, Flags]:
+def _traits(mentions: RankerMentions) -> dict[str, Bools]:
     rows = mentions.attributes
     return {
         **{
@@ -80,7 +81,7 @@ def _traits(mentions: Mentions) -> dict[str, Flags]:
     }
 
 
-def _likeness(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+def _likeness(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
     """How much of the antecedent's entity is like the anaphor."""
 
     def alike(codes: Ints) -> Ints:
@@ -94,7 +95,7 @@ def _likeness(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
     def share(part: Ints, whole: Ints) -> Floats:
         return np.where(whole > 0, part / np.maximum(whole, 1), MISSING)
 
-    columns: Columns = {}
+    columns: FeatureColumns = {}
     for name in _KEYS:
         codes, known = mentions.keys[name], mentions.keys[name] != MISSING
         comparable = alike(known.astype(np.int64)) * known[pairs.anaphors]
@@ -107,7 +108,7 @@ def _likeness(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
     return columns
 
 
-def _links(mentions: Mentions, pairs: Pairs, entities: Ints) -> Columns:
+def _links(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
     """As between words, whether the two have one possessor, one speaker and so on."""
     owners = np.full(len(mentions.text.parents), NONE)
     owners[mentions.heads] = entities

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator
 from corefio import Mention, Syntax, Text
 from corefio.document import Span
 from harness.systems.linguistics.attributes import Attributes
-from harness.systems.ranker.mentions import Mentions, is_he_or_she
+from harness.systems.ranker.mentions import RankerMentions, is_he_or_she
 from harness.systems.view import View, view_with
 
 _SENTENCES = 3
 _STRIDE = 2
 
 
-def excerpts(mentions: Mentions, entities: Iterable[int]) -> Iterator[tuple[View, dict[Span, int]]]:
+def excerpts(mentions: RankerMentions, entities: Iterable[int]) -> Iterator[tuple[View, dict[Span, int]]]:
     """Those in which "he" or "she" shares an entity with a noun, each with the entity of every span."""
     view = mentions.view
     by_sentence: list[list[tuple[Attributes, int]]] = [[] for _ in view.sentences]

@@ -1,25 +1,19 @@
 """Feature columns: those of a mention, and those that relate an anaphor to a candidate antecedent."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corefio.syntax.dependencies import depths
-from harness.scorers.arrays import Floats, Ints
-from harness.systems.learning.boosting import Vocabulary
-from harness.systems.learning.mention_table import MISSING, encode
-from harness.systems.learning.pairs import Flags, Pairs
+from harness.scorers.arrays import Bools, Floats, Ints
+from harness.systems.learning.boosting import FeatureColumns, Vocabulary
+from harness.systems.learning.mention_table import MISSING, distances, encode, equality
+from harness.systems.learning.pairs import Pairs
 from harness.systems.linguistics.agreement import agreement_class, agrees
 from harness.systems.linguistics.given_names import GIVEN_NAMES
-from harness.systems.pairwise.features import distances, equality
-from harness.systems.ranker.mentions import Mentions, count_earlier
+from harness.systems.ranker.mentions import RankerMentions, count_earlier
 from harness.systems.ranker.voices import vocative_flags
 from harness.systems.ranker.words import NONE
-
-Columns = dict[str, NDArray[Any]]
-"""A column is categorical if its name ends in an equals sign."""
 
 _COMMON = 40
 """How often a label must occur in a large training set to be told from the others."""
@@ -42,7 +36,7 @@ _BAGS = [
 ]
 
 
-def vocabularies_of(documents: list[Mentions]) -> dict[str, Vocabulary]:
+def vocabularies_of(documents: list[RankerMentions]) -> dict[str, Vocabulary]:
     minimum = min(_COMMON, 2 + sum(map(len, documents)) // 500)
     return {
         name: Vocabulary.of((value for mentions in documents for value in mentions.labels[name]), minimum)
@@ -51,8 +45,8 @@ def vocabularies_of(documents: list[Mentions]) -> dict[str, Vocabulary]:
     }
 
 
-class Features:
-    def __init__(self, mentions: Mentions, vocabularies: Mapping[str, Vocabulary]) -> None:
+class RankerFeatures:
+    def __init__(self, mentions: RankerMentions, vocabularies: Mapping[str, Vocabulary]) -> None:
         self.mentions = mentions
         self._relations = vocabularies["relation"].codes(mentions.text.columns["relation"])
         self._classes, self._agreement = _agreement(mentions)
@@ -67,7 +61,7 @@ class Features:
             **_recurrence(mentions),
         }
 
-    def brief(self, pairs: Pairs) -> Columns:
+    def brief(self, pairs: Pairs) -> FeatureColumns:
         """The few that are computed for every candidate."""
         mentions = self.mentions
         return {
@@ -81,7 +75,7 @@ class Features:
             "agrees": self._agreement[self._classes[pairs.anaphors], self._classes[pairs.antecedents]],
         }
 
-    def full(self, pairs: Pairs) -> Columns:
+    def full(self, pairs: Pairs) -> FeatureColumns:
         mentions, one, other = self.mentions, pairs.anaphors, pairs.antecedents
         return {
             **self.brief(pairs),
@@ -98,7 +92,7 @@ class Features:
             "longer by": self._own["length"][one] - self._own["length"][other],
         }
 
-    def _paths(self, pairs: Pairs) -> Columns:
+    def _paths(self, pairs: Pairs) -> FeatureColumns:
         """The way through the dependency tree, by its length and its last step up from either end."""
         line = [self.mentions.heads]
         for _ in range(_CLIMB):
@@ -115,13 +109,13 @@ class Features:
         return columns
 
 
-def sides(own: Columns, pairs: Pairs) -> Columns:
+def sides(own: FeatureColumns, pairs: Pairs) -> FeatureColumns:
     """The columns of mentions, once for each end of the pairs."""
     ends = {"anaphor": pairs.anaphors, "antecedent": pairs.antecedents}
     return {f"{side} {name}": column[rows] for side, rows in ends.items() for name, column in own.items()}
 
 
-def anchor_matches(anchors: Mapping[str, Ints], pairs: Pairs) -> Columns:
+def anchor_matches(anchors: Mapping[str, Ints], pairs: Pairs) -> FeatureColumns:
     """Whether an anchor of the anaphor, such as its clause's subject, is an anchor of the antecedent."""
     columns = {}
     for own, theirs in _ANCHORS:
@@ -130,7 +124,7 @@ def anchor_matches(anchors: Mapping[str, Ints], pairs: Pairs) -> Columns:
     return columns
 
 
-def _agreement(mentions: Mentions) -> tuple[Ints, Flags]:
+def _agreement(mentions: RankerMentions) -> tuple[Ints, Bools]:
     """Each mention's class, and a table of the classes that agree. Speakers have features of their own."""
     rows = [row._replace(speaker=None) for row in mentions.attributes]
     classes, _ = encode((row.level, agreement_class(row)) for row in rows)
@@ -139,7 +133,7 @@ def _agreement(mentions: Mentions) -> tuple[Ints, Flags]:
     return classes, table.reshape(len(members), len(members))
 
 
-def _places(mentions: Mentions) -> Columns:
+def _places(mentions: RankerMentions) -> FeatureColumns:
     heads, starts, ends = mentions.heads, mentions.starts, mentions.ends
     bounds = np.array([*mentions.view.sentence_starts, len(mentions.view.words)])
     return {
@@ -155,7 +149,7 @@ def _places(mentions: Mentions) -> Columns:
     }
 
 
-def _surroundings(mentions: Mentions) -> Columns:
+def _surroundings(mentions: RankerMentions) -> FeatureColumns:
     text, heads = mentions.text, mentions.heads
     return {
         "quoted": mentions.quotations != NONE,
@@ -175,7 +169,7 @@ def _surroundings(mentions: Mentions) -> Columns:
     }
 
 
-def _recurrence(mentions: Mentions) -> Columns:
+def _recurrence(mentions: RankerMentions) -> FeatureColumns:
     """What the rest of the document says of the mention's words. It can overrule a wrongly predicted type."""
     names = mentions.bags["core names"].astype(float)
     persons = np.array([row.entity_type == "person" for row in mentions.attributes], float)
@@ -191,13 +185,13 @@ def _recurrence(mentions: Mentions) -> Columns:
     return columns
 
 
-def _closeness(mentions: Mentions, key: str, pairs: Pairs) -> Floats:
+def _closeness(mentions: RankerMentions, key: str, pairs: Pairs) -> Floats:
     """1 for the closest mention that shares the key, 1/2 for the next and so on; 0 for one that differs."""
     same, places = equality(mentions.keys[key], pairs), mentions.occurrences[key]
     return same / np.where(same > 0, places[pairs.anaphors] - places[pairs.antecedents], 1)
 
 
-def _constructions(mentions: Mentions, pairs: Pairs) -> Columns:
+def _constructions(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
     one, other = mentions.heads[pairs.anaphors], mentions.heads[pairs.antecedents]
     parents = mentions.text.parents
     return {
@@ -210,7 +204,7 @@ def _constructions(mentions: Mentions, pairs: Pairs) -> Columns:
     }
 
 
-def _overlaps(mentions: Mentions, pairs: Pairs, *bags: tuple[str, str]) -> Columns:
+def _overlaps(mentions: RankerMentions, pairs: Pairs, *bags: tuple[str, str]) -> FeatureColumns:
     """How many stems in a bag of the anaphor are in a bag of the antecedent, and how many are not."""
     columns = {}
     for own, theirs in bags:
@@ -223,7 +217,7 @@ def _overlaps(mentions: Mentions, pairs: Pairs, *bags: tuple[str, str]) -> Colum
     return columns
 
 
-def _rare_overlaps(mentions: Mentions, pairs: Pairs) -> Columns:
+def _rare_overlaps(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
     """The words in common, each weighted by how few of the document's mentions have it."""
     bag, rarity = mentions.bags["words"], mentions.rarity
     one, other = bag[pairs.anaphors], bag[pairs.antecedents]

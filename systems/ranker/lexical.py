@@ -6,10 +6,10 @@ from zlib import crc32
 import numpy as np
 
 from harness.scorers.arrays import Floats, Ints
+from harness.systems.learning.boosting import FeatureColumns
 from harness.systems.learning.pairs import Pairs
-from harness.systems.ranker.features import Columns
-from harness.systems.ranker.mentions import Mentions
-from harness.systems.ranker.softmax import Examples, derivatives, joined
+from harness.systems.ranker.mentions import RankerMentions
+from harness.systems.ranker.softmax import RankingExamples, derivatives, joined
 
 _GROUPS = {
     "anaphoricity": """lemma match:, ending match:, first match: first, kind previous:, kind next:,
@@ -34,7 +34,7 @@ _UNIT = 0.01
 _LEAST = 3
 
 
-def lexical_keys(mentions: Mentions, pairs: Pairs) -> Columns:
+def lexical_keys(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
     """For each template, a hash of each pair's labels that is the same in every document."""
     labels = _hashed_labels(mentions)
     match = np.select([pairs.agree(mentions.strings), pairs.agree(labels["lemma"])], [1, 2], 0)
@@ -48,7 +48,7 @@ def lexical_keys(mentions: Mentions, pairs: Pairs) -> Columns:
     return columns
 
 
-def _hashed_labels(mentions: Mentions) -> dict[str, Ints]:
+def _hashed_labels(mentions: RankerMentions) -> dict[str, Ints]:
     rows = mentions.attributes
     labels: dict[str, Sequence[str]] = {
         **mentions.labels,
@@ -71,7 +71,7 @@ def _hashed_labels(mentions: Mentions) -> dict[str, Ints]:
     }
 
 
-class Lexicon:
+class LexicalModel:
     def __init__(self, keys: Sequence[int], weights: Sequence[int]) -> None:
         """The keys ascend."""
         if len(keys) != len(weights):
@@ -79,7 +79,7 @@ class Lexicon:
         self._keys, self._weights = np.array([*keys, _PRIME]), np.array([*weights, 0])
 
     @classmethod
-    def fit(cls, documents: Sequence[tuple[Examples, Floats]]) -> "Lexicon":
+    def fit(cls, documents: Sequence[tuple[RankingExamples, Floats]]) -> "LexicalModel":
         """From rows of keys, and margins to correct. It takes damped Newton steps, a template at a time."""
         if not documents:
             return cls([], [])
@@ -100,9 +100,9 @@ class Lexicon:
         kept = abs(units) >= _LEAST
         return cls(keys[kept].tolist(), units[kept].tolist())
 
-    def columns(self, keys: Columns) -> Columns:
+    def columns(self, keys: FeatureColumns) -> FeatureColumns:
         """The correction by each group of templates, and under "lexical" their sum."""
-        columns: Columns = {}
+        columns: FeatureColumns = {}
         for template, column in keys.items():
             places = np.searchsorted(self._keys, column)
             weights = _UNIT * self._weights[places] * (self._keys[places] == column)

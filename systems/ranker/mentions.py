@@ -17,7 +17,7 @@ from harness.systems.ranker.words import NONE, Words
 from harness.systems.view import View
 
 
-class Mentions(MentionTable):
+class RankerMentions(MentionTable):
     """Its rows are in the order of resolution."""
 
     def __init__(self, view: View) -> None:

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.scorers.arrays import Floats, Ints
-from harness.systems.learning.boosting import BoostedTrees
-from harness.systems.learning.pairs import Flags, Pairs
-from harness.systems.ranker.features import Columns
+from harness.scorers.arrays import Bools, Floats, Ints
+from harness.systems.learning.boosting import BoostedTrees, FeatureColumns
+from harness.systems.learning.pairs import Pairs
 
 _LARGEST_MARGIN = 50
 _BOOSTING: dict[str, Any] = {
@@ -24,30 +23,32 @@ _BOOSTING: dict[str, Any] = {
 }
 
 
-class Examples(NamedTuple):
+class RankingExamples(NamedTuple):
     """A document's candidates, by anaphor."""
 
     rows: NDArray[Any]
     names: list[str]
     anaphors: Ints
-    coreferent: Flags
+    coreferent: Bools
 
     @classmethod
-    def of(cls, columns: Columns, pairs: Pairs, entities: Ints, kind: type = np.float32) -> "Examples":
+    def of(
+        cls, columns: FeatureColumns, pairs: Pairs, entities: Ints, kind: type = np.float32
+    ) -> "RankingExamples":
         rows: NDArray[Any] = np.stack(list(columns.values()), axis=1, dtype=kind)
         return cls(rows, list(columns), pairs.anaphors, pairs.agree(entities))
 
-    def of_anaphors(self, wanted: Flags) -> "Examples":
+    def of_anaphors(self, wanted: Bools) -> "RankingExamples":
         kept = wanted[self.anaphors]
-        return Examples(self.rows[kept], self.names, self.anaphors[kept], self.coreferent[kept])
+        return RankingExamples(self.rows[kept], self.names, self.anaphors[kept], self.coreferent[kept])
 
 
-def or_else(documents: list[Examples], others: list[Examples]) -> list[Examples]:
+def or_else(documents: list[RankingExamples], others: list[RankingExamples]) -> list[RankingExamples]:
     """For a training set so small that a part of it has no row."""
     return documents if any(len(each.rows) for each in documents) else others
 
 
-def joined(documents: Sequence[Examples]) -> tuple[NDArray[Any], Ints, Flags]:
+def joined(documents: Sequence[RankingExamples]) -> tuple[NDArray[Any], Ints, Bools]:
     """The rows, anaphors and answers of several documents, as if of one."""
     offsets = np.cumsum([0, *(each.anaphors.max(initial=0) + 1 for each in documents)])
     return (
@@ -64,7 +65,7 @@ def probabilities(margins: Floats, anaphors: Ints) -> Floats:
     return shares
 
 
-def derivatives(margins: Floats, anaphors: Ints, coreferent: Flags) -> tuple[Floats, Floats]:
+def derivatives(margins: Floats, anaphors: Ints, coreferent: Bools) -> tuple[Floats, Floats]:
     """Slope and curvature of minus the log probability of an anaphor's coreferent candidates together.
 
     So training is free to choose which of them is the antecedent.
@@ -75,7 +76,7 @@ def derivatives(margins: Floats, anaphors: Ints, coreferent: Flags) -> tuple[Flo
     return slope, shares * (1 - shares)
 
 
-def fit(documents: Sequence[Examples], **parameters: Any) -> BoostedTrees:
+def fit(documents: Sequence[RankingExamples], **parameters: Any) -> BoostedTrees:
     rows, anaphors, coreferent = joined(documents)
     return BoostedTrees.fit(
         rows,

@@ -7,8 +7,8 @@ import numpy as np
 
 from harness.scorers.arrays import Floats, Ints
 from harness.systems.base import TrainingDocument, TrainingSet
-from harness.systems.detector.features import matrix
-from harness.systems.learning.boosting import BoostedTrees
+from harness.systems.learning.boosting import BoostedTrees, FeatureColumns, matrix
+from harness.systems.learning.folds import out_of_fold, without
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pronouns.candel.resolver import Candel
 from harness.systems.ranker import softmax
@@ -16,10 +16,10 @@ from harness.systems.ranker.candidates import candidate_pairs
 from harness.systems.ranker.choices import choice_columns, new_candel
 from harness.systems.ranker.decoding import link_entities
 from harness.systems.ranker.entities import entity_columns
-from harness.systems.ranker.features import Columns, Features
-from harness.systems.ranker.lexical import Lexicon, lexical_keys
-from harness.systems.ranker.mentions import Mentions, count_earlier
-from harness.systems.ranker.softmax import Examples, probabilities
+from harness.systems.ranker.features import RankerFeatures
+from harness.systems.ranker.lexical import LexicalModel, lexical_keys
+from harness.systems.ranker.mentions import RankerMentions, count_earlier
+from harness.systems.ranker.softmax import RankingExamples, probabilities
 
 Item = TypeVar("Item")
 Model = TypeVar("Model")
@@ -34,11 +34,11 @@ _PRUNER: dict[str, Any] = {"rounds": 40, "learning_rate": 0.4, "num_leaves": 31,
 
 class Stages(NamedTuple):
     pruner: BoostedTrees
-    lexicon: Lexicon
+    lexicon: LexicalModel
     candel: Candel | None
     """None leaves out Hobbs too."""
 
-    def prepare(self, features: Features, size: int) -> tuple[Pairs, Columns]:
+    def prepare(self, features: RankerFeatures, size: int) -> tuple[Pairs, FeatureColumns]:
         """Up to `size` candidates for each mention, and what the stages say of them."""
         pairs, margins = _shortlist(features, self.pruner, size)
         return pairs, stage_columns(features.mentions, pairs, margins, self.lexicon, self.candel)
@@ -51,12 +51,12 @@ class Stages(NamedTuple):
         candel = new_candel() if state["candel"] else None
         if candel:
             candel.restore(state["candel"])
-        return cls(BoostedTrees.restore(state["pruner"]), Lexicon(**state["lexicon"]), candel)
+        return cls(BoostedTrees.restore(state["pruner"]), LexicalModel(**state["lexicon"]), candel)
 
 
 def stage_columns(
-    mentions: Mentions, pairs: Pairs, margins: Floats, lexicon: Lexicon, candel: Candel | None
-) -> Columns:
+    mentions: RankerMentions, pairs: Pairs, margins: Floats, lexicon: LexicalModel, candel: Candel | None
+) -> FeatureColumns:
     lexical = lexicon.columns(lexical_keys(mentions, pairs))
     shares = probabilities(margins + lexical["lexical"], pairs.anaphors)
     draft = link_entities(mentions, pairs, shares, _DRAFT_ODDS)
@@ -65,35 +65,37 @@ def stage_columns(
 
 
 def fit_stages(
-    documents: TrainingSet, features: list[Features], gold: list[Ints], size: int, tree_resolvers: bool
+    documents: TrainingSet, features: list[RankerFeatures], gold: list[Ints], size: int, tree_resolvers: bool
 ) -> tuple[Stages, list[Stages]]:
     """Stages trained on all the documents, and for each document stages that never saw it."""
     pruner, pruners = _fit_pruners(list(map(_brief_examples, features, gold)))
     words = []
     for each, entities, unseen in zip(features, gold, pruners, strict=True):
         pairs, margins = _shortlist(each, unseen, size)
-        words.append((Examples.of(lexical_keys(each.mentions, pairs), pairs, entities, np.int32), margins))
-    lexicon, lexicons = out_of_fold(Lexicon.fit, words, 4)
-    candel, candels = out_of_fold(lambda some: _fit_candel(some) if tree_resolvers else None, documents, 2)
+        words.append(
+            (RankingExamples.of(lexical_keys(each.mentions, pairs), pairs, entities, np.int32), margins)
+        )
+    lexicon, lexicons = fit_whole_and_unseen(LexicalModel.fit, words, 4)
+    candel, candels = fit_whole_and_unseen(
+        lambda some: _fit_candel(some) if tree_resolvers else None, documents, 2
+    )
     return Stages(pruner, lexicon, candel), list(map(Stages, pruners, lexicons, candels))
 
 
-def out_of_fold(
+def fit_whole_and_unseen(
     fit: Callable[[list[Item]], Model], items: Sequence[Item], folds: int
 ) -> tuple[Model, list[Model]]:
-    """A model of all the items, and for each item a model of the other folds."""
-    models = [
-        fit([item for place, item in enumerate(items) if place % folds != fold])
-        for fold in range(min(folds, len(items)))
-    ]
-    return fit(list(items)), [models[place % folds] for place in range(len(items))]
+    """Return a model fitted on all the items, and for each item a model that never saw it."""
+    fitted = out_of_fold(lambda held_out: fit(without(items, held_out)), len(items), folds)
+    unseen = {index: model for held_out, model in fitted for index in held_out}
+    return fit(list(items)), [unseen[index] for index in range(len(items))]
 
 
 def blocks(size: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK) for start in range(0, size + 1, _BLOCK))
 
 
-def _shortlist(features: Features, pruner: BoostedTrees, size: int) -> tuple[Pairs, Floats]:
+def _shortlist(features: RankerFeatures, pruner: BoostedTrees, size: int) -> tuple[Pairs, Floats]:
     pairs = candidate_pairs(features.mentions)
     margins = np.concatenate(
         [pruner.margins(matrix(features.brief(pairs[block]))) for block in blocks(len(pairs))]
@@ -104,13 +106,15 @@ def _shortlist(features: Features, pruner: BoostedTrees, size: int) -> tuple[Pai
     return pairs[kept], margins[kept]
 
 
-def _brief_examples(features: Features, entities: Ints) -> Examples:
+def _brief_examples(features: RankerFeatures, entities: Ints) -> RankingExamples:
     pairs = candidate_pairs(features.mentions)
-    return Examples.of(features.brief(pairs), pairs, entities)
+    return RankingExamples.of(features.brief(pairs), pairs, entities)
 
 
-def _fit_pruners(examples: list[Examples]) -> tuple[BoostedTrees, list[BoostedTrees]]:
-    return out_of_fold(lambda some: softmax.fit(softmax.or_else(some, examples), **_PRUNER), examples, 3)
+def _fit_pruners(examples: list[RankingExamples]) -> tuple[BoostedTrees, list[BoostedTrees]]:
+    return fit_whole_and_unseen(
+        lambda some: softmax.fit(softmax.or_else(some, examples), **_PRUNER), examples, 3
+    )
 
 
 def _fit_candel(documents: list[TrainingDocument]) -> Candel:

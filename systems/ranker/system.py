@@ -8,23 +8,21 @@ import numpy as np
 
 from corefio import InputError
 from corefio.document import Span
-from harness.scorers.arrays import Floats, Ints
-from harness.systems.base import Resolution, TrainingDocument, TrainingSet
-from harness.systems.detector.features import matrix
-from harness.systems.learning.boosting import BoostedTrees, Vocabulary
+from harness.scorers.arrays import Bools, Floats, Ints
+from harness.systems.base import Resolution, TrainingDocument, TrainingSet, check_settings
+from harness.systems.learning.boosting import BoostedTrees, FeatureColumns, Vocabulary, matrix
 from harness.systems.learning.mention_table import encode
-from harness.systems.learning.pairs import Flags, Pairs
+from harness.systems.learning.pairs import Pairs
 from harness.systems.ranker import softmax
 from harness.systems.ranker.candidates import candidate_pairs
 from harness.systems.ranker.choices import new_candel
 from harness.systems.ranker.decoding import DECODERS, Decoder
 from harness.systems.ranker.excerpts import excerpts
-from harness.systems.ranker.features import Columns, Features, vocabularies_of
-from harness.systems.ranker.lexical import TEMPLATES, Lexicon
-from harness.systems.ranker.mentions import Mentions, count_earlier
-from harness.systems.ranker.softmax import Examples
+from harness.systems.ranker.features import RankerFeatures, vocabularies_of
+from harness.systems.ranker.lexical import TEMPLATES, LexicalModel
+from harness.systems.ranker.mentions import RankerMentions, count_earlier
+from harness.systems.ranker.softmax import RankingExamples
 from harness.systems.ranker.stages import Stages, blocks, fit_stages, stage_columns
-from harness.systems.settings import check_settings
 from harness.systems.view import View
 
 _BOOSTING: dict[str, Any] = {"learning_rate": 0.15, "num_leaves": 36, "feature_fraction": 0.3}
@@ -44,12 +42,12 @@ class Ranker:
         check_settings(self)
 
     def fit(self, documents: TrainingSet) -> None:
-        tables = [Mentions(document.view) for document in documents]
-        gold = list(map(_entities, tables, map(_owners, documents)))
+        tables = [RankerMentions(document.view) for document in documents]
+        gold = list(map(_gold_entities, tables, documents))
         if not any(count_earlier(entities).any() for entities in gold):
             raise InputError("no two mentions of the training documents corefer", "train on annotated chains")
         self._vocabularies = vocabularies_of(tables)
-        features = [Features(table, self._vocabularies) for table in tables]
+        features = [RankerFeatures(table, self._vocabularies) for table in tables]
         self._stages, unseen = fit_stages(documents, features, gold, self.shortlist, self.tree_resolvers)
         nouns, pronouns = [], []
         for each, entities, stages in zip(features, gold, unseen, strict=True):
@@ -57,22 +55,22 @@ class Ranker:
             nouns.append(examples.of_anaphors(~is_pronoun))
             pronouns.append(examples.of_anaphors(is_pronoun))
             for view, owners in excerpts(each.mentions, entities.tolist()):
-                table = Mentions(view)
+                table = RankerMentions(view)
                 examples = self._examples(
-                    Features(table, self._vocabularies), _entities(table, owners), stages
+                    RankerFeatures(table, self._vocabularies), _entities(table, owners), stages
                 )
                 pronouns.append(examples.of_anaphors(table.is_he_or_she))
         self._nouns = softmax.fit(softmax.or_else(nouns, pronouns), rounds=self.rounds, **_BOOSTING)
         self._pronouns = softmax.fit(softmax.or_else(pronouns, nouns), rounds=self.rounds, **_BOOSTING)
 
     def resolve(self, view: View) -> Resolution:
-        mentions = Mentions(view)
+        mentions = RankerMentions(view)
         entities = DECODERS[self.decoder](mentions, *self.rank(mentions), self.odds)
         return Resolution(entities=mentions.clusters(entities))
 
-    def rank(self, mentions: Mentions) -> tuple[Pairs, Floats]:
+    def rank(self, mentions: RankerMentions) -> tuple[Pairs, Floats]:
         """The shortlisted pairs, and the probability that each holds its anaphor's antecedent."""
-        features = Features(mentions, self._vocabularies)
+        features = RankerFeatures(mentions, self._vocabularies)
         pairs, staged = self._stages.prepare(features, self.shortlist)
         margins = [
             self._margins(
@@ -102,11 +100,11 @@ class Ranker:
             BoostedTrees.restore(state["pronouns"]),
         )
 
-    def _examples(self, features: Features, entities: Ints, stages: Stages) -> Examples:
+    def _examples(self, features: RankerFeatures, entities: Ints, stages: Stages) -> RankingExamples:
         pairs, staged = stages.prepare(features, self.shortlist)
-        return Examples.of(features.full(pairs) | staged, pairs, entities)
+        return RankingExamples.of(features.full(pairs) | staged, pairs, entities)
 
-    def _margins(self, columns: Columns, is_pronoun: Flags) -> Floats:
+    def _margins(self, columns: FeatureColumns, is_pronoun: Bools) -> Floats:
         rows, margins = matrix(columns), np.empty(len(is_pronoun))
         margins[is_pronoun] = self._pronouns.margins(rows[is_pronoun])
         margins[~is_pronoun] = self._nouns.margins(rows[~is_pronoun])
@@ -114,20 +112,21 @@ class Ranker:
 
 
 def _feature_names() -> list[str]:
-    mentions = Mentions(View(id=""))
-    features, pairs = Features(mentions, vocabularies_of([mentions])), candidate_pairs(mentions)
-    staged = stage_columns(mentions, pairs, np.zeros(0), Lexicon([], []), new_candel())
+    mentions = RankerMentions(View(id=""))
+    features, pairs = RankerFeatures(mentions, vocabularies_of([mentions])), candidate_pairs(mentions)
+    staged = stage_columns(mentions, pairs, np.zeros(0), LexicalModel([], []), new_candel())
     return [*features.full(pairs), *staged, *TEMPLATES]
 
 
-def _owners(document: TrainingDocument) -> dict[Span, int]:
-    return {
-        mention.span: number
-        for number, entity in enumerate(document.entities)
-        for mention in entity
-        if not mention.zero
-    }
+def _gold_entities(mentions: RankerMentions, document: TrainingDocument) -> Ints:
+    """Return a code for the gold entity of each mention. One that the key lacks is alone in its entity."""
+    owners = {}
+    for mention in document.view.mentions:
+        entities = document.entities_of(mention, ignore_gaps=True)
+        if entities:
+            owners[mention.span] = entities[-1]
+    return _entities(mentions, owners)
 
 
-def _entities(mentions: Mentions, owners: Mapping[Span, int]) -> Ints:
+def _entities(mentions: RankerMentions, owners: Mapping[Span, int]) -> Ints:
     return encode(owners.get(row.mention.span, row.mention.span) for row in mentions.attributes)[0]

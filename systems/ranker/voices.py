@@ -8,7 +8,7 @@ import numpy as np
 
 from corefio import Text
 from corefio.document import Span
-from harness.systems.learning.pairs import Flags
+from harness.scorers.arrays import Bools
 from harness.systems.ranker.words import NONE, Words
 
 _CLOSERS = {"“": "”", "‘": "’", "``": "''", "«": "»", '"': '"', "'": "'"}
@@ -78,7 +78,7 @@ class _Turn(NamedTuple):
     addressed: int
 
 
-def _turns(words: Words, spans: list[Span], narrated: Flags) -> list[_Turn]:
+def _turns(words: Words, spans: list[Span], narrated: Bools) -> list[_Turn]:
     text, subjects = words.text, words.subjects
     # In "said Emma", parsers often take the speaker for an object.
     speakers = np.where((subjects == NONE) | ~narrated[subjects], words.child("obj"), subjects)
@@ -117,7 +117,7 @@ def _turns(words: Words, spans: list[Span], narrated: Flags) -> list[_Turn]:
     return turns
 
 
-def vocative_flags(words: Words) -> Flags:
+def vocative_flags(words: Words) -> Bools:
     """Parsers miss most vocatives, so a name or a form of address between punctuation marks counts too."""
     pause = words.having("class", ["PUNCT"])
     named = words.having("class", ["PROPN"]) | words.having(
@@ -125,7 +125,7 @@ def vocative_flags(words: Words) -> Flags:
     )
     opens = np.roll(pause, 1) | (np.roll(pause, 2) & np.roll(named | words.having("lemma", ["my"]), 1))
     loose = ~words.related("conj", "nsubj", "nmod", "obl")
-    flags: Flags = words.related("vocative") | (named & opens & np.roll(pause, -1) & loose)
+    flags: Bools = words.related("vocative") | (named & opens & np.roll(pause, -1) & loose)
     return flags
 
 

@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from harness.scorers.arrays import Ints
 from harness.systems.learning.mention_table import encode
+from harness.systems.learning.pairs import pair_with_ranges
 from harness.systems.linguistics.attributes import Attributes
-from harness.systems.linguistics.names import Name
-from harness.systems.pairwise.candidates import runs
+from harness.systems.linguistics.names import ProperName
 from harness.systems.ranker.words import Words
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "X", "SYM")
@@ -26,7 +26,7 @@ def wording_keys(rows: Sequence[Attributes], words: Words) -> dict[str, list[obj
     heads = [None if row.level == "PRO" else lemmas[row.head] for row in rows]
     cores = [_core(row, words) for row in rows]
     names = [
-        Name.of(spellings[core]) if row.level == "NAM" else None
+        ProperName.of(spellings[core]) if row.level == "NAM" else None
         for row, core in zip(rows, cores, strict=True)
     ]
     spans = [_within_reach(row) for row in rows]
@@ -61,7 +61,7 @@ def bags_of(rows: Sequence[Attributes], words: Words) -> dict[str, csr_array]:
 
     def listed(spans: Sequence[range | slice]) -> Ints:
         starts, stops = np.array([(span.start, span.stop) for span in spans], np.int64).reshape(-1, 2).T
-        return runs(np.arange(len(rows)), words.places, starts, stops)
+        return pair_with_ranges(np.arange(len(rows)), words.places, starts, stops)
 
     owners, places = inside = listed([_within_reach(row) for row in rows])
     cores = listed([_core(row, words) for row in rows])
@@ -101,9 +101,9 @@ def _core(row: Attributes, words: Words) -> slice:
     return slice(start, stop)
 
 
-def _initials(name: Name | None, words: Sequence[str]) -> str | None:
+def _initials(name: ProperName | None, words: Sequence[str]) -> str | None:
     """The same for an acronym and for what it spells."""
     if name and " " not in name.text.strip() and any(word.isupper() for word in words):
         return name.text.strip()
-    initials = Name.of(words).initials if len(words) > 1 else ""
+    initials = ProperName.of(words).initials if len(words) > 1 else ""
     return initials if len(initials) > 1 else None

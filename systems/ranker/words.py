@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from corefio import InputError, Text
-from harness.scorers.arrays import Ints
-from harness.systems.detector.features import labels_of
+from corefio import Text
+from harness.scorers.arrays import Bools, Ints
 from harness.systems.learning.mention_table import encode
-from harness.systems.learning.pairs import Flags
+from harness.systems.linguistics.word_labels import require_dependencies, word_labels
 
 NONE = -1
 _CLIMB = 8
@@ -17,11 +16,9 @@ _CLIMB = 8
 
 class Words:
     def __init__(self, text: Text) -> None:
-        if text.words and not (text.syntax.parents and text.syntax.relations):
-            cause = "the ranker needs dependency trees, and this document has none"
-            raise InputError(cause, "parse it with --syntax spacy", document=text.id or None)
+        require_dependencies(text, "the ranker")
         self.text = text
-        self.columns = {name: [*column, ""] for name, column in labels_of(text).items()}
+        self.columns = {name: [*column, ""] for name, column in word_labels(text).items()}
         self.columns["main relation"] = [name.partition(":")[0] for name in self.columns["relation"]]
         self._codes = {name: encode(column) for name, column in self.columns.items()}
         self.parents = np.array([*text.syntax.parents, NONE])
@@ -31,25 +28,25 @@ class Words:
         column = self.columns[name]
         return [column[word] for word in words.tolist()]
 
-    def having(self, name: str, values: Collection[str]) -> Flags:
+    def having(self, name: str, values: Collection[str]) -> Bools:
         codes, distinct = self._codes[name]
         return np.array([value in values for value in distinct])[codes]
 
-    def related(self, *relations: str) -> Flags:
+    def related(self, *relations: str) -> Bools:
         """Whether each word bears one of the relations, or a subtype of one."""
         return self.having("relation", relations) | self.having("main relation", relations)
 
     def child(self, *relations: str) -> Ints:
         return self.first_child(self.related(*relations))
 
-    def first_child(self, eligible: Flags) -> Ints:
+    def first_child(self, eligible: Bools) -> Ints:
         words = np.flatnonzero(eligible & (self.parents != NONE))
         parents, firsts = np.unique(self.parents[words], return_index=True)
         found = np.full(len(self.parents), NONE)
         found[parents] = words[firsts]
         return found
 
-    def nearest_above(self, wanted: Flags) -> Ints:
+    def nearest_above(self, wanted: Bools) -> Ints:
         """Each word itself if it is wanted, or else its closest such ancestor within a few steps."""
         found = self.places
         for _ in range(_CLIMB):

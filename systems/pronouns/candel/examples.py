@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from harness.systems.pronouns.candel.index import PathIndex
-from harness.systems.pronouns.paths import Path
+from harness.systems.pronouns.paths import ParsePath
 
 
-class Example(NamedTuple):
-    path: Path
+class CountedPath(NamedTuple):
+    path: ParsePath
     times: int
     bit: int
     """This path among those that `Examples.matched_by` returns."""
 
 
-class Examples:
-    def __init__(self, instances: Iterable[tuple[Path, bool]]) -> None:
+class TrainingPaths:
+    def __init__(self, instances: Iterable[tuple[ParsePath, bool]]) -> None:
         counts = Counter(instances)
         # Ordered by notation, so that the order of the documents does not change what is learned.
         self.paths = sorted({path for path, _ in counts}, key=str)
@@ -24,16 +24,16 @@ class Examples:
         self.positives, self.negatives = (self._ranked(counts, outcome) for outcome in (True, False))
         self._positive_digits, self._negative_digits = _digits(self.positives), _digits(self.negatives)
 
-    def _ranked(self, counts: Counter[tuple[Path, bool]], outcome: bool) -> list[Example]:
+    def _ranked(self, counts: Counter[tuple[ParsePath, bool]], outcome: bool) -> list[CountedPath]:
         """The most frequent first."""
         found = (
-            Example(path, times, 1 << number)
+            CountedPath(path, times, 1 << number)
             for number, path in enumerate(self.paths)
             if (times := counts[path, outcome])
         )
         return sorted(found, key=lambda example: -example.times)
 
-    def matched_by(self, hypothesis: Path) -> int:
+    def matched_by(self, hypothesis: ParsePath) -> int:
         return self._index.find(hypothesis)
 
     def count(self, matched: int) -> tuple[int, int]:
@@ -41,7 +41,7 @@ class Examples:
         return _total(matched, self._positive_digits), _total(matched, self._negative_digits)
 
 
-def _digits(examples: list[Example]) -> list[int]:
+def _digits(examples: list[CountedPath]) -> list[int]:
     """For each binary digit, the paths whose count has it set. A total then takes a few ANDs."""
     places = examples[0].times.bit_length() if examples else 0
     return [sum(example.bit for example in examples if example.times >> place & 1) for place in range(places)]

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.systems.pronouns.paths import ANY_SIGN, Node, Path, admits_length
+from harness.systems.pronouns.paths import ANY_SIGN, Node, ParsePath, admits_length
 
 
 class PathIndex:
     """Holds either hypotheses or paths from trees, and finds those that match one of the other kind."""
 
-    def __init__(self, paths: Sequence[Path], *, hypotheses: bool) -> None:
+    def __init__(self, paths: Sequence[ParsePath], *, hypotheses: bool) -> None:
         self._count, self._holds_hypotheses = len(paths), hypotheses
         self._by_size: dict[tuple[int, bool], int] = defaultdict(int)
         self._by_slot: dict[int, dict[Node, int]] = defaultdict(lambda: defaultdict(int))
@@ -24,7 +24,7 @@ class PathIndex:
             for slot, node in _slots(path, from_both_ends=not hypotheses):
                 self._by_slot[slot][node] |= bit
 
-    def find(self, query: Path) -> int:
+    def find(self, query: ParsePath) -> int:
         size = _size(query)
         if size not in self._fitting:
             self._fitting[size] = sum(bits for held, bits in self._by_size.items() if self._fits(held, size))
@@ -50,11 +50,11 @@ class PathIndex:
         )
 
 
-def _size(path: Path) -> tuple[int, bool]:
+def _size(path: ParsePath) -> tuple[int, bool]:
     return len(path.prefix) + len(path.suffix), bool(path.star)
 
 
-def _slots(path: Path, *, from_both_ends: bool) -> Iterator[tuple[int, Node]]:
+def _slots(path: ParsePath, *, from_both_ends: bool) -> Iterator[tuple[int, Node]]:
     """Nodes by their place: from 0 at the start, and from -1 at the end."""
     if path.star not in (None, ANY_SIGN):
         raise ValueError(f"{path}: only the stars that learning makes, `_*`, can be indexed")

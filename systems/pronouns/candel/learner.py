@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from corefio import InputError
-from harness.systems.pronouns.candel.examples import Example, Examples
+from harness.systems.pronouns.candel.examples import CountedPath, TrainingPaths
 from harness.systems.pronouns.candel.operations import Rule, generalize, specialize
-from harness.systems.pronouns.paths import ANYTHING, Path, matches
+from harness.systems.pronouns.paths import ANYTHING, ParsePath, matches
 
 INITIAL_CONFIDENCE = 1
 UNBOUNDED_G_LIMIT = 1000
@@ -30,35 +30,35 @@ class Bounds:
 
 @dataclass(slots=True)
 class Hypothesis:
-    path: Path
+    path: ParsePath
     matched: int
     """The training paths that it matches."""
     confidence: int
 
 
-class Learner:
+class CandidateElimination:
     """The boundaries: S (`specific`) and G (`general`). Comments number the steps as the paper does."""
 
-    def __init__(self, examples: Examples, bounds: Bounds, rule: Rule = "example") -> None:
+    def __init__(self, examples: TrainingPaths, bounds: Bounds, rule: Rule = "example") -> None:
         self._examples, self._bounds, self._rule = examples, bounds, rule
         self._by_shape: dict[str, list[Hypothesis]] = defaultdict(list)
         self.specific: list[Hypothesis] = []  # stands for the null hypothesis, which matches nothing
         self.general = [self._hypothesis(ANYTHING)]
 
-    def learn(self) -> "Learner":
+    def learn(self) -> "CandidateElimination":
         for example in self._examples.positives:
             self._see_positive(example)
         for example in self._negatives():
             self._see_negative(example)
         return self
 
-    def _negatives(self) -> Iterable[Example]:
+    def _negatives(self) -> Iterable[CountedPath]:
         if self._bounds.max_negatives is None:
             return self._examples.negatives
         mostly_negative = (example for example in self._examples.negatives if self._balance(example.bit) < 0)
         return islice(mostly_negative, self._bounds.max_negatives)
 
-    def _see_positive(self, example: Example) -> None:
+    def _see_positive(self, example: CountedPath) -> None:
         # 1 and 2. Members of S have no wildcards, so only those of the path's shape can match it.
         peers = self._by_shape[example.path.shape]
         consistent, _ = _reward(peers, example, positive=True)
@@ -78,7 +78,7 @@ class Learner:
         peers.append(self._hypothesis(example.path, _confidence_after(example)))
         self.specific.append(peers[-1])
 
-    def _may_widen(self, member: Path, path: Path) -> bool:
+    def _may_widen(self, member: ParsePath, path: ParsePath) -> bool:
         if self._bounds.max_widened is None:
             return True
         widened = (
@@ -86,7 +86,7 @@ class Learner:
         )
         return next(islice(widened, self._bounds.max_widened, None), None) is None
 
-    def _see_negative(self, example: Example) -> None:
+    def _see_negative(self, example: CountedPath) -> None:
         # 1 and 2
         kept, inconsistent = _reward(self.general, example, positive=False)
         self.specific = _vote(self.specific, example, positive=False)
@@ -118,17 +118,17 @@ class Learner:
         positives, negatives = self._examples.count(matched)
         return positives - negatives
 
-    def _hypothesis(self, path: Path, confidence: int = INITIAL_CONFIDENCE) -> Hypothesis:
+    def _hypothesis(self, path: ParsePath, confidence: int = INITIAL_CONFIDENCE) -> Hypothesis:
         return Hypothesis(path, self._examples.matched_by(path), confidence)
 
 
-def _confidence_after(example: Example) -> int:
+def _confidence_after(example: CountedPath) -> int:
     """Of a hypothesis that the path's first instance gave rise to, once it has seen the others."""
     return INITIAL_CONFIDENCE + example.times - 1
 
 
 def _reward(
-    members: list[Hypothesis], example: Example, *, positive: bool
+    members: list[Hypothesis], example: CountedPath, *, positive: bool
 ) -> tuple[list[Hypothesis], list[Hypothesis]]:
     """Step 1: consistent members gain confidence. Returns them, and the inconsistent ones."""
     consistent, inconsistent = [], []
@@ -141,7 +141,7 @@ def _reward(
     return consistent, inconsistent
 
 
-def _vote(members: list[Hypothesis], example: Example, *, positive: bool) -> list[Hypothesis]:
+def _vote(members: list[Hypothesis], example: CountedPath, *, positive: bool) -> list[Hypothesis]:
     """Steps 1 and 2: inconsistent members also lose confidence, and are removed once it is negative."""
     for member in _reward(members, example, positive=positive)[1]:
         member.confidence -= example.times

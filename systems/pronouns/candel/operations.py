@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from harness.systems.pronouns.paths import ANY_SIGN, DOWN, UP, Node, Path, has_one_inflection, matches
+from harness.systems.pronouns.paths import ANY_SIGN, DOWN, UP, Node, ParsePath, has_one_inflection, matches
 
 Rule = Literal["example", "complete"]
 """How to specialize. The paper's worked example and its prose differ.
@@ -15,7 +15,7 @@ complete: it becomes `_^x` and `-?`, as in the prose, and a star may also shrink
 _OPPOSITE = {UP: DOWN, DOWN: UP}
 
 
-def generalize(hypothesis: Path, path: Path) -> Path | None:
+def generalize(hypothesis: ParsePath, path: ParsePath) -> ParsePath | None:
     """The union, node by node. None unless both have as many nodes, in the same tree structure."""
     if len(hypothesis.nodes) != len(path.nodes):
         return None
@@ -25,7 +25,7 @@ def generalize(hypothesis: Path, path: Path) -> Path | None:
     return hypothesis.with_nodes(node.union(other) for node, other in pairs)
 
 
-def specialize(hypothesis: Path, path: Path, rule: Rule = "example") -> list[Path]:
+def specialize(hypothesis: ParsePath, path: ParsePath, rule: Rule = "example") -> list[ParsePath]:
     """The minimal specializations that do not match the path; the hypothesis itself if it does not."""
     if not matches(hypothesis, path):
         return [hypothesis]
@@ -51,15 +51,17 @@ def _narrow_node(node: Node, other: Node, rule: Rule) -> Iterator[Node]:
         yield (other if rule == "example" else node)._replace(sign=opposite)
 
 
-def _narrow_star(hypothesis: Path, blank: Node, covered: tuple[Node, ...], rule: Rule) -> Iterator[Path]:
+def _narrow_star(
+    hypothesis: ParsePath, blank: Node, covered: tuple[Node, ...], rule: Rule
+) -> Iterator[ParsePath]:
     """The paper's case (ii): (1a) shorter, (1b) longer, and (2) different in one node."""
     prefix, star, suffix = hypothesis
     for length in range(1 if rule == "example" else 0, len(covered)):
-        yield Path(prefix + (blank,) * length + suffix)
-    yield Path(prefix + (blank,) * (len(covered) + 1), star, suffix)
+        yield ParsePath(prefix + (blank,) * length + suffix)
+    yield ParsePath(prefix + (blank,) * (len(covered) + 1), star, suffix)
     for skipped, other in enumerate(covered):
         for node in _narrow_node(blank, other, rule):
-            yield Path((*prefix, *(blank,) * skipped, node), star, suffix)
+            yield ParsePath((*prefix, *(blank,) * skipped, node), star, suffix)
     for skipped, other in enumerate(reversed(covered)):
         for node in _narrow_node(blank, other, rule):
-            yield Path(prefix, star, (node, *(blank,) * skipped, *suffix))
+            yield ParsePath(prefix, star, (node, *(blank,) * skipped, *suffix))

@@ -6,10 +6,10 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from harness.systems.pronouns.candel.examples import Examples
+from harness.systems.pronouns.candel.examples import TrainingPaths
 from harness.systems.pronouns.candel.index import PathIndex
 from harness.systems.pronouns.decisions import PatternOrigin, PatternRecord, TypeDescription
-from harness.systems.pronouns.paths import ANYTHING, Path, parse
+from harness.systems.pronouns.paths import ANYTHING, ParsePath, parse
 from harness.systems.pronouns.tree_resolver import Rating
 
 Score = Literal["sum", "ratio"]
@@ -25,7 +25,9 @@ PATTERNS_DESCRIBED = 50
 
 
 class Patterns:
-    def __init__(self, records: Mapping[Path, PatternRecord], totals: tuple[int, int], score: Score) -> None:
+    def __init__(
+        self, records: Mapping[ParsePath, PatternRecord], totals: tuple[int, int], score: Score
+    ) -> None:
         self._records, self._totals, self._score = list(records.values()), totals, score
         self._index = PathIndex(list(records), hypotheses=True)
         positives = np.array([record["positives"] for record in self._records])
@@ -34,10 +36,10 @@ class Patterns:
 
     @classmethod
     def counted(
-        cls, learned: Mapping[PatternOrigin, Iterable[Path]], examples: Examples, score: Score
+        cls, learned: Mapping[PatternOrigin, Iterable[ParsePath]], examples: TrainingPaths, score: Score
     ) -> "Patterns":
         """Each pattern once, under its first origin, with its counts over the whole training set."""
-        records: dict[Path, PatternRecord] = {}
+        records: dict[ParsePath, PatternRecord] = {}
         for origin, paths in learned.items():
             for path in paths:
                 if path not in records:
@@ -47,7 +49,7 @@ class Patterns:
                     )
         return cls(records, examples.count(examples.matched_by(ANYTHING)), score)
 
-    def rate(self, path: Path) -> Rating:
+    def rate(self, path: ParsePath) -> Rating:
         matching = np.flatnonzero(self._index.mask(self._index.find(path)))
         if not len(matching):
             return Rating(0.0, "no pattern matches")

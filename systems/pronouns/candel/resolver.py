@@ -1,25 +1,22 @@
 """CANDEL as a system: training instances, a model for each pronoun type, and choosing a candidate."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple, get_args
 
 from corefio import InputError
-from corefio.document import Span
 from corefio.english.pronouns import PronounType
 from harness.systems.base import TrainingDocument, TrainingSet
 from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
 from harness.systems.pronouns.anaphors import Anaphor, anaphors
-from harness.systems.pronouns.candel.examples import Examples
-from harness.systems.pronouns.candel.learner import Bounds, Learner
+from harness.systems.pronouns.candel.examples import TrainingPaths
+from harness.systems.pronouns.candel.learner import Bounds, CandidateElimination
 from harness.systems.pronouns.candel.operations import Rule
 from harness.systems.pronouns.candel.patterns import Patterns, Score
 from harness.systems.pronouns.candel.version_space import interior, spell_out
 from harness.systems.pronouns.decisions import CandelDescription, TypeDescription
-from harness.systems.pronouns.paths import Path
-from harness.systems.pronouns.paths_in_trees import parse_path
-from harness.systems.pronouns.tree_resolver import Rating, TreeResolver
+from harness.systems.pronouns.paths import ParsePath
+from harness.systems.pronouns.tree_resolver import Rating, TreeResolver, parse_path
 
 MAX_TRAINING_PATH = 30
 """Nodes. A longer path is too rare to learn from, and its patterns cost the square of its length."""
@@ -27,7 +24,7 @@ MAX_TRAINING_PATH = 30
 
 class Instance(NamedTuple):
     type: PronounType
-    path: Path
+    path: ParsePath
     agreeing: bool
     coreferent: bool
 
@@ -78,15 +75,17 @@ class Candel(TreeResolver):
         )
         used = [item for item in instances if item.agreeing or self._pairs == "all"]
         self._patterns = {
-            kind: self._learn(Examples((item.path, item.coreferent) for item in used if item.type == kind))
+            kind: self._learn(
+                TrainingPaths((item.path, item.coreferent) for item in used if item.type == kind)
+            )
             for kind in get_args(PronounType)
         }
 
-    def _learn(self, examples: Examples) -> Patterns:
-        learner = Learner(examples, self._bounds, self._rule).learn()
+    def _learn(self, examples: TrainingPaths) -> Patterns:
+        learner = CandidateElimination(examples, self._bounds, self._rule).learn()
         specific = [member.path for member in learner.specific]
         general = [member.path for member in learner.general]
-        between: Iterable[Path] = ()
+        between: Iterable[ParsePath] = ()
         if self._version_space == "interior":
             between = interior(
                 examples, max_anchored=self._max_anchored, min_support=self._bounds.min_support
@@ -95,7 +94,7 @@ class Candel(TreeResolver):
             between = islice(spell_out(specific, general, examples), self._max_versions)
         return Patterns.counted({"S": specific, "G": general, "interior": between}, examples, self._score)
 
-    def rate(self, anaphor: Anaphor, paths: Sequence[Path], tree: SentenceTree) -> list[Rating]:
+    def rate(self, anaphor: Anaphor, paths: Sequence[ParsePath], tree: SentenceTree) -> list[Rating]:
         return list(map(self._patterns[anaphor.type].rate, paths))
 
     def describe(self) -> dict[str, object]:
@@ -110,16 +109,12 @@ class Candel(TreeResolver):
 
 
 def training_instances(document: TrainingDocument, source: TreeSource) -> Iterator[Instance]:
-    """One for each pronoun and each mention before it in its sentence."""
-    entities: dict[Span, set[int]] = defaultdict(set)
-    for number, entity in enumerate(document.entities):
-        for mention in entity:
-            if not mention.zero:
-                entities[mention.span].add(number)
+    """Yield an instance for each pronoun and each mention before it in its sentence."""
     trees = SentenceTrees(document.view, source)
     for pronoun, kind, agreeing, disagreeing, _ in anaphors(document.view):
+        entities = set(document.entities_of(pronoun.mention, ignore_gaps=True))
         for index, candidate in enumerate(agreeing + disagreeing):
             path = parse_path(trees[pronoun.sentence], pronoun, candidate)
             if len(path.nodes) <= MAX_TRAINING_PATH:
-                coreferent = bool(entities[pronoun.mention.span] & entities[candidate.mention.span])
-                yield Instance(kind, path, index < len(agreeing), coreferent)
+                shared = entities.intersection(document.entities_of(candidate.mention, ignore_gaps=True))
+                yield Instance(kind, path, agreeing=index < len(agreeing), coreferent=bool(shared))

@@ -4,11 +4,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from harness.systems.pronouns.candel.examples import Examples
-from harness.systems.pronouns.paths import ANY_SIGN, Node, Path, matches, step
+from harness.systems.pronouns.candel.examples import TrainingPaths
+from harness.systems.pronouns.paths import ANY_SIGN, Node, ParsePath, matches, step
 
 
-def spell_out(specific: Sequence[Path], general: Sequence[Path], examples: Examples) -> Iterator[Path]:
+def spell_out(
+    specific: Sequence[ParsePath], general: Sequence[ParsePath], examples: TrainingPaths
+) -> Iterator[ParsePath]:
     """The paper's queue: S and its generalizations, the least general first, while they stay under G.
 
     There are more than can ever be listed for a real corpus, so take only as many as you need.
@@ -17,7 +19,7 @@ def spell_out(specific: Sequence[Path], general: Sequence[Path], examples: Examp
     for path in examples.paths:
         for index, node in enumerate(path.nodes):
             tags_at[index] |= node.tags
-    seen: set[Path] = set()
+    seen: set[ParsePath] = set()
     # The queue holds each hypothesis's generalizations unexpanded, so that memory follows what is taken.
     queue = deque([iter(specific)])
     while queue:
@@ -28,14 +30,14 @@ def spell_out(specific: Sequence[Path], general: Sequence[Path], examples: Examp
                 queue.append(_one_tag_wider(hypothesis, tags_at))
 
 
-def _one_tag_wider(hypothesis: Path, tags_at: dict[int, set[str]]) -> Iterator[Path]:
+def _one_tag_wider(hypothesis: ParsePath, tags_at: dict[int, set[str]]) -> Iterator[ParsePath]:
     """The minimal generalizations: one node gains a tag that some training path has in that place."""
     for index, node in enumerate(hypothesis.nodes):
         for tag in sorted(tags_at[index] - node.tags):
             yield hypothesis.with_node(index, node.union(step(node.sign, tag)))
 
 
-def interior(examples: Examples, *, max_anchored: int, min_support: int) -> Iterator[Path]:
+def interior(examples: TrainingPaths, *, max_anchored: int, min_support: int) -> Iterator[ParsePath]:
     """Each positive path, and its forms with one wildcard that match enough positives."""
     paths = [example.path for example in examples.positives]
     yield from paths
@@ -44,11 +46,11 @@ def interior(examples: Examples, *, max_anchored: int, min_support: int) -> Iter
             yield pattern
 
 
-def _wildcard_forms(path: Path, max_anchored: int) -> Iterator[Path]:
+def _wildcard_forms(path: ParsePath, max_anchored: int) -> Iterator[ParsePath]:
     """The path with one tag made `?`, and with a star between a few leading and a few trailing nodes."""
     nodes = path.nodes
     for index in range(1, len(nodes)):
         yield path.with_node(index, Node(nodes[index].sign))
     for leading, trailing in product(range(min(max_anchored, len(nodes)) + 1), repeat=2):
         if 0 < leading + trailing < len(nodes):
-            yield Path(nodes[: leading + 1], ANY_SIGN, nodes[len(nodes) - trailing :])
+            yield ParsePath(nodes[: leading + 1], ANY_SIGN, nodes[len(nodes) - trailing :])

@@ -8,7 +8,7 @@ from harness.systems import view_of
 from harness.systems.linguistics.attributes import attributes_of
 from harness.systems.linguistics.trees import SentenceTree
 from harness.systems.linguistics.trees_from_dependencies import project
-from harness.systems.pronouns.paths_in_trees import parse_path
+from harness.systems.pronouns.tree_resolver import parse_path
 from tests.support.parsed_sentences import NEGOTIATES, parsed
 
 RELATIONS = "nsubj obj obl nmod conj cc punct case mark aux cop acl advcl advmod det parataxis dep"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.systems.learning.mention_table import MISSING, MentionTable
-from harness.systems.linguistics.names import Name, is_alias, is_substring
+from harness.systems.learning.mention_table import MISSING, MentionTable, distances
+from harness.systems.linguistics.names import ProperName, is_alias, is_substring
 from harness.systems.pairwise import features
 from harness.systems.pairwise.candidates import candidate_pairs
 from harness.systems.pairwise.discretization import cut_points
@@ -94,7 +94,7 @@ def test_relations_apply_only_where_the_paper_says():
     assert features.apposition(table, pairs)["appositive"].tolist() == [1, 0, MISSING]
     assert features.name_matches(table, pairs)["substring"].tolist() == [MISSING, MISSING, 1]
     assert features.equalities(table, pairs)["same last name"].tolist() == [MISSING, MISSING, 1]
-    assert features.distances(table, pairs)["words"].tolist() == [2, -1, 3]
+    assert distances(table, pairs)["words"].tolist() == [2, -1, 3]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_relations_apply_only_where_the_paper_says():
     ],
 )
 def test_name_matches(one, other, substring, alias):
-    names = Name.of(one.split()), Name.of(other.split())
+    names = ProperName.of(one.split()), ProperName.of(other.split())
     for order in (names, names[::-1]):
         assert (is_substring(*order), is_alias(*order)) == (substring, alias)
 

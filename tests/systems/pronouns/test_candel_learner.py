@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from corefio import InputError
 from harness.systems.pronouns.candel import learner as learner_module
-from harness.systems.pronouns.candel.examples import Examples
-from harness.systems.pronouns.candel.learner import Bounds, Learner
+from harness.systems.pronouns.candel.examples import TrainingPaths
+from harness.systems.pronouns.candel.learner import Bounds, CandidateElimination
 from harness.systems.pronouns.candel.patterns import Patterns
 from harness.systems.pronouns.candel.version_space import interior, spell_out
-from harness.systems.pronouns.paths import Node, Path, matches, parse, step
+from harness.systems.pronouns.paths import Node, ParsePath, matches, parse, step
 
 TOY_PATHS = [
-    Path(tuple(map(step, shape, ("P", *tags))))
+    ParsePath(tuple(map(step, shape, ("P", *tags))))
     for shape in ("#+", "#+-", "#++", "#++-")
     for tags in product("abc", repeat=len(shape) - 1)
 ]
@@ -21,7 +21,7 @@ toy_sets = st.lists(st.sampled_from(TOY_PATHS), max_size=5)
 
 
 def examples_of(positives, negatives=()):
-    return Examples([*((parse(p), True) for p in positives), *((parse(n), False) for n in negatives)])
+    return TrainingPaths([*((parse(p), True) for p in positives), *((parse(n), False) for n in negatives)])
 
 
 def confidences(members):
@@ -44,7 +44,7 @@ def brute_force(positives, negatives):
             choices.append([Node(sign, frozenset(subset), False) for subset in subsets])
         found |= {
             hypothesis
-            for hypothesis in map(Path, product(*choices))
+            for hypothesis in map(ParsePath, product(*choices))
             if all(matches(hypothesis, path) for path in positives if path.shape == shape)
             and not any(matches(hypothesis, path) for path in negatives)
         }
@@ -53,7 +53,7 @@ def brute_force(positives, negatives):
 
 def version_space(positives, negatives, rule):
     examples = examples_of(map(str, positives), map(str, negatives))
-    learner = Learner(examples, Bounds(), rule).learn()
+    learner = CandidateElimination(examples, Bounds(), rule).learn()
     specific, general = ([member.path for member in side] for side in (learner.specific, learner.general))
     return list(spell_out(specific, general, examples)), general
 
@@ -79,23 +79,28 @@ def test_a_version_space_worked_by_hand():
 
 def test_s_generalizes_within_a_shape_and_keeps_other_shapes():
     examples = examples_of(["#P +a -a", "#P +b -b", "#P +a"])
-    assert set(confidences(Learner(examples, Bounds()).learn().specific)) == {"#P +a", "#P +a|b -a|b"}
-    bounded = Learner(examples, Bounds(max_widened=1)).learn()
+    assert set(confidences(CandidateElimination(examples, Bounds()).learn().specific)) == {
+        "#P +a",
+        "#P +a|b -a|b",
+    }
+    bounded = CandidateElimination(examples, Bounds(max_widened=1)).learn()
     assert set(confidences(bounded.specific)) == {"#P +a", "#P +a -a", "#P +b -b"}
 
 
 def test_confidence_rises_with_agreement_and_a_negative_one_removes():
     positives = ["#P +a"] * 3 + ["#P +a -b"]
-    assert confidences(Learner(examples_of(positives), Bounds()).learn().general) == {"#? _*": 5}
-    survived = Learner(examples_of(positives, ["#P +a"] * 3), Bounds()).learn()
+    assert confidences(CandidateElimination(examples_of(positives), Bounds()).learn().general) == {"#? _*": 5}
+    survived = CandidateElimination(examples_of(positives, ["#P +a"] * 3), Bounds()).learn()
     assert confidences(survived.specific) == {"#P +a": 0, "#P +a -b": 4}
-    removed = Learner(examples_of(positives, ["#P +a"] * 4), Bounds()).learn()
+    removed = CandidateElimination(examples_of(positives, ["#P +a"] * 4), Bounds()).learn()
     assert confidences(removed.specific) == {"#P +a -b": 5}
 
 
 def test_a_bounded_g_keeps_its_best_supported_members():
     examples = examples_of(["#P +a -a"] * 3 + ["#P +b -c"] * 2 + ["#P +c +c -c"], ["#P +a -b", "#P +b -c"])
-    general = Learner(examples, Bounds(max_negatives=9, max_general=2, min_support=2)).learn().general
+    general = (
+        CandidateElimination(examples, Bounds(max_negatives=9, max_general=2, min_support=2)).learn().general
+    )
     # The second negative is more often positive, so it is not presented.
     assert [examples.count(member.matched) for member in general] == [(6, 1), (5, 1)]
 
@@ -103,7 +108,7 @@ def test_a_bounded_g_keeps_its_best_supported_members():
 def test_an_unbounded_g_that_explodes_is_refused(monkeypatch):
     monkeypatch.setattr(learner_module, "UNBOUNDED_G_LIMIT", 2)
     with pytest.raises(InputError, match="max_general"):
-        Learner(examples_of(["#P +a +a -a"], ["#P +b +b -b"]), Bounds()).learn()
+        CandidateElimination(examples_of(["#P +a +a -a"], ["#P +b +b -b"]), Bounds()).learn()
 
 
 def test_the_interior_keeps_wildcard_forms_with_support():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from harness.systems.pronouns.candel.index import PathIndex
 from harness.systems.pronouns.candel.operations import generalize, specialize
-from harness.systems.pronouns.paths import ANYTHING, Node, Path, has_one_inflection, matches, parse, step
+from harness.systems.pronouns.paths import ANYTHING, Node, ParsePath, has_one_inflection, matches, parse, step
 
 DAWN_NEGOTIATES = parse("#PRP$ +NP +PP +VP +S -NP")
 DAWN_INTENDS = parse("#PRP$ +NP +VP +VP +S -NP")
@@ -14,7 +14,7 @@ DAWN_INTENDS = parse("#PRP$ +NP +VP +VP +S -NP")
 
 def all_paths(tags, longest):
     return [
-        Path(tuple(map(step, "#" + "+" * ups + "-" * (length - 1 - ups), labels)))
+        ParsePath(tuple(map(step, "#" + "+" * ups + "-" * (length - 1 - ups), labels)))
         for length in range(1, longest + 1)
         for ups in range(length)
         for labels in product(tags, repeat=length)
@@ -37,9 +37,9 @@ def matching(draw, path, stars="_"):
             Node(sign, others - node.tags) if draw(st.booleans()) else Node(sign, others | node.tags, False)
         )
     if draw(st.booleans()):
-        return Path(tuple(nodes))
+        return ParsePath(tuple(nodes))
     start = draw(st.integers(1, len(nodes)))
-    return Path(tuple(nodes[:start]), stars, tuple(nodes[draw(st.integers(start, len(nodes))) :]))
+    return ParsePath(tuple(nodes[:start]), stars, tuple(nodes[draw(st.integers(start, len(nodes))) :]))
 
 
 hypotheses = paths.flatmap(matching)

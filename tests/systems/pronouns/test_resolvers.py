@@ -6,11 +6,11 @@ from nltk.tree import Tree
 
 from corefio import InputError
 from harness.systems import view_of
+from harness.systems.floors import Nearest
 from harness.systems.pronouns.anaphors import MAX_CANDIDATES
 from harness.systems.pronouns.candel.resolver import Candel
 from harness.systems.pronouns.decisions import route
 from harness.systems.pronouns.hobbs import Hobbs
-from harness.systems.pronouns.nearest import Nearest
 from tests.support.parsed_sentences import answers, parsed, training_set
 
 TOLD = "Ann/NNP/2/nsubj told/VBD/0/root Bo/NNP/2/iobj she/PRP/5/nsubj won/VBD/2/ccomp"

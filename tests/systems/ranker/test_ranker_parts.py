@@ -10,9 +10,9 @@ from harness.systems.ranker.candidates import candidate_pairs
 from harness.systems.ranker.decoding import link_entities
 from harness.systems.ranker.entities import entity_columns
 from harness.systems.ranker.excerpts import excerpts
-from harness.systems.ranker.lexical import TEMPLATES, Lexicon
-from harness.systems.ranker.mentions import Mentions
-from harness.systems.ranker.stages import out_of_fold
+from harness.systems.ranker.lexical import TEMPLATES, LexicalModel
+from harness.systems.ranker.mentions import RankerMentions
+from harness.systems.ranker.stages import fit_whole_and_unseen
 from harness.systems.ranker.voices import quotations
 from tests.support.pairwise import graph, groups, listed, parsed, sample
 
@@ -20,7 +20,7 @@ from tests.support.pairwise import graph, groups, listed, parsed, sample
 def table(text, *spans):
     """A mention is a word's number, or (start, end). Nouns are persons."""
     spans = [(span, span) if isinstance(span, int) else span for span in spans]
-    return Mentions(parsed(text, *((*span, "person") for span in spans)))
+    return RankerMentions(parsed(text, *((*span, "person") for span in spans)))
 
 
 def side_by_side(*words):
@@ -73,7 +73,7 @@ def test_i_and_you_in_a_dialogue_stand_for_its_speakers():
         “/``/8/punct you/PRP/8/nsubj lost/VBD/11/ccomp ”/''/8/punct Bob/NNP/11/nsubj say/VBD/-1/root"""
     view = parsed(text, (3, 3), (7, 7))
     classes = ["VERB" if tag == "VBD" else "X" for tag in view.syntax.xpos]
-    mentions = Mentions(replace(view, syntax=replace(view.syntax, upos=classes)))
+    mentions = RankerMentions(replace(view, syntax=replace(view.syntax, upos=classes)))
     assert mentions.anchors["speaker"].tolist() == [0, 10]
     assert mentions.anchors["party"].tolist() == [0, 0]
 
@@ -100,8 +100,8 @@ def test_the_slope_is_that_of_the_loss():
 
 def test_the_lexicon_learns_seen_keys_and_gives_others_nothing():
     keys = np.tile([[7], [9]], (50, 1))
-    examples = softmax.Examples(keys, ["key"], np.arange(100), keys[:, 0] == 7)
-    lexicon = Lexicon(**Lexicon.fit([(examples, np.zeros(100))]).state())
+    examples = softmax.RankingExamples(keys, ["key"], np.arange(100), keys[:, 0] == 7)
+    lexicon = LexicalModel(**LexicalModel.fit([(examples, np.zeros(100))]).state())
     weights = lexicon.columns({next(iter(TEMPLATES)): np.array([7, 8, 9, 10])})["lexical"]
     assert np.sign(weights).tolist() == [1, 0, -1, 0]
 
@@ -134,7 +134,7 @@ def test_an_antecedents_entity_is_judged_by_its_mentions_before_the_anaphor():
 
 
 def test_no_item_is_given_a_model_that_saw_it():
-    whole, models = out_of_fold(set, range(7), 3)
+    whole, models = fit_whole_and_unseen(set, range(7), 3)
     assert whole == set(range(7))
     assert all(item not in model and len(model) >= 4 for item, model in enumerate(models))
 
@@ -143,7 +143,7 @@ def test_an_excerpt_keeps_the_words_and_entities_of_its_mentions():
     found = 0
     for document in sample("train", 6):
         owners = {m.span: number for number, entity in enumerate(document.entities) for m in entity}
-        mentions = Mentions(document.view)
+        mentions = RankerMentions(document.view)
         for view, entities in excerpts(mentions, [owners[row.mention.span] for row in mentions.attributes]):
             found += 1
             assert len(view.sentences) <= 3
