@@ -67,9 +67,11 @@ class _Columns:
         self.rows = rows[whole][1:]
 
     def cells(self, name: str) -> list[str]:
+        """Return the cells of a column, or none if the table lacks it."""
         return self.table.cells(self.rows, self.names.index(name)) if name in self.names else []
 
     def numbers(self, name: str) -> Ints:
+        """Return a column that the table must have as numbers, with -1 for a cell that is not one."""
         self._require(name)
         return self.table.numbers(self.rows, self.names.index(name))
 

@@ -32,6 +32,8 @@ class TextBound(NamedTuple):
 
 
 class _Link(NamedTuple):
+    """A relation or an equivalence, with its name and the ids that it joins."""
+
     line: int
     name: str
     ends: list[str]

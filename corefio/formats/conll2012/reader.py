@@ -43,6 +43,8 @@ _MIXED = "separate the columns of a row either all by tabs or all by spaces"
 
 
 class _Bracket(NamedTuple):
+    """One item of a coreference cell. An item such as `(7)` both opens and closes its mention."""
+
     entity: str
     type: str | None
     opens: bool
@@ -106,6 +108,7 @@ class _Block:
         self.words = self._words()
 
     def documents(self) -> Iterator[Document]:
+        """Yield each document, and report rows that lie outside any."""
         begun: tuple[int, str] | None = None
         start = 0
         end_of_block = (-1, "")  # like another `#begin document`, it shows that an open one never ended

@@ -169,6 +169,7 @@ class _Block:
         return headers
 
     def document(self, header: _Header, layout: Layout | None) -> Document:
+        """Return the document that a header describes. `layout` gives the fields of its brackets."""
         bounds = self.bounds[header.first_sentence : header.stop_sentence + 1]
         start, stop = int(bounds[0]), int(bounds[-1])
         rows = self.word_rows[start:stop]

@@ -123,7 +123,7 @@ class _Reader:
                 self._extend(_span_name(self.rows.tokens[row], number), row, None if typed is None else value)
 
     def _read_relations(self, layer: Layer) -> None:
-        """In a layer that is named for coreference, all but bridging link. Elsewhere the labels decide."""
+        """Link the ends of all but bridging in a layer named for coreference. Elsewhere, go by labels."""
         relations = list(self._relations(layer))
         labels = {label for label, _, _ in relations}
         if _COREFERENCE.search(layer.name.rpartition(".")[2]):

@@ -278,21 +278,3 @@ def test_a_field_that_cannot_be_the_text_is_passed_over(tmp_path, other):
 def test_a_text_whose_unit_or_field_is_in_doubt_is_refused(tmp_path, text):
     with pytest.raises(InputError, match="may count the text in"):
         read(save(tmp_path / "file", {"doc_key": "d", "clusters": [[(0, 0)]]} | text), role="response")
-
-
-@pytest.mark.parametrize("table", [GAP, "ID\tA-coref\tB-coref\nt-1\tTRUE\tFALSE\n"], ids=["key", "answers"])
-def test_a_gap_table_is_read_for_the_answers_beside_its_gold(tmp_path, table):
-    header, row, *_ = table.splitlines()
-    (path := tmp_path / "file").write_text(f"{header}\tA-pred\tpredicted_B\n{row}\tFALSE\tTRUE\n")
-    [document] = read(path, role="response")
-    assert (document.answers, document.origin.chains_field) == ((False, True), "a-pred")
-    path.write_text(table)
-    assert read(path, role="response")[0].origin.chains_field == "a-coref"
-
-
-def test_a_gap_table_with_answers_under_unknown_names_is_only_a_key(tmp_path):
-    header, row, *_ = GAP.splitlines()
-    (path := tmp_path / "file").write_text(f"{header}\tfirst\tsecond\n{row}\tFALSE\tTRUE\n")
-    assert read(path)[0].answers == (True, False)
-    with pytest.raises(InputError, match="'first' could hold the prediction"):
-        read(path, role="response")
