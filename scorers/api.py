@@ -1,16 +1,20 @@
-"""Scoring in one call."""
+"""`harness.score`: scoring in one call.
+
+The counting is done by `Scorer`. This module works out what it was given (paths, documents, or plain lists of
+spans) and pairs each document of the key with the response's.
+"""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Any, Unpack
+from typing import Any
 
 from corefio import Document, InputError, Mention
 from corefio.align.documents import pair_documents
 from corefio.files.source import Role
 from corefio.reading import PathLike, check_stdin_once, stream, stream_key
 from harness.scorers.clusters import Clusters, document_from
-from harness.scorers.protocol import Options
+from harness.scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, SingletonRule, Zeros
 from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 
@@ -24,20 +28,63 @@ def score(
     response: Input,
     *,
     metrics: Iterable[str] | str | None = None,
+    protocol: ProtocolName | None = None,
+    singletons: SingletonRule | None = None,
+    match: Match | None = None,
+    zeros: Zeros | None = None,
+    ace_edition: AceEdition | None = None,
+    ace_valuation: AceValuation | None = None,
     by_entity_type: bool = False,
     key_format: str | None = None,
     response_format: str | None = None,
     warn: bool = True,
-    **options: Unpack[Options],
 ) -> Scores:
-    """Score a response against a key.
+    """Score a system's response against the key, which is the correct annotation.
 
-    Each is a path (a file or a folder), Documents, or plain clusters of (start, end) spans with both ends
-    included: one document's, a list with an item for each document, or a dict by document id.
-    A key that is given as a path must have a mention.
+    Each of the two is a path (a file or a folder), one or more Documents, or plain clusters of (start, end)
+    word spans, counted from 0 with both ends included. Clusters may be those of one document, a list with an
+    item for each document, or a dict by document id. An option that is None is left to the protocol.
+
+    Args:
+        key: The correct annotation. If it is a path, it must hold at least one mention.
+        response: The system's output. A document that it lacks, or gives as None, counts as unanswered.
+        metrics: Names such as "muc,b3" or ["conll", "pronouns"]. By default, all of the protocol's.
+        protocol: Whose official rules apply: "conll2012", "corefud", "ace" or "gap". By default, the
+            key's format decides.
+        singletons: Whether to "keep" or "drop" entities of one mention.
+        match: How mentions are matched: "exact", "partial" or "head".
+        zeros: How zeros are matched: by their dependencies ("dependent") or their positions ("linear").
+        ace_edition: The year of NIST's rules for the ACE value: 2005, 2007 or 2008.
+        ace_valuation: Whether an ACE entity is worth its highest "level" or the sum over each "mention".
+        by_entity_type: Whether to count every metric for each entity type too, for `Scores.by`.
+        key_format: The format of the key's files. By default it is recognised from their content.
+        response_format: The same for the response.
+        warn: Whether to issue the result's warnings as `InputWarning`.
+
+    Returns:
+        The scores, as percentages, with the signature to quote beside them.
+
+    Raises:
+        InputError: If a file cannot be read, the response does not fit the key, or an option is wrong.
+
+    Example:
+        >>> key = [[(0, 0), (4, 5), (9, 9)]]
+        >>> response = [[(0, 0), (4, 5)]]
+        >>> scores = score(key, response)
+        >>> scores["muc"]["recall"], scores["muc"]["precision"]
+        (50.0, 100.0)
     """
     check_stdin_once(key, response)
-    scorer = Scorer(metrics=metrics, by_entity_type=by_entity_type, **options)
+    scorer = Scorer(
+        metrics=metrics,
+        by_entity_type=by_entity_type,
+        protocol=protocol,
+        singletons=singletons,
+        match=match,
+        zeros=zeros,
+        ace_edition=ace_edition,
+        ace_valuation=ace_valuation,
+    )
     keys, responses = _items(key, key_format, "key"), _items(response, response_format, "response")
     for pair in _paired(keys, responses):
         scorer.add(*pair)
@@ -45,7 +92,7 @@ def score(
 
 
 def _items(given: Any, format: str | None, role: Role) -> Iterator[Document] | dict[str, Any] | list[Any]:
-    """A stream of documents, or plain clusters by id or by place."""
+    """Return one side as a stream of documents, or as plain clusters by id (a dict) or by place (a list)."""
     if isinstance(given, str | os.PathLike):
         return stream_key(given, format) if role == "key" else stream(given, format, role)
     if isinstance(given, Document):
@@ -60,7 +107,8 @@ def _items(given: Any, format: str | None, role: Role) -> Iterator[Document] | d
         return chain(first, rest)
     items = [_listed(item, _CLUSTERS_DEPTH) for item in [*first, *rest]]
     depth = _depth([item for item in items if item is not None])  # None is an unanswered document
-    return [items] if not items or (depth and depth <= _CLUSTERS_DEPTH) else items
+    is_one_document = not items or (depth is not None and 0 < depth <= _CLUSTERS_DEPTH)
+    return [items] if is_one_document else items
 
 
 def _is_nested(value: Any) -> bool:
@@ -68,7 +116,7 @@ def _is_nested(value: Any) -> bool:
 
 
 def _listed(value: Any, levels: int) -> Any:
-    """With lists for its generators, so that looking at its depth uses nothing up."""
+    """Return the value with lists in place of generators, so that looking at its depth uses nothing up."""
     if not levels or not _is_nested(value):
         return value
     if isinstance(value, Collection) and not any(isinstance(item, Iterator) for item in islice(value, 1)):
@@ -77,15 +125,19 @@ def _listed(value: Any, levels: int) -> Any:
 
 
 def _depth(value: Any) -> int | None:
-    """How many collections lie around the first number; None if there is no number."""
+    """Return how many collections lie around the first number, or None if there is no number."""
     if isinstance(value, Mention | Iterator):  # an iterator that was not listed is a span
         return 1
     if not _is_nested(value):
         return 0
-    return next((depth + 1 for depth in map(_depth, value) if depth is not None), None)
+    for depth in map(_depth, value):
+        if depth is not None:
+            return depth + 1
+    return None
 
 
 def _paired(keys: Any, responses: Any) -> Iterable[tuple[Any, Any]]:
+    """Pair the documents of two results of `_items`: by place if either is a list, and otherwise by id."""
     if isinstance(keys, Iterator) and isinstance(responses, Iterator):
         return pair_documents(keys, responses)
     if isinstance(keys, list) or isinstance(responses, list):

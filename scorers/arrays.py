@@ -1,4 +1,7 @@
-"""Array types, and the few array idioms that the scorers share."""
+"""Names for array types, and a few numpy idioms: group sums, ranks and joins.
+
+The scorers keep the mentions of many documents in columns, and use these in place of loops and dicts.
+"""
 
 from typing import Any
 
@@ -12,17 +15,17 @@ Numbers = NDArray[Any]
 
 
 def ratio(numerator: Numbers, denominator: Numbers) -> Floats:
-    """The quotient, or 0 where the denominator is 0."""
+    """Return the quotient, or 0 where the denominator is 0."""
     return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
 
 
 def sums(groups: Ints, values: Numbers | None, size: int) -> Floats:
-    """The sum of the values, or else the count, in each of `size` groups."""
+    """Return the sum of the values in each of `size` groups. With no values, count the members."""
     return np.bincount(groups, values, size).astype(np.float64)
 
 
 def labels(*columns: Numbers) -> Ints:
-    """Numbers from 0 for the distinct rows, in their sorted order."""
+    """Number the distinct rows of these columns from 0, in sorted order, and return each row's number."""
     order = np.lexsort(columns[::-1])
     differs = np.zeros(len(order), bool)
     for column in columns:
@@ -34,7 +37,7 @@ def labels(*columns: Numbers) -> Ints:
 
 
 def is_first(values: Ints) -> Bools:
-    """Whether each value occurs here for the first time. Values are small and not negative."""
+    """Return whether each value occurs here for the first time. Values must be small and not negative."""
     places = np.arange(len(values))
     first = np.full(values.max(initial=0) + 1, len(values))
     np.minimum.at(first, values, places)
@@ -42,14 +45,14 @@ def is_first(values: Ints) -> Bools:
 
 
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """Every (i, j) with starts[i] <= j < stops[i]."""
+    """Return every (i, j) with starts[i] <= j < stops[i], as an array of i and an array of j."""
     sizes = stops - starts
     owners = np.repeat(np.arange(len(sizes)), sizes)
     return owners, np.arange(len(owners)) + (stops - np.cumsum(sizes))[owners]
 
 
 def join(left: Numbers, right: Numbers) -> tuple[Ints, Ints]:
-    """Every (i, j) with left[i] == right[j]."""
+    """Return every (i, j) with left[i] == right[j], as an array of i and an array of j."""
     order = np.argsort(right, kind="stable")
     ordered = right[order]
     i, j = ranges(np.searchsorted(ordered, left), np.searchsorted(ordered, left, "right"))
@@ -57,13 +60,13 @@ def join(left: Numbers, right: Numbers) -> tuple[Ints, Ints]:
 
 
 def grouped(groups: Ints) -> list[Ints]:
-    """The indices of each group that has any, in the groups' order."""
+    """Return the indices of the members of each group that has any, in the groups' order."""
     order = np.argsort(groups, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else []
 
 
 def others(size: int, indices: Ints) -> Ints:
-    """The indices below `size` that are not among these."""
+    """Return the indices below `size` that are not among these."""
     remaining = np.ones(size, bool)
     remaining[indices] = False
     return np.flatnonzero(remaining)

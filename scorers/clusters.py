@@ -1,4 +1,4 @@
-"""Plain lists of clusters as documents."""
+"""Turning plain Python clusters, such as `[[(0, 1), (5, 5)]]`, into checked entities and documents."""
 
 from collections.abc import Iterable
 from operator import index
@@ -16,7 +16,7 @@ _SHAPE = "give a list of clusters, each a list of (start, end) pairs of integers
 def entities_from(
     clusters: Clusters, document: str | None = None, words: int = MAX_POSITION
 ) -> tuple[Entity, ...]:
-    """Empty clusters are left out. Every span must lie within the first `words` words."""
+    """Return the clusters as entities, without the empty ones. Spans must lie within `words` words."""
     try:
         entities = [
             tuple([item if type(item) is Mention else _mention(item) for item in cluster])
@@ -41,6 +41,7 @@ def _mention(span: Any) -> Mention:
 
 
 def document_from(clusters: Clusters | Document, id: str, words: int = 0) -> Document:
+    """Return a Document as it is, or make one from clusters. `words` is the length of its text, if known."""
     if isinstance(clusters, Document):
         return clusters
     return Document(id=id, entities=entities_from(clusters, id, words or MAX_POSITION))

@@ -1,4 +1,8 @@
-"""Counting several metrics on a batch: whole, by entity type, and under a rule's former value."""
+"""Running the chosen metrics on a batch of documents, and naming their counts.
+
+Besides the plain count there are two others. One scores the entities of each type alone. The other counts
+again under the former value of a rule whose default has changed, so that an older baseline can be compared.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from harness.scorers.arrays import Ints, grouped
-from harness.scorers.counts import Counts, Rows, metric_name
+from harness.scorers.counts import Counts, Rows, counts_name
 from harness.scorers.matching.batch import Batch
-from harness.scorers.metrics import METRICS
-from harness.scorers.metrics.ace.entities import all_entities_of
+from harness.scorers.metrics import METRICS, metric_of
+from harness.scorers.metrics.ace.metric import all_entities_of
 from harness.scorers.metrics.ace.problem import Entities
 from harness.scorers.protocol import Rule, with_former
 
@@ -17,19 +21,23 @@ _NO_ROWS = np.zeros(0, np.int64)
 
 
 def count(batch: Batch, metrics: list[str], by_entity_type: bool = False) -> Counts:
-    """The metrics and their own parts. With `by_entity_type`, the entity types are parts of each."""
+    """Count the metrics and their parts. With `by_entity_type`, every metric gets the types as parts."""
     counted = {}
     for name in metrics:
         result = batch.once(METRICS[name].counts)
-        for part, rows in result.items() if isinstance(result, Mapping) else [("", result)]:
-            counted[f"{name}/{part}" if part else name] = rows if isinstance(rows, Rows) else Rows.of(rows)
+        parts = result if isinstance(result, Mapping) else {"": result}
+        for part, rows in parts.items():
+            counted[counts_name(name, part)] = rows if isinstance(rows, Rows) else Rows.of(rows)
     if by_entity_type:
-        counted |= count_by_type(batch, [name for name in metrics if name not in ("ace", "pronouns")]).rows
+        counted |= count_by_type(batch, [name for name in metrics if METRICS[name].parts is None]).rows
     return Counts(len(batch), counted)
 
 
 def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> Counts:
-    """Each type's entities scored alone, or `only` one type's. They are typed with singletons in."""
+    """Count the metrics on each type's entities alone, or on those of `only` one type.
+
+    The entities get their types before any singletons are dropped.
+    """
     problem = batch.once(all_entities_of)
     key_rows, response_rows = _rows_by_type(problem.key), _rows_by_type(problem.response)
     counted = {}
@@ -50,17 +58,18 @@ def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> 
             ),
         )
         for name, matrix in count(typed, metrics).items():
-            counted[f"{name}/{type_name}"] = Rows(places, matrix)
+            counted[counts_name(name, type_name)] = Rows(places, matrix)
     return Counts(len(batch), counted)
 
 
 def _rows_by_type(entities: Entities) -> dict[int, Ints]:
+    """Return the rows of each type's mentions, by the type's number."""
     types = entities.type[entities.side.entity]
     return {int(types[rows[0]]): rows for rows in grouped(types)}
 
 
 def recount(batch: Batch, metrics: list[str], by_entity_type: bool, rules: Sequence[Rule]) -> Counts:
-    """The metrics that these rules bear on, counted under the rules' former values."""
+    """Count the metrics that these rules bear on, under the rules' former values."""
     affected = [name for name in metrics if rule_behind(name) in rules]
     if not affected:
         return Counts(len(batch), {})
@@ -69,8 +78,5 @@ def recount(batch: Batch, metrics: list[str], by_entity_type: bool, rules: Seque
 
 
 def rule_behind(name: str) -> Rule | None:
-    """The changed rule that can move these counts. The ACE value and pronouns find heads by themselves."""
-    metric = metric_name(name)
-    if metric == "pronouns":
-        return None
-    return "ace_singletons" if metric == "ace" else "head_rule"
+    """Return the changed rule that can move the counts of this name, if any."""
+    return metric_of(name).changed_rule

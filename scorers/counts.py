@@ -1,6 +1,8 @@
-"""Each document's counts, by name: "muc" for a metric, and "ace/person" for a part.
+"""The table of counts that scores are computed from.
 
-A key may have as many entity types as documents, so a part holds rows only for the documents that have it.
+Each metric has a matrix with a row for each document, under its name, such as "muc". So has each part of a
+metric, which is an entity type or a group of pronouns, under a name such as "ace/person". A key may have as
+many entity types as documents, so a part holds rows only for the documents in which it occurs.
 """
 
 from collections import defaultdict
@@ -32,29 +34,32 @@ class Rows(NamedTuple):
     """The counts of some documents. Those of all other documents are zeros."""
 
     places: Ints
-    """The documents, in rising order."""
+    """The documents' places, in rising order."""
     values: Floats
+    """A row of counts for each of those documents."""
 
     @classmethod
     def of(cls, matrix: Floats) -> "Rows":
+        """Return the rows of a matrix that has one for every document."""
         return cls(np.arange(len(matrix)), matrix)
 
 
 class Counts(Mapping[str, Floats]):
-    """Reads as a matrix for each name, with a row for each document. `rows` is what it really holds."""
+    """A mapping from names to full matrices. It stores only `rows`, and fills in the zeros when read."""
 
     def __init__(self, documents: int, rows: Mapping[str, Rows]) -> None:
         self.documents, self.rows = documents, dict(rows)
 
     @classmethod
     def of(cls, documents: int, matrices: Mapping[str, Floats]) -> "Counts":
+        """Return full matrices as Counts, or Counts as they are."""
         if isinstance(matrices, Counts):
             return matrices
         return cls(documents, {name: Rows.of(matrix) for name, matrix in matrices.items()})
 
     @classmethod
     def stacked(cls, batches: Sequence["Counts"]) -> "Counts":
-        """The documents of several batches, one after another."""
+        """Return the counts of several batches, with their documents one after another."""
         pieces: dict[str, list[Rows]] = defaultdict(list)
         documents = 0
         for batch in batches:
@@ -67,7 +72,7 @@ class Counts(Mapping[str, Floats]):
         return cls(documents, joined)
 
     def select(self, places: Sequence[int]) -> "Counts":
-        """The counts of these documents, in this order. A document may be given several times."""
+        """Return the counts of these documents, in this order. A document may be given several times."""
         wanted = np.arange(self.documents)[np.asarray(places, np.int64)]
         order = np.argsort(wanted, kind="stable")
         ordered = wanted[order]
@@ -81,13 +86,14 @@ class Counts(Mapping[str, Floats]):
         return Counts(len(wanted), selected)
 
     def only(self, wanted: Callable[[str], bool]) -> "Counts":
-        """The counts whose names are wanted."""
+        """Return the counts whose names pass this test."""
         return Counts(self.documents, {name: rows for name, rows in self.rows.items() if wanted(name)})
 
     def replaced(self, other: "Counts") -> "Counts":
-        """With the other's metrics, and all their parts, in the place of ours."""
+        """Return these counts with the other's metrics, and all their parts, in place of ours."""
         rows = self.rows | other.rows
-        return Counts(self.documents, rows).only(lambda name: name in other or metric_name(name) not in other)
+        merged = Counts(self.documents, rows)
+        return merged.only(lambda name: name in other or metric_name(name) not in other)
 
     def __getitem__(self, name: str) -> Floats:
         places, values = self.rows[name]

@@ -1,7 +1,9 @@
-"""Hashes of a key. Baselines hold them, so no recipe here may ever change.
+"""Hashes that identify a key. Users' baselines hold them, so no recipe here may ever change.
 
-The fingerprint covers the words and entities. The layers cover what else the metrics read of a key, in a
-form that does not depend on its file's format.
+A digest is the hash of one document's words and entities, and the fingerprint is a short hash of all the
+digests. A layer is something else that metrics read of a key: its sentence breaks, its pronouns' tags, its
+trees or its order. Layers are hashed apart from the words, in a form that does not depend on the file's
+format.
 """
 
 from collections import Counter
@@ -12,7 +14,7 @@ from itertools import accumulate, pairwise
 from msgspec import Struct
 from msgspec.json import Encoder
 
-from corefio import Document, Text
+from corefio import Document, Mention, Text
 from corefio.document import AceAttributes, EmptyNode, Span
 from corefio.english.pronouns import pronoun_form, pronoun_type
 from corefio.formats.gap.key import GapExample
@@ -38,7 +40,7 @@ class _HashedMention(Struct, gc=False, omit_defaults=True):
 
 
 def digest(key: Document) -> bytes:
-    """The hash of one document's words and entities, in whatever order the file lists its mentions."""
+    """Return the hash of one document's words and entities, whatever the order of its mentions."""
     hashed = [
         _HashedMention(
             mention.start,
@@ -84,12 +86,12 @@ def _hashed_ace(ace: AceAttributes) -> dict[str, object]:
 
 
 def fingerprint(digests: Iterable[bytes]) -> str:
-    """The short hash of several documents' digests, in any order."""
+    """Return the short hash of several documents' digests, whatever their order."""
     return sha256(b"".join(sorted(digests))).hexdigest()[:12]
 
 
 def layer_digests(batch: Batch, digests: Sequence[bytes], metrics: Sequence[str]) -> dict[str, set[bytes]]:
-    """For each layer that is hashed under these metrics, the digests of the documents that have it."""
+    """Return, for each layer that these metrics read, the digests of the documents that have it."""
     protocol, keys = batch.protocol, batch.keys
     layers: dict[str, Iterable[object]] = {
         "sentences": (key.sentence_starts[1:] for key in keys),
@@ -112,7 +114,7 @@ def layer_digests(batch: Batch, digests: Sequence[bytes], metrics: Sequence[str]
 
 
 def _trees(key: Document, matches_heads: bool) -> list[object]:
-    """The dependencies, the tags that heads and levels are judged by, and the empty nodes."""
+    """Return the dependencies, the tags that heads and levels are judged by, and the empty nodes."""
     syntax = key.syntax
     content: list[object] = [(node.position, node.dependencies) for node in key.empty_nodes]
     if syntax.parents:
@@ -123,21 +125,24 @@ def _trees(key: Document, matches_heads: bool) -> list[object]:
 
 
 def _tagged_pronouns(key: Document) -> list[object]:
-    """The mentions that the tags class otherwise than their spelling does, each with its class."""
+    """Return the mentions that the tags class otherwise than their spelling does, each with its class."""
     untagged = Text(id=key.id, words=key.words)
     classes = {}
     for mention in key.mentions:
-        kind = pronoun_type(key, mention)
-        tagged = kind and (kind, pronoun_form(key, mention.start).person)
-        kind = pronoun_type(untagged, mention)
-        spelled = kind and (kind, pronoun_form(untagged, mention.start).person)
+        tagged, spelled = _pronoun_class(key, mention), _pronoun_class(untagged, mention)
         if tagged != spelled:
             classes[mention.start] = tagged
     return [*sorted(classes.items())]
 
 
+def _pronoun_class(text: Text, mention: Mention) -> tuple[str, int] | None:
+    """Return a pronoun's type and person, or None for any other mention."""
+    kind = pronoun_type(text, mention)
+    return (kind, pronoun_form(text, mention.start).person) if kind else None
+
+
 def _orders(batch: Batch) -> Iterator[list[object]]:
-    """For each document, the order of its file where that counts.
+    """Yield, for each document, whatever about the order of its file can move a score.
 
     GAP's answers name A and B by their places, and scorer.pl files a repeated mention by its entities' order.
     """
@@ -155,7 +160,7 @@ def _orders(batch: Batch) -> Iterator[list[object]]:
 
 
 def _entities_that_share(key: Document) -> list[object]:
-    """The spans of the entities that have a span in common with another, in the file's order."""
+    """Return the spans of the entities that have a span in common with another, in the file's order."""
     entities = [sorted({mention.span for mention in entity}) for entity in key.entities]
     holders = Counter(span for spans in entities for span in spans)
     return [spans for spans in entities if any(holders[span] > 1 for span in spans)]

@@ -1,4 +1,7 @@
-"""What is scored as the official scorers would, but is probably not what the user meant."""
+"""Warnings about input that is scored as the official scorers would score it, but is probably a mistake.
+
+Each function looks for one kind of mistake and yields a `Notice`, a message with its place, for each case.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -23,9 +26,11 @@ _SHIFTS = {
     (0, -1): "end one word before a span of the key; check whether their ends are inclusive",
     (1, 1): "lie one word after a span of the key; check whether they count from 1",
 }
+"""The usual slips in counting words, by how far they move a span's start and end."""
 
 
 def repeats(batch: Batch) -> Iterator[Notice]:
+    """Yield a notice for each further copy of a mention that one side lists more than once."""
     if batch.is_apf:  # ACE lets two mentions share their text
         return
     for name, side, documents in (
@@ -36,17 +41,23 @@ def repeats(batch: Batch) -> Iterator[Notice]:
             mention, key = side.mentions[row], batch.keys[side.document[row]]
             words = key.quote(mention.start, min(mention.end, mention.start + 7)).strip()
             file = documents[side.document[row]].origin.file
-            place = f"{f'{file}, ' if file else ''}{key.id}, words {mention.start}-{mention.end}"
+            place = f"{key.id}, words {mention.start}-{mention.end}"
+            if file:
+                place = f"{file}, {place}"
             yield Notice(f"a mention is repeated in the {name}", f"{place} {words!r}" if words else place)
 
 
 def shifted_spans(batch: Batch) -> Iterator[Notice]:
-    """Documents in which few of the response's spans are the key's, and most would be if they were moved."""
+    """Yield a notice for each document whose response spans would mostly be the key's if moved by a word."""
     key, response = batch.key, batch.response
     given = sums(response.document, None, len(batch))
-    suspect = sums(response.document, np.isin(response.span, key.span, kind="table"), len(batch)) < given / 4
+    exact = sums(response.document, np.isin(response.span, key.span, kind="table"), len(batch))
+    suspect = exact < given / 4
+    if batch.is_apf or not suspect.any():
+        return
+    # A majority of the spans must fit, and at least four. In a smaller response all must, and at least two.
     beyond_chance = np.maximum(given // 2 + 1, np.clip(given, 2, 4))
-    for (start, end), message in _SHIFTS.items() if suspect.any() and not batch.is_apf else ():
+    for (start, end), message in _SHIFTS.items():
         spans = labels(np.append(key.first, response.first - start), np.append(key.last, response.last - end))
         fitting = sums(response.document, np.isin(spans[len(key) :], spans[: len(key)]), len(batch))
         for document in np.flatnonzero(suspect & (fitting >= beyond_chance)).tolist():
@@ -54,13 +65,16 @@ def shifted_spans(batch: Batch) -> Iterator[Notice]:
 
 
 def with_singletons(side: Side, keys: Sequence[Document]) -> list[str]:
-    """The ids of the documents in which this side has a singleton."""
+    """Return the ids of the documents in which this side has an entity of one mention."""
     counts = np.bincount(side.entity_documents[side.entity_sizes == 1])
     return [keys[document].id for document in np.flatnonzero(counts).tolist()]
 
 
 def one_sided_singletons(documents: Mapping[str, set[str]], what: str) -> Iterator[Notice]:
-    """`documents` gives each side's documents with singletons; `what` names the scores that count them."""
+    """Yield notices if only one side has singletons.
+
+    `documents` gives each side's documents with singletons, and `what` names the scores that count them.
+    """
     for has, lacks in ("key", "response"), ("response", "key"):
         if not documents[lacks]:
             message = _ONE_SIDED.format(has=has, lacks=lacks, what=what)
@@ -68,5 +82,6 @@ def one_sided_singletons(documents: Mapping[str, set[str]], what: str) -> Iterat
 
 
 def missing_heads(provenance: Mapping[str, set[str]]) -> Iterator[Notice]:
+    """Yield a notice if first words had to stand in for the key's heads."""
     if FIRST_WORDS in provenance.get("heads", ()):
         yield Notice(_FIRST_WORDS)

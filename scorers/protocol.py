@@ -1,12 +1,18 @@
-"""The policy of scoring, including every point on which the official scorers disagree."""
+"""Scoring protocols: the rules that decide which mentions count and which of them match.
 
-from typing import Literal, TypedDict, Unpack
+The official scorers of CoNLL-2012, CorefUD, ACE and GAP disagree on many small points. A protocol settles
+each of them as one of those scorers does, and a user's options can then change single rules. The key is the
+correct annotation and the response is a system's. A singleton is an entity of one mention, and a zero is a
+mention that no word expresses, such as a dropped subject.
+"""
+
+from typing import Literal, TypedDict
 
 import msgspec
 from msgspec import Struct, structs
 
 from corefio import Document, InputError
-from corefio.formats import FORMATS
+from corefio.formats import format_of
 
 ProtocolName = Literal["conll2012", "corefud", "ace", "gap"]
 SingletonRule = Literal["keep", "drop"]
@@ -16,15 +22,27 @@ HeadRule = Literal["udapi", "nearest-root"]
 AceEdition = Literal[2005, 2007, 2008]
 AceValuation = Literal["level", "mention"]
 Rule = Literal["ace_singletons", "head_rule"]
-"""A field of the protocol whose default has changed since runs of format 1."""
+"""A field of the protocol whose default has changed since format 1, the first format of stored runs."""
 
 _FORMER: dict[Rule, str] = {"ace_singletons": "keep", "head_rule": "nearest-root"}
 
 
 class ScoringProtocol(Struct, frozen=True, kw_only=True):
+    """Every rule that a score was made under. Get one from `choose_protocol` or from `Scores.protocol`.
+
+    Stored runs hold these fields by name, so renaming one needs a migration.
+
+    Example:
+        >>> protocol = choose_protocol("corefud")
+        >>> protocol.name, protocol.match, protocol.singletons
+        ('corefud', 'head', 'drop')
+    """
+
     name: ProtocolName
     singletons: SingletonRule = "keep"
+    """Whether entities of one mention are scored, or dropped from both sides."""
     match: Match = "exact"
+    """What a response mention must share with the key's: all its words, a part with the head, or the head."""
     minimal_spans: bool = True
     """Whether a key mention's MIN string, where it has one, lets a shorter response mention match."""
     tree_heads: bool = True
@@ -34,9 +52,11 @@ class ScoringProtocol(Struct, frozen=True, kw_only=True):
     zeros: Zeros = "linear"
     """Whether zeros are aligned by their dependencies, or by position like any mention."""
     ace_edition: AceEdition = 2007
+    """The year of NIST's rules for the ACE value."""
     ace_valuation: AceValuation = "level"
+    """Whether an ACE entity is worth as much as its best mention, or the sum of its mentions."""
     ace_singletons: SingletonRule = "keep"
-    """As `singletons`, except where `evaluate` gives systems the gold mentions."""
+    """The rule for the ACE value. It follows `singletons`, unless `evaluate` gives systems gold mentions."""
 
     @property
     def has_chains(self) -> bool:
@@ -50,7 +70,7 @@ class ScoringProtocol(Struct, frozen=True, kw_only=True):
 
     @property
     def repeats(self) -> Literal["scorer.pl", "corefud-scorer"]:
-        """Whose treatment of a repeated mention applies."""
+        """The official scorer whose treatment of a mention that is listed twice applies."""
         return "corefud-scorer" if self.name in ("corefud", "ace") else "scorer.pl"
 
     @property
@@ -60,7 +80,7 @@ class ScoringProtocol(Struct, frozen=True, kw_only=True):
 
 
 class Options(TypedDict, total=False):
-    """What a user may choose. None leaves the choice to the protocol."""
+    """The options of `choose_protocol`, for functions that pass them on. None leaves one to the protocol."""
 
     protocol: ProtocolName | None
     singletons: SingletonRule | None
@@ -81,34 +101,77 @@ PROTOCOLS: dict[str, ScoringProtocol] = {
 
 
 def default_protocol(key: Document) -> str:
-    """That of the official scorer which reads the key's format."""
-    return FORMATS[key.origin.format].protocol if key.origin.format else "conll2012"
+    """Return the name of the protocol whose official scorer reads the key's format."""
+    return format_of(key).protocol
 
 
-def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> ScoringProtocol:
-    """The protocol that the options ask for; `default` is that of the key's format or corpus."""
-    if unknown := options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"unknown option {min(unknown)!r}; choose from {', '.join(Options.__annotations__)}")
+def choose_protocol(
+    default: str = "conll2012",
+    *,
+    protocol: ProtocolName | None = None,
+    singletons: SingletonRule | None = None,
+    match: Match | None = None,
+    zeros: Zeros | None = None,
+    ace_edition: AceEdition | None = None,
+    ace_valuation: AceValuation | None = None,
+) -> ScoringProtocol:
+    """Return the protocol to score under. An option that is None is left to the protocol.
+
+    Args:
+        default: The protocol that goes with the key's format or corpus.
+        protocol: The protocol that the user asked for, in place of `default`. Asking for "corefud"
+            reproduces corefud-scorer, which takes first words for the heads that a file does not name.
+        singletons: Whether to "keep" or "drop" entities of one mention.
+        match: How mentions are matched: "exact", "partial" or "head". Asking for "exact" also turns
+            MUC's MIN strings off.
+        zeros: How zeros are matched: by their dependencies ("dependent") or their positions ("linear").
+        ace_edition: The year of NIST's rules for the ACE value: 2005, 2007 or 2008.
+        ace_valuation: Whether an ACE entity is worth its highest "level" or the sum over each "mention".
+
+    Returns:
+        The protocol, with every rule settled.
+
+    Raises:
+        InputError: If an option has a value that is not among its choices.
+
+    Example:
+        >>> chosen = choose_protocol("corefud", singletons="keep")
+        >>> chosen.match, chosen.singletons
+        ('head', 'keep')
+    """
+    options = Options(
+        protocol=protocol,
+        singletons=singletons,
+        match=match,
+        zeros=zeros,
+        ace_edition=ace_edition,
+        ace_valuation=ace_valuation,
+    )
     try:
-        chosen = {
-            name: value for name, value in msgspec.convert(options, Options).items() if value is not None
-        }
+        msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
         raise InputError(f"a scoring option is wrong: {error}", "see `harness score --help`") from error
-    name = str(chosen.pop("protocol", default))
-    if name == "ace" != default:  # only APF marks the heads that ACE matches on
-        chosen.setdefault("match", "exact")
+    name = protocol or default
+    if name not in PROTOCOLS:
+        raise InputError(f"no protocol is called {name!r}", f"choose from {', '.join(PROTOCOLS)}")
+    official = PROTOCOLS[name]
+    # Only APF files, whose default protocol is ACE's, mark the heads that ACE matches on.
+    lacks_ace_heads = name == "ace" and default != "ace"
     return structs.replace(
-        PROTOCOLS[name],
-        **chosen,
-        minimal_spans=options.get("match") != "exact",
-        tree_heads=options.get("protocol") != "corefud",
-        ace_singletons=options.get("singletons") or PROTOCOLS[name].singletons,
+        official,
+        singletons=singletons or official.singletons,
+        match=match or ("exact" if lacks_ace_heads else official.match),
+        minimal_spans=match != "exact",
+        tree_heads=protocol != "corefud",
+        zeros=zeros or official.zeros,
+        ace_edition=ace_edition or official.ace_edition,
+        ace_valuation=ace_valuation or official.ace_valuation,
+        ace_singletons=singletons or official.singletons,
     )
 
 
 def rules_to_recount(protocol: ScoringProtocol, chosen_singletons: SingletonRule | None) -> tuple[Rule, ...]:
-    """The rules that a run of format 1 with the same options would have had otherwise.
+    """Return the rules that a run of format 1 with the same options would have had otherwise.
 
     A stored run is counted under their former values too, since its baseline may be such a run.
     """
@@ -121,4 +184,5 @@ def rules_to_recount(protocol: ScoringProtocol, chosen_singletons: SingletonRule
 
 
 def with_former(protocol: ScoringProtocol, *rules: Rule) -> ScoringProtocol:
+    """Return the protocol with these rules as they were in runs of format 1."""
     return structs.replace(protocol, **{rule: _FORMER[rule] for rule in rules})

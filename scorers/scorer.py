@@ -1,10 +1,14 @@
-"""The accumulator: documents go in one at a time, and are counted in batches."""
+"""`Scorer`, which takes documents one at a time and gives their scores at the end.
+
+Documents wait until there are enough for a batch, which is counted in one go with numpy. After that only
+their counts and hashes are kept, so a corpus of any size needs little memory.
+"""
 
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple, Self, TypeVar, Unpack
+from typing import NamedTuple, Self, TypeVar
 
 from corefio import Document, InputError
 from corefio.align.words import align
@@ -16,26 +20,48 @@ from harness.scorers.counting import count, recount
 from harness.scorers.counts import Counts
 from harness.scorers.fingerprints import digest, fingerprint, layer_digests
 from harness.scorers.matching.batch import Batch
-from harness.scorers.metrics import choose_metrics, gap
-from harness.scorers.protocol import Options, Rule, ScoringProtocol, choose_protocol, default_protocol
+from harness.scorers.metrics import METRICS, choose_metrics, gap
+from harness.scorers.protocol import (
+    AceEdition,
+    AceValuation,
+    Match,
+    Options,
+    ProtocolName,
+    Rule,
+    ScoringProtocol,
+    SingletonRule,
+    Zeros,
+    choose_protocol,
+    default_protocol,
+)
 from harness.scorers.scores import NO_GENRE, Scores
 from harness.scorers.signature import Basis, Signature
 
 T = TypeVar("T")
 
 BATCH_SIZE = 50_000
-"""In words and entities: large enough to spread numpy's overhead, small enough to stream."""
+"""The size of a batch in words and entities. It spreads numpy's overhead, and is small enough to stream."""
 
 
 class InputWarning(UserWarning):
-    """The input was scored as the official scorers would score it, but may not be what was meant."""
+    """The input was scored as the official scorers would score it, but may not be what was meant.
+
+    Example:
+        >>> import warnings
+        >>> scorer = Scorer()
+        >>> scorer.add([[(0, 0), (2, 2)]], None, id="news")
+        >>> with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
+        ...     scores = scorer.result()
+        >>> print(caught[0].message)
+        a key document has no response, and counts as unanswered (1: news)
+    """
 
 
 class _Added(NamedTuple):
     """What is kept of a document, beside its counts."""
 
     id: str
-    """If empty, the document is numbered in the result."""
+    """The id that was given. If it is empty, the document gets a number in the result."""
     genre: str
     digest: bytes
     answered: bool
@@ -43,10 +69,35 @@ class _Added(NamedTuple):
 
 
 class Scorer:
-    """Scores documents as they arrive. It can be pickled, and those of several workers can be merged.
+    """Scores documents as they arrive, such as in a training loop.
 
-    With no protocol, the first key's format decides. `by_entity_type` counts every metric for each type too.
-    `recounted` names rules under whose former values the documents are counted as well, for a stored run.
+    A scorer can be pickled, and those of several workers can be merged. An option that is None is left to the
+    protocol.
+
+    Args:
+        settings: A whole protocol, such as another result's `protocol`. It overrides the six options
+            from `protocol` to `ace_valuation`.
+        metrics: Names such as "muc,b3" or ["conll", "pronouns"]. By default, all of the protocol's.
+        protocol: Whose official rules apply: "conll2012", "corefud", "ace" or "gap". By default, the
+            first key's format decides.
+        singletons: Whether to "keep" or "drop" entities of one mention.
+        match: How mentions are matched: "exact", "partial" or "head".
+        zeros: How zeros are matched: by their dependencies ("dependent") or their positions ("linear").
+        ace_edition: The year of NIST's rules for the ACE value: 2005, 2007 or 2008.
+        ace_valuation: Whether an ACE entity is worth its highest "level" or the sum over each "mention".
+        by_entity_type: Whether to count every metric for each entity type too, for `Scores.by`.
+        recounted: Rules whose default has changed. The documents are counted under their former values as
+            well, so that a stored run can be compared with an older baseline.
+
+    Raises:
+        InputError: If an option has a value that is not among its choices.
+
+    Example:
+        >>> scorer = Scorer(metrics="muc")
+        >>> scorer.add([[(0, 0), (2, 2)]], [[(0, 0), (2, 2)]], id="first")
+        >>> scorer.add([[(1, 1), (5, 6)]], [[(1, 1), (7, 7)]], id="second")
+        >>> scorer.result()["muc"]
+        {'recall': 50.0, 'precision': 50.0, 'f1': 50.0}
     """
 
     def __init__(
@@ -55,12 +106,26 @@ class Scorer:
         /,
         *,
         metrics: Iterable[str] | str | None = None,
+        protocol: ProtocolName | None = None,
+        singletons: SingletonRule | None = None,
+        match: Match | None = None,
+        zeros: Zeros | None = None,
+        ace_edition: AceEdition | None = None,
+        ace_valuation: AceValuation | None = None,
         by_entity_type: bool = False,
         recounted: tuple[Rule, ...] = (),
-        **options: Unpack[Options],
     ) -> None:
+        options = Options(
+            protocol=protocol,
+            singletons=singletons,
+            match=match,
+            zeros=zeros,
+            ace_edition=ace_edition,
+            ace_valuation=ace_valuation,
+        )
         self._protocol = settings or choose_protocol(**options)
         self._options = None if settings else options
+        """The options to apply once the first key shows its format, or None if the protocol is settled."""
         self._asked = metrics if metrics is None or isinstance(metrics, str) else tuple(metrics)
         self._by_entity_type = by_entity_type
         self._recounted = recounted
@@ -77,27 +142,37 @@ class Scorer:
     def add(
         self, key: Document | Clusters, response: Document | Clusters | None, id: str | None = None
     ) -> None:
-        """One document, as Documents or as plain clusters. A response of None is unanswered."""
+        """Add one document. If it is refused, the scorer stays as it was.
+
+        Args:
+            key: The correct annotation: a Document, or clusters of (start, end) spans, both ends included.
+            response: The system's output in either form, or None if it gave no answer.
+            id: The document's name in the result. By default it is the key's id, or else a number.
+
+        Raises:
+            InputError: If the clusters are malformed, or the response does not fit the key.
+        """
         key = document_from(key, id or "")
         name = id or key.id
         if not self._documents and self._options is not None:
             self._protocol = choose_protocol(default_protocol(key), **self._options)
         gap.check_protocol(key, response, self._protocol.name)
-        if key.id != (shown := name or f"#{len(self._documents) + 1}"):
-            key = replace(key, id=shown)
-        nothing = GapAnswers(id=key.id) if self._protocol.name == "gap" else ()
+        shown_name = name or f"#{len(self._documents) + 1}"
+        if key.id != shown_name:
+            key = replace(key, id=shown_name)
+        nothing = () if self._protocol.has_chains else GapAnswers(id=key.id)
         answer = document_from(nothing if response is None else response, key.id, len(key.words))
         chains_field = answer.origin.chains_field
         if answer.entities or answer.words:
             answer = align(key, answer)
-        # Only now, so that a refused document leaves the scorer as it was.
+        # Nothing is recorded before this point, so that a refused document leaves the scorer as it was.
         self._documents.append(
             _Added(name, key.genre or NO_GENRE, digest(key), response is not None, chains_field)
         )
-        if response is None or (key.entities and not answer.entities and self._compares_entities):
-            self._notices.append(
-                Notice(notices.UNANSWERED if response is None else notices.NO_MENTIONS, key.id)
-            )
+        if response is None:
+            self._notices.append(Notice(notices.UNANSWERED, key.id))
+        elif key.entities and not answer.entities and self._compares_entities:
+            self._notices.append(Notice(notices.NO_MENTIONS, key.id))
         self._notices += key.notices + answer.notices
         self._waiting.append((key, answer))
         self._waiting_size += len(key.words) + 2 * len(key.entities) + 10
@@ -105,13 +180,33 @@ class Scorer:
             self._count_waiting()
 
     def merge(self, *others: "Scorer") -> Self:
-        """Take in the documents of other scorers with the same settings."""
+        """Take in the documents of other scorers, such as those of parallel workers.
+
+        Args:
+            *others: Scorers that were created with the same arguments as this one.
+
+        Returns:
+            This scorer.
+
+        Raises:
+            InputError: If the settings differ, or a scorer is given twice.
+
+        Example:
+            >>> first, second = Scorer(), Scorer()
+            >>> first.add([[(0, 0), (2, 2)]], [[(0, 0), (2, 2)]], id="a")
+            >>> second.add([[(1, 1), (3, 3)]], [[(1, 1), (3, 3)]], id="b")
+            >>> first.merge(second).result().documents
+            ('a', 'b')
+        """
         if len({id(scorer) for scorer in (self, *others)}) <= len(others):
             raise InputError("a scorer would be counted twice", "call first.merge(*others), each given once")
         self._count_waiting()
-        for other in (other for other in others if other._documents):
+        for other in others:
+            if not other._documents:
+                continue
             other._count_waiting()
-            if not self._documents and self._options == other._options is not None:
+            awaits_first_key = not self._documents and self._options is not None
+            if awaits_first_key and self._options == other._options:
                 self._protocol = other._protocol
             if self._settings() != other._settings():
                 raise InputError(
@@ -127,7 +222,14 @@ class Scorer:
         return self
 
     def result(self, *, warn: bool = True) -> Scores:
-        """The scores so far. Their warnings are also issued as InputWarning, unless `warn` is false."""
+        """Return the scores of the documents added so far. More can be added afterwards.
+
+        Args:
+            warn: Whether to issue the result's warnings as `InputWarning`.
+
+        Raises:
+            InputError: If there is no document, or two have the same id.
+        """
         self._count_waiting()
         if not self._documents:
             raise InputError("there is no document to score", "add a key and a response")
@@ -155,8 +257,9 @@ class Scorer:
                 sorted({added.chains_field for added in self._documents if added.chains_field})
             ),
         )
-        for message in scores.warnings if warn else ():
-            warnings.warn(message, InputWarning, stacklevel=2)
+        if warn:
+            for message in scores.warnings:
+                warnings.warn(message, InputWarning, stacklevel=2)
         return scores
 
     @property
@@ -165,7 +268,7 @@ class Scorer:
 
     @property
     def _compares_entities(self) -> bool:
-        return self._metrics != ["pronouns"] and self._protocol.name != "gap"
+        return any(METRICS[name].needs_entities for name in self._metrics)
 
     def _settings(self) -> tuple[object, ...]:
         return self._protocol, self._metrics, self._by_entity_type, self._recounted
@@ -187,6 +290,7 @@ class Scorer:
             self._singletons["response"].update(notices.with_singletons(batch.response, keys))
 
     def _overall_notices(self) -> Iterator[Notice]:
+        """Yield the warnings that can be judged only once all the documents are in."""
         if not self._compares_entities:
             return
         yield from notices.missing_heads(self._provenance)

@@ -1,4 +1,8 @@
-"""The result of scoring: each document's counts, from which every figure is a sum away."""
+"""`Scores`, the result of scoring one response.
+
+It holds each document's counts rather than percentages. A figure, such as MUC's recall, is worked out from
+their sum when it is asked for, so any selection of the documents can be scored exactly.
+"""
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
     import pandas
 
 Figures = dict[str, float | None]
-"""Percentages by field, such as "f1". None is undefined."""
+"""Percentages by field, such as "f1". A figure that is undefined is None."""
 Breakdown = Literal["document", "genre", "entity-type", "pronoun-type"]
 
 NO_GENRE = "unknown"
@@ -32,22 +36,43 @@ _SAME_SENTENCE = ("precision", "recall", "f1", "strict_precision", "strict_f1", 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scores:
-    """Scores of one response. `scores["muc"]` gives a metric's figures, and `by` breaks them down."""
+    """The scores of one response, as `score`, `Scorer.result` and `Run.scores` return them.
+
+    `scores["muc"]` gives a metric's figures as percentages, and `scores["ace/person"]` those of one of its
+    parts. `by` breaks the scores down, `to_dict` and `to_frame` export them, and `signature` is the line to
+    quote with them.
+
+    Example:
+        >>> import harness
+        >>> key = {"a": [[(0, 0), (2, 2)]], "b": [[(1, 1), (5, 6)]]}
+        >>> response = {"a": [[(0, 0), (2, 2)]], "b": [[(1, 1), (7, 7)]]}
+        >>> scores = harness.score(key, response)
+        >>> scores["muc"]
+        {'recall': 50.0, 'precision': 50.0, 'f1': 50.0}
+        >>> scores.by("document")["a"]["conll"]
+        {'f1': 100.0}
+        >>> scores.describe()
+        '2 documents, exact match, singletons kept'
+    """
 
     scoring: Signature
-    """How they were made, and of which key."""
+    """How the scores were made, and against which key. `signature` is its printed form."""
     documents: tuple[str, ...]
-    """Sorted."""
+    """The documents' ids, sorted."""
     genres: tuple[str, ...]
+    """Each document's genre, in the same order."""
     counts: Mapping[str, Floats]
-    """A row for each document. Names are a metric's ("muc") or a part's ("ace/person")."""
+    """A matrix with a row for each document, under the name of a metric ("muc") or a part ("ace/person")."""
     former_counts: Mapping[str, Floats] = dataclasses.field(default_factory=dict)
     """The counts under the former values of the rules that `scoring.recounted` names, where they differ."""
     notices: tuple[Notice, ...] = ()
+    """The oddities found in the input, as data. `warnings` has them as sentences."""
     unanswered: tuple[str, ...] = ()
     """The key's documents for which the response has no document, sorted."""
     chains_fields: tuple[str, ...] = ()
     """The fields or columns that the response's chains were read from, sorted, where a file has a choice."""
+    undefined_as: float = 0.0
+    """What stands for a figure with nothing to divide by. The official scorers give 0."""
 
     @property
     def signature(self) -> str:
@@ -56,6 +81,7 @@ class Scores:
 
     @property
     def protocol(self) -> ScoringProtocol:
+        """The rules that the scores were made under."""
         return self.scoring.protocol
 
     @property
@@ -75,27 +101,33 @@ class Scores:
 
     def parts(self, metric: str) -> dict[str, Figures]:
         """Return the figures of each part of a metric: its entity types, or its groups of pronouns."""
-        names = map(split_name, self.counts)
-        return {part: self.figures(counts_name(metric, part)) for of, part in names if part and of == metric}
+        figures = {}
+        for name in self.counts:
+            owner, part = split_name(name)
+            if part and owner == metric:
+                figures[part] = self.figures(name)
+        return figures
 
     def describe(self) -> str:
-        """The main settings in one plain line."""
+        """Return the main settings in one plain line."""
         return self.scoring.describe(len(self.documents))
 
     @cached_property
     def sparse_counts(self) -> Counts:
+        """The counts in the form that leaves out the documents in which a part does not occur."""
         return Counts.of(len(self.documents), self.counts)
 
     @cached_property
     def sparse_former_counts(self) -> Counts:
+        """The former counts in that same form."""
         return Counts.of(len(self.documents), self.former_counts)
 
     def total(self, name: str) -> Floats:
-        """These counts, summed over the documents."""
+        """Return the counts of this metric or part, summed over the documents."""
         return np.asarray(self.sparse_counts.rows[name].values.sum(axis=0))
 
     def under_former(self, *rules: Rule) -> "Scores":
-        """The scores under the former values of these rules, which must be among those recounted."""
+        """Return the scores under the former values of these rules, which must be among those recounted."""
         former = self.sparse_former_counts
         return replace(
             self,
@@ -105,7 +137,7 @@ class Scores:
         )
 
     def without(self, metric: str) -> "Scores":
-        """The scores of the other metrics."""
+        """Return the scores without this metric and its parts."""
         return replace(self, counts=self.sparse_counts.only(lambda name: metric_name(name) != metric))
 
     @cached_property
@@ -113,10 +145,18 @@ class Scores:
         """The notices as sentences, each with its first places."""
         return tuple(summarize(self.notices))
 
-    undefined_as: float = 0.0
-    """What stands for a figure with nothing to divide by. The official scorers give 0."""
-
     def figures(self, name: str) -> Figures:
+        """Return the figures of a metric or a part. `scores[name]` does the same.
+
+        Args:
+            name: A metric, such as "muc", or a part, such as "ace/person" or "pronouns/reflexive".
+
+        Returns:
+            Percentages by field. Most metrics have "recall", "precision" and "f1".
+
+        Raises:
+            KeyError: If nothing of that name was counted.
+        """
         return self._figures_of(name, self.total(name)[np.newaxis])[0]
 
     def _figures_of(self, name: str, totals: Floats) -> list[Figures]:
@@ -135,19 +175,25 @@ class Scores:
     __getitem__ = figures
 
     def headline(self, name: str) -> float | None:
-        """The one figure that stands for a metric: its F1, or the ACE value."""
+        """Return the one figure that stands for a metric or a part: its F1, or the ACE value."""
         return self.figures(name)[metric_of(name).headline]
 
     @cached_property
     def metrics(self) -> dict[str, Figures]:
-        return {name: self.figures(name) for name in self.counts if name in METRICS and name != "pronouns"}
+        """The figures of each metric, by name. Those for pronouns are in `pronouns` instead."""
+        return {name: self.figures(name) for name in self.metric_names if name != "pronouns"}
 
     @property
     def pronouns(self) -> dict[str, dict[str, dict[str, Any]]]:
-        """By scope, then group of pronouns. Empty unless the metric "pronouns" was asked for."""
+        """The figures for pronouns, by scope ("same_sentence" or "anaphoric") and then by group.
+
+        It is empty unless the metric "pronouns" was asked for.
+        """
         if "pronouns" not in self.counts:
             return {}
-        groups: dict[str, dict[str, Any]] = {group: self.figures(f"pronouns/{group}") for group in GROUPS}
+        groups: dict[str, dict[str, Any]] = {
+            group: self.figures(counts_name("pronouns", group)) for group in GROUPS
+        }
         groups["all"] = self.figures("pronouns")
         return {
             "same_sentence": {
@@ -162,7 +208,11 @@ class Scores:
         }
 
     def select(self, rows: Sequence[int]) -> "Scores":
-        """The scores of some documents, given by their places."""
+        """Return the scores of some of the documents.
+
+        Args:
+            rows: Their places in `documents`, counted from 0. A place may be given several times.
+        """
         return replace(
             self,
             documents=tuple(self.documents[row] for row in rows),
@@ -172,7 +222,18 @@ class Scores:
         )
 
     def by(self, breakdown: Breakdown) -> dict[str, dict[str, Figures]]:
-        """For each slice, each metric's figures."""
+        """Break the scores down.
+
+        Args:
+            breakdown: "document", "genre", "entity-type" or "pronoun-type". Only the ACE value is counted
+                by entity type, unless the scores were made with `by_entity_type=True`.
+
+        Returns:
+            For each document, genre or type, the figures of each metric.
+
+        Raises:
+            InputError: If the breakdown is unknown, or is by pronoun type and pronouns were not scored.
+        """
         if breakdown in ("document", "genre"):
             return self._by_rows(self.documents if breakdown == "document" else self.genres)
         if breakdown not in ("entity-type", "pronoun-type"):
@@ -181,8 +242,8 @@ class Scores:
             )
         slices: dict[str, dict[str, Figures]] = {}
         for name in self.counts:
-            metric, _, part = name.partition("/")
-            if part and (metric == "pronouns") == (breakdown == "pronoun-type"):
+            metric, part = split_name(name)
+            if part and (METRICS[metric].parts or "entity-type") == breakdown:
                 slices.setdefault(part, {})[metric] = self.figures(name)
         if breakdown == "entity-type":
             return dict(sorted(slices.items()))
@@ -193,7 +254,7 @@ class Scores:
     def _by_rows(self, labels: Iterable[str]) -> dict[str, dict[str, Figures]]:
         names, groups = np.unique(np.array(labels, object), return_inverse=True)
         slices: dict[str, dict[str, Figures]] = {name: {} for name in names}
-        for metric in (name for name in self.counts if name in METRICS):
+        for metric in self.metric_names:
             totals = np.zeros((len(names), self.counts[metric].shape[1]))
             np.add.at(totals, groups, self.counts[metric])
             for metrics, figures in zip(slices.values(), self._figures_of(metric, totals), strict=True):
@@ -201,23 +262,35 @@ class Scores:
         return slices
 
     def to_dict(self, by: Breakdown | None = None) -> dict[str, Any]:
-        """What `harness score --json` prints."""
-        ace_types = {name[4:]: self.figures(name) for name in sorted(self.counts) if name.startswith("ace/")}
-        optional = {"pronouns": self.pronouns, "ace_by_type": ace_types, "by": by and {by: self.by(by)}}
-        return {
+        """Return what `harness score --json` prints.
+
+        Args:
+            by: A breakdown to include, as for the method `by`.
+        """
+        result: dict[str, Any] = {
             "signature": self.signature,
             "documents": len(self.documents),
             "metrics": self.metrics,
-            **{name: value for name, value in optional.items() if value},
-            "warnings": list(self.warnings),
         }
+        if self.pronouns:
+            result["pronouns"] = self.pronouns
+        if ace_by_type := self.parts("ace"):
+            result["ace_by_type"] = dict(sorted(ace_by_type.items()))
+        if by:
+            result["by"] = {by: self.by(by)}
+        result["warnings"] = list(self.warnings)
+        return result
 
     def to_frame(self, by: Breakdown | None = None) -> "pandas.DataFrame":
-        """A row for each metric, or for each slice and metric; a column for each field."""
+        """Return a pandas table with a row for each metric and a column for each field.
+
+        Args:
+            by: A breakdown, as for the method `by`. There is then a row for each of its groups and metrics.
+        """
         import pandas
 
         if by is None:
-            rows = {name: self.figures(name) for name in self.counts if name in METRICS}
+            rows = {name: self.figures(name) for name in self.metric_names}
             return pandas.DataFrame.from_dict(rows, orient="index", dtype=float).rename_axis("metric")
         sliced = {
             (part, name): figures
@@ -228,6 +301,6 @@ class Scores:
         return pandas.DataFrame(list(sliced.values()), index, dtype=float)
 
     def __repr__(self) -> str:
-        headlines = ((name, self.headline(name)) for name in self.counts if name in METRICS)
+        headlines = ((name, self.headline(name)) for name in self.metric_names)
         figures = ", ".join(f"{name}={value:.2f}" for name, value in headlines if value is not None)
         return f"Scores({figures}; {self.signature})"

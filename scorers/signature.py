@@ -1,4 +1,11 @@
-"""Everything that can move a score, as data. It is printed as one line, which nothing parses back."""
+"""The signature: a record of everything that can move a score.
+
+It names the protocol's rules, what the systems were shown, and the key, by a hash of its words and entities
+(the fingerprint) and of its other layers, such as its trees. It is printed as one line to quote beside a
+score. Nothing parses that line back: two scores are checked for comparability on the data here.
+
+Format 1 is the first format of stored runs. Its signatures recorded less, and some rules had other defaults.
+"""
 
 from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple, Self
@@ -26,13 +33,13 @@ class Basis(Struct, frozen=True, kw_only=True):
     """What the input and the choice of metrics decided, as against the settings."""
 
     heads: tuple[str, ...] = ()
-    """Where the key's heads came from. Empty if matching needs none."""
+    """Where the key's heads came from. It is empty if matching needs none."""
     minimal_spans: bool = False
     """Whether the key has MIN strings, and they applied."""
     ace: bool = False
     """Whether the ACE value was counted."""
     types: Types | None = None
-    """Which sides gave the types of ACE-style entities. None for APF, whose entities are ACE's own."""
+    """Which sides gave the types of ACE-style entities. It is None for APF, ACE's own format."""
     pronouns: bool = False
     """Whether pronouns were counted."""
     layers: dict[str, str] = {}
@@ -42,7 +49,9 @@ class Basis(Struct, frozen=True, kw_only=True):
     def of(
         cls, provenance: Mapping[str, set[str]], layers: Mapping[str, set[bytes]], metrics: Collection[str]
     ) -> Self:
-        """From what the batches noted, and the digests of their layers."""
+        """Build the basis from what the batches noted about the input, and from the digests of the key's
+        layers.
+        """
         heads = provenance.get("heads", set())
         types = [source for source in _TYPES if source in provenance.get("types", ())]
         return cls(
@@ -56,7 +65,7 @@ class Basis(Struct, frozen=True, kw_only=True):
 
 
 class Difference(NamedTuple):
-    """A reason why two scores cannot be compared."""
+    """A reason why two scores cannot be compared: a condition, and its value for each of them."""
 
     name: str
     one: str
@@ -72,9 +81,11 @@ class Signature(Struct, frozen=True, kw_only=True):
     """The fingerprint of the key's words and entities."""
     basis: Basis = Basis()
     mentions: Literal["gold", "predicted"] | None = None
-    """This and the next two say what the systems were shown. None is for a response made elsewhere."""
+    """Whether the systems were given the mentions. It is None for a response that was made elsewhere."""
     pronoun_types: Literal["hidden", "gold"] | None = None
+    """Whether the systems could see the entity types of pronouns, or None as for `mentions`."""
     syntax: Literal["corpus", "spacy"] = "corpus"
+    """Where the tags and trees that the systems saw came from."""
     recounted: tuple[Rule, ...] = ()
     """The rules under whose former value the documents were counted too. This moves no score."""
 
@@ -84,7 +95,7 @@ class Signature(Struct, frozen=True, kw_only=True):
         return self.basis.types is not None
 
     def differences(self, other: "Signature", *, across_views: bool = False) -> list[Difference]:
-        """Why scores with these signatures cannot be compared. The list is empty if they can.
+        """Return the reasons why scores with these signatures cannot be compared, or none if they can.
 
         The version may differ, and so may the source of the entity types, which is part of a response's
         answer. With `across_views`, so may what the systems were shown.
@@ -98,7 +109,7 @@ class Signature(Struct, frozen=True, kw_only=True):
         ]
 
     def rules_to_meet(self, other: "Signature") -> list[Rule]:
-        """The recounted rules for which `other` has the former value."""
+        """Return the recounted rules for which `other` has the former value."""
         return [
             rule
             for rule in self.recounted
@@ -106,17 +117,17 @@ class Signature(Struct, frozen=True, kw_only=True):
         ]
 
     def under_former(self, *rules: Rule) -> Self:
-        """The signature of the counts that were made under these rules' former values."""
+        """Return the signature of the counts that were made under these rules' former values."""
         left = tuple(rule for rule in self.recounted if rule not in rules)
         return structs.replace(self, protocol=with_former(self.protocol, *rules), recounted=left)
 
     def describe(self, documents: int) -> str:
-        """The main settings in plain words, such as "30 documents, head match, singletons dropped"."""
+        """Return the main settings in plain words, such as "30 documents, head match, singletons dropped"."""
         protocol = self.protocol
         parts = [f"{documents:,} document{'' if documents == 1 else 's'}"]
         if self.mentions:
             parts.append(f"{self.mentions} mentions")
-        if protocol.name == "gap":
+        if not protocol.has_chains:
             return ", ".join([*parts, "GAP's rule"])
         fates = {"keep": "kept", "drop": "dropped"}
         parts += [f"{protocol.match} match", f"singletons {fates[protocol.singletons]}"]
@@ -138,10 +149,10 @@ class Signature(Struct, frozen=True, kw_only=True):
         return "|".join(f"{name}:{value}" for name, value in (fields | {"key": self.key}).items())
 
     def _rules(self) -> dict[str, str]:
-        """The protocol's rules that bear on these scores, under their printed names."""
+        """Return the protocol's rules that bear on these scores, under their printed names."""
         protocol, basis = self.protocol, self.basis
         rules: dict[str, str] = {"protocol": protocol.name}
-        if protocol.name == "gap":
+        if not protocol.has_chains:
             return rules
         rules["match"] = protocol.match + ("+min" if basis.minimal_spans else "")
         if basis.heads:
@@ -156,7 +167,7 @@ class Signature(Struct, frozen=True, kw_only=True):
         return rules
 
     def _conditions(self, across_views: bool) -> dict[str, str]:
-        """All that must agree, under the names that a refusal uses."""
+        """Return all that must agree between two scores, under the names that a refusal uses."""
         conditions = {"key": self.key} | self._rules()
         for layer, value in self.basis.layers.items():
             if layer != "sentences" or self.basis.pronouns:  # no other metric reads sentence breaks

@@ -1,4 +1,9 @@
-"""A response's errors under a protocol, each class with the points that mending it alone would gain."""
+"""`analyse`: what went wrong in a response, and what each kind of error costs.
+
+Errors are described in two ways. The classes of Kummerfeld and Klein (2013), such as a divided entity or an
+extra mention, each come with the points of CoNLL F1 that mending that class alone would gain. The links are
+the anaphors that lost their antecedent, or were given a wrong one.
+"""
 
 from bisect import bisect_left
 from collections import Counter
@@ -17,32 +22,59 @@ from harness.scorers.metrics import conll
 from harness.scorers.protocol import ScoringProtocol
 
 Responses = Mapping[str, Document | Sequence[Entity]]
-"""By document id, on the key's words. A document that is left out is unanswered."""
+"""Responses by document id, on the key's words. A document that is left out is unanswered."""
 
 
 class Example(Struct, frozen=True, gc=False):
+    """One error, with the mentions that show it."""
+
     document: str
     mentions: tuple[Mention, ...]
-    """Those at fault, in text order."""
+    """The mentions at fault, in text order."""
     related: Mention | None
-    """For a span error, the key's mention. Else the closest mention of the entity that they leave or join."""
+    """The key's mention for a span error, or else the closest mention of the entity that they leave or join.
+    """
 
 
 class ErrorClass(Struct, frozen=True):
+    """The errors of one class."""
+
     count: int
     gain: float
-    """In points of CoNLL F1."""
+    """The points of CoNLL F1 that mending only these errors would gain."""
     examples: list[Example]
-    """All of them, in text order."""
+    """Every error of the class, in text order."""
 
 
 class Analysis(Struct, frozen=True):
+    """The errors of one response, as `analyse` returns them.
+
+    Example:
+        >>> import harness
+        >>> from corefio import Document, Mention
+        >>> ann, she, her = Mention(0, 0), Mention(2, 2), Mention(4, 4)
+        >>> words = ("Ann", "said", "she", "lost", "her", "hat")
+        >>> key = Document(id="a", words=words, entities=((ann, she, her),))
+        >>> analysis = harness.analyse([key], {"a": [(ann, she)]}, harness.choose_protocol("conll2012"))
+        >>> [(link.error, link.anaphor.span, link.antecedent.span) for link in analysis.links]
+        [('missed', (4, 4), (2, 2))]
+        >>> analysis.link_counts("kind")["pronoun"]
+        {'missed': 1, 'wrong': 0}
+    """
+
     conll: float | None
+    """The response's CoNLL F1, or None for a system that resolves only pronouns."""
     errors: dict[str, ErrorClass]
-    """Empty, and `conll` None, for a system that resolves only pronouns."""
+    """The errors by class, such as "divided_entity". It is empty if `conll` is None."""
     links: list[Link]
+    """The missed and wrong links, in text order."""
 
     def link_counts(self, by: Grouping) -> dict[str, dict[str, int]]:
+        """Return the numbers of "missed" and "wrong" links in each group.
+
+        Args:
+            by: How to group them: by the anaphor's "kind" or "pronoun_type", or by "distance" in sentences.
+        """
         counts = Counter((link.group(by), link.error) for link in self.links)
         return {
             group: {error: counts[group, error] for error in ("missed", "wrong")} for group in GROUPINGS[by]
@@ -52,6 +84,32 @@ class Analysis(Struct, frozen=True):
 def analyse(
     key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol, pronouns_only: bool = False
 ) -> Analysis:
+    """Classify a response's errors, and find the points that mending each class would gain.
+
+    Args:
+        key: The documents with the correct annotation.
+        predictions: The response to each, by document id: a Document on the key's words, or entities, each
+            a tuple of Mentions. A document that is left out counts as unanswered.
+        protocol: The rules to judge by, from `choose_protocol` or `Scores.protocol`.
+        pronouns_only: Whether the system gives only each pronoun's antecedent. Only links are then found.
+
+    Returns:
+        The errors by class, and the missed and wrong links.
+
+    Raises:
+        InputError: If there is no document, or the protocol is GAP's, whose key has no chains.
+
+    Example:
+        >>> import harness
+        >>> from corefio import Document, Mention
+        >>> ann, she, her = Mention(0, 0), Mention(2, 2), Mention(4, 4)
+        >>> words = ("Ann", "said", "she", "lost", "her", "hat")
+        >>> key = Document(id="a", words=words, entities=((ann, she, her),))
+        >>> analysis = harness.analyse([key], {"a": [(ann, she)]}, harness.choose_protocol("conll2012"))
+        >>> missing = analysis.errors["missing_mention"]
+        >>> missing.count, round(missing.gain, 1)
+        (1, 30.6)
+    """
     if pronouns_only:
         return Analysis(None, {}, find_links(key, predictions, protocol, pronouns_only))
     batch = batch_of(key, predictions, protocol)
@@ -61,16 +119,16 @@ def analyse(
     before = _conll(batch)
     errors = {}
     for kind in CLASSES:
-        own = [edit for edit in edits if edit.kind == kind]
-        gain = _conll_after(own, editor, batch) - before if own else 0.0
-        errors[kind] = ErrorClass(len(own), gain, examples[kind])
+        of_kind = [edit for edit in edits if edit.kind == kind]
+        gain = _conll_after(of_kind, editor, batch) - before if of_kind else 0.0
+        errors[kind] = ErrorClass(len(of_kind), gain, examples[kind])
     return Analysis(before, errors, entity_links(batch))
 
 
 def find_examples(
     key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol
 ) -> dict[str, list[Example]]:
-    """The errors of each class, without the work of finding their gains."""
+    """Return the errors of each class, without the work of finding their gains."""
     batch = batch_of(key, predictions, protocol)
     editor = Editor(partners_of(batch))
     return _examples(editor.edits(), editor, batch)
@@ -79,15 +137,17 @@ def find_examples(
 def find_links(
     key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol, pronouns_only: bool = False
 ) -> list[Link]:
-    """The missed and wrong links, in text order."""
+    """Return the missed and wrong links, in text order."""
     batch = batch_of(key, predictions, protocol)
     return pronoun_links(batch.keys, batch.responses) if pronouns_only else entity_links(batch)
 
 
 def batch_of(key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol) -> Batch:
-    if protocol.name == "gap":
+    """Return the documents and their responses as one batch, sorted by id."""
+    if not protocol.has_chains:
         raise InputError("GAP marks no chains, so there are no errors to classify", "use `harness score`")
-    if not (keys := sorted(key, key=lambda document: document.id)):
+    keys = sorted(key, key=lambda document: document.id)
+    if not keys:
         raise InputError("there is no document to analyse", "choose at least one")
     return Batch(keys, [_response(key, predictions.get(key.id, ())) for key in keys], protocol)
 
@@ -119,9 +179,9 @@ def _examples(edits: list[Edit], editor: Editor, batch: Batch) -> dict[str, list
 
 
 def _example(edit: Edit, editor: Editor, batch: Batch) -> Example:
-    mentions = tuple(editor.mentions[slot] for slot in edit.slots)
-    related = editor.mended[edit.slots[0]] if edit.kind == "span_error" else None
+    mentions = tuple(editor.mentions[row] for row in edit.rows)
+    related = editor.mended[edit.rows[0]] if edit.kind == "span_error" else None
     if edit.main:
-        after = bisect_left(edit.main, mentions[0].span, key=lambda slot: editor.mentions[slot].span)
+        after = bisect_left(edit.main, mentions[0].span, key=lambda row: editor.mentions[row].span)
         related = editor.mentions[edit.main[max(after - 1, 0)]]
-    return Example(batch.keys[editor.documents[edit.slots[0]]].id, mentions, related)
+    return Example(batch.keys[editor.documents[edit.rows[0]]].id, mentions, related)

@@ -1,4 +1,10 @@
-"""The edits that turn a response into the key, in the classes of Kummerfeld and Klein (2013)."""
+"""The edits that turn a response into the key, in the error classes of Kummerfeld and Klein (2013).
+
+First, mentions with the wrong boundaries are mended (span error). Then each response entity is cut into parts
+by the key's entities. Its largest part stays, any other part is split off (conflated entities), and a mention
+that the key lacks is removed (extra mention, or extra entity if the key has none of them). The same from the
+key's side gives divided entities, missing mentions and missing entities.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,23 +24,28 @@ CLASSES = {
     "extra_entity": "Extra entity",
     "missing_entity": "Missing entity",
 }
-"""In the order in which they are applied."""
+"""The title of each class of error, in the order in which the edits are applied."""
 
 Parts = dict[int, dict[int, list[int]]]
-"""For each entity of one side, its slots by their entity on the other side, with NONE for the unmatched."""
+"""For each entity of one side, its rows by their entity on the other side, with NONE for the unmatched."""
 NONE = -1
 
 
 class Edit(NamedTuple):
+    """One error, as the change that mends it. `kind` is its class, and rows are the Editor's."""
+
     kind: str
-    slots: list[int]
+    rows: list[int]
     """The mentions to mend, move, add or remove."""
     main: list[int]
     """The largest part of the entity that they leave or join. Empty if the entity is at fault as a whole."""
 
 
 class Editor:
-    """A slot is a mention of the response or, after those, a mention that only the key has."""
+    """Finds a response's edits, and applies any selection of them.
+
+    It has a row for each mention of the response and, after those, for each mention that only the key has.
+    """
 
     def __init__(self, partners: Partners) -> None:
         key, response, matches, span_errors = partners
@@ -51,7 +62,7 @@ class Editor:
         spoken = matches.select(~response.having("zero")[matches.response])
         mentions[spoken.response] = key.mentions[spoken.key]
         self.mentions: list[Mention] = mentions.tolist()
-        """As the key has them, where they match."""
+        """The mention of each row. One that matches is given in the key's form."""
         self.mended: dict[int, Mention] = dict(
             zip(span_errors.response.tolist(), key.mentions[span_errors.key], strict=True)
         )
@@ -64,7 +75,8 @@ class Editor:
         ).tolist()
 
     def edits(self) -> list[Edit]:
-        span_errors = [Edit("span_error", [slot], []) for slot in self._in_text_order if slot in self.mended]
+        """Return all the edits that together turn the response into the key."""
+        span_errors = [Edit("span_error", [row], []) for row in self._in_text_order if row in self.mended]
         given = self._parts(self._entities, self._key_entities)
         wanted = self._parts(self._key_entities, self._entities)
         return [
@@ -74,41 +86,42 @@ class Editor:
         ]
 
     def apply(self, edits: Iterable[Edit], documents: int) -> list[tuple[Entity, ...]]:
-        """Each document's entities after these edits."""
+        """Return each document's entities after these edits."""
         mentions, entities = list(self.mentions), list(self._entities)
         order = list(CLASSES)
-        for fresh, edit in enumerate(sorted(edits, key=lambda edit: order.index(edit.kind)), len(entities)):
-            for slot in edit.slots:
+        ordered = sorted(edits, key=lambda edit: order.index(edit.kind))
+        for new_entity, edit in enumerate(ordered, start=len(entities)):
+            for row in edit.rows:
                 match edit.kind:
                     case "span_error":
-                        mentions[slot] = self.mended[slot]
+                        mentions[row] = self.mended[row]
                     case "conflated_entities" | "missing_entity":
-                        entities[slot] = fresh
+                        entities[row] = new_entity
                     case "divided_entity" | "missing_mention":
-                        entities[slot] = entities[edit.main[0]]
+                        entities[row] = entities[edit.main[0]]
                     case "extra_mention" | "extra_entity":
-                        entities[slot] = NONE
+                        entities[row] = NONE
         grouped: list[dict[int, list[Mention]]] = [defaultdict(list) for _ in range(documents)]
         for mention, entity, document in zip(mentions, entities, self.documents, strict=True):
             if entity != NONE:
                 grouped[document][entity].append(mention)
-        return [tuple(map(tuple, own.values())) for own in grouped]
+        return [tuple(map(tuple, document.values())) for document in grouped]
 
-    def _parts(self, own: list[int], other: list[int]) -> Parts:
+    def _parts(self, entities: list[int], other: list[int]) -> Parts:
         parts: Parts = defaultdict(lambda: defaultdict(list))
-        for slot in self._in_text_order:
-            if own[slot] != NONE:
-                parts[own[slot]][other[slot]].append(slot)
+        for row in self._in_text_order:
+            if entities[row] != NONE:
+                parts[entities[row]][other[row]].append(row)
         return parts
 
 
-def _edits(entities: Parts, whole: str, mention: str, part: str) -> Iterator[Edit]:
-    """Extra and conflated on the response's side mirror missing and divided on the key's."""
+def _edits(entities: Parts, whole_error: str, mention_error: str, part_error: str) -> Iterator[Edit]:
+    """Yield the edits of one side's entities, given that side's names for the three classes of error."""
     for parts in entities.values():
         unmatched = parts.pop(NONE, [])
         if not parts:
-            yield Edit(whole, unmatched, [])
+            yield Edit(whole_error, unmatched, [])
             continue
         main = max(parts.values(), key=len)
-        yield from (Edit(mention, [slot], main) for slot in unmatched)
-        yield from (Edit(part, slots, main) for slots in parts.values() if slots is not main)
+        yield from (Edit(mention_error, [row], main) for row in unmatched)
+        yield from (Edit(part_error, rows, main) for rows in parts.values() if rows is not main)

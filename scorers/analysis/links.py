@@ -1,4 +1,8 @@
-"""Missed and wrong links. For entities, they are the links that MUC's recall and precision lose."""
+"""Missed and wrong links between an anaphor and its antecedent, an earlier mention of its entity.
+
+A link is missed if the response joins a key mention to no earlier mention of its key entity, and wrong if the
+key does the same to a response mention. These are the links that MUC's recall and precision lose.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -17,10 +21,10 @@ from harness.scorers.matching.sides import Side
 from harness.scorers.metrics.pronouns import judgements
 
 LinkError = Literal["missed", "wrong"]
-Kind = Literal["pronoun", "nominal", "name"]
+AnaphorKind = Literal["pronoun", "nominal", "name"]
 Grouping = Literal["kind", "pronoun_type", "distance"]
 
-_KINDS: dict[str, Kind] = {"PRO": "pronoun", "NOM": "nominal", "NAM": "name"}
+_KINDS: dict[str, AnaphorKind] = {"PRO": "pronoun", "NOM": "nominal", "NAM": "name"}
 _DISTANCES = {
     "same sentence": 0,
     "1 sentence": 1,
@@ -30,7 +34,7 @@ _DISTANCES = {
     "over 10": np.inf,
 }
 GROUPINGS: dict[Grouping, tuple[str, ...]] = {
-    "kind": get_args(Kind),
+    "kind": get_args(AnaphorKind),
     "pronoun_type": get_args(PronounType),
     "distance": tuple(_DISTANCES),
 }
@@ -40,37 +44,46 @@ _Found = tuple[LinkError, Mention, Mention]
 
 
 class Link(Struct, frozen=True, gc=False):
+    """An anaphor whose link to its antecedent the response missed, or made wrongly."""
+
     document: str
     error: LinkError
     anaphor: Mention
     antecedent: Mention
-    """The closest one: the key's for a missed link, and the response's for a wrong one."""
-    kind: Kind
-    """Of the anaphor."""
+    """The closest antecedent: the key's for a missed link, and the response's for a wrong one."""
+    kind: AnaphorKind
+    """Whether the anaphor is a pronoun, a nominal or a name."""
     pronoun_type: PronounType | None
     distance: int | None
-    """In sentences. None for a key that has no words."""
+    """How many sentences back the antecedent lies, or None if the key has no words."""
 
     def group(self, by: Grouping) -> str | None:
-        if by != "distance":
-            return self.kind if by == "kind" else self.pronoun_type
+        """Return the link's group under this grouping, or None if it falls in none."""
+        if by == "kind":
+            return self.kind
+        if by == "pronoun_type":
+            return self.pronoun_type
         if self.distance is None:
             return None
         return GROUPINGS[by][bisect_left(list(_DISTANCES.values()), self.distance)]
 
 
 def entity_links(batch: Batch) -> list[Link]:
+    """Return the missed and wrong links of a response that gives whole entities."""
     key, response, (k, r) = matches_of(batch)
     found: list[list[_Found]] = [[] for _ in batch.keys]
     for document, anaphor, antecedent in _unshared(key, k, response.entity[r]):
         found[document].append(("missed", anaphor, antecedent))
     for document, anaphor, antecedent in _unshared(response, r, key.entity[k]):
         found[document].append(("wrong", anaphor, antecedent))
-    return [link for text, own in zip(batch.keys, found, strict=True) for link in _described(text, own)]
+    links: list[Link] = []
+    for text, in_document in zip(batch.keys, found, strict=True):
+        links += _described(text, in_document)
+    return links
 
 
 def pronoun_links(keys: Sequence[Document], responses: Sequence[Document]) -> list[Link]:
-    """For a system that gives only each pronoun's antecedent. A wrong answer also misses the right one."""
+    """Return the links of a system that resolves only pronouns. A wrong answer also misses the right one."""
     links: list[Link] = []
     for key, response in zip(keys, responses, strict=True):
         found: list[_Found] = []
@@ -84,10 +97,11 @@ def pronoun_links(keys: Sequence[Document], responses: Sequence[Document]) -> li
 
 
 def _unshared(side: Side, matched: Ints, holders: Ints) -> Iterator[tuple[int, Mention, Mention]]:
-    """The anaphors that the other side joins to no earlier mention of their entity, with their antecedents.
+    """Yield the document, anaphor and antecedent of each link of this side that the other side lacks.
 
     `holders` has the other side's entity for each of the `matched` rows.
     """
+    # The other side cuts each entity into parts, and an unmatched mention is a part of its own.
     part = -1 - np.arange(len(side))
     part[matched] = holders
     order = np.lexsort((side.last, side.first, side.entity))

@@ -1,4 +1,9 @@
-"""Which response mention stands for which key mention: by the protocol, and then as a span error."""
+"""Pairing mentions for error analysis.
+
+The protocol's matches come first. Of the mentions left over, a key mention and a response mention that
+overlap and have the same head, where heads are known, are taken for one mention with wrong boundaries: a span
+error.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,7 +29,7 @@ class Partners(NamedTuple):
 
 
 def matches_of(batch: Batch) -> Alignment:
-    """The protocol's matches. A mention that both sides repeat is no error, so the copies match too."""
+    """Return the protocol's matches. A mention that both sides repeat is no error, so copies match too."""
     key, response, pairs = batch.alignment
     key_rows, response_rows = pairs.left_over(key, response)
     copies = equal_pairs(key.identity[key_rows], response.identity[response_rows])
@@ -32,6 +37,7 @@ def matches_of(batch: Batch) -> Alignment:
 
 
 def partners_of(batch: Batch) -> Partners:
+    """Return the matches, and the span errors among the mentions left over."""
     key, response, matches = matches_of(batch)
     pairs, shared = sharing(key, response, *matches.left_over(key, response))
     k, r = pairs
@@ -43,7 +49,7 @@ def partners_of(batch: Batch) -> Partners:
 
 
 def _heads(side: Side, rows: Ints, texts: Sequence[Document]) -> Floats:
-    """NaN where neither the file nor the key's trees give one."""
+    """Return the heads of these rows, with NaN where neither the file nor the key's trees give one."""
     heads = np.full(len(side), np.nan)
     for row in np.unique(rows).tolist():
         text, mention = texts[side.document[row]], side.mentions[row]

@@ -1,4 +1,12 @@
-"""The protocol's steps, in the official order: repeats, singletons, zeros, equal mentions, then the rest."""
+"""Pairing the key's mentions with the response's, one to one.
+
+The steps come in the official scorers' order. Repeated mentions and singletons are removed as the protocol
+says. Then zeros are paired by their dependencies, equal mentions with each other, and the rest by their heads
+or by MUC's MIN strings (the words that a response mention must at least cover).
+
+A `Side` has a row for each mention of the key or of the response, and equal mentions have the same
+`identity`.
+"""
 
 from functools import partial
 from typing import NamedTuple
@@ -23,6 +31,7 @@ class Alignment(NamedTuple):
 
 
 def align(key: Side, response: Side, protocol: ScoringProtocol) -> Alignment:
+    """Return the mentions that count under the protocol, and the matches among them."""
     key, response = _counted(key, response, protocol)
     key_rows, response_rows = (np.flatnonzero(is_first(side.identity)) for side in (key, response))
     pairs = NO_PAIRS
@@ -38,17 +47,16 @@ def align(key: Side, response: Side, protocol: ScoringProtocol) -> Alignment:
     take(
         equal_pairs(key.identity[key_rows], response.identity[response_rows]).within(key_rows, response_rows)
     )
-    if protocol.match != "exact" and len(key) and key.mentions[0].ace:
+    inexact = protocol.match != "exact"
+    if inexact and len(key) and key.mentions[0].ace:
         take(_best_pairs(key, response, key_rows, response_rows, head_overlaps))
-    elif protocol.match != "exact" or (
-        protocol.minimal_spans and any(m.minimal for m in key.mentions[key_rows])
-    ):
+    elif inexact or (protocol.minimal_spans and any(m.minimal for m in key.mentions[key_rows])):
         take(_best_pairs(key, response, key_rows, response_rows, partial(span_weights, protocol=protocol)))
     return Alignment(key, response, pairs)
 
 
 def without_unanswered_options(key: Side, response: Side, protocol: ScoringProtocol) -> Side:
-    """MUC scores an optional key mention only if the response has it."""
+    """Return the key without the optional mentions that the response lacks, which MUC does not score."""
     optional = key.having("optional")
     if not optional.any():
         return key
@@ -57,6 +65,7 @@ def without_unanswered_options(key: Side, response: Side, protocol: ScoringProto
 
 
 def _counted(key: Side, response: Side, protocol: ScoringProtocol) -> tuple[Side, Side]:
+    """Return both sides without the repeats and singletons that the protocol leaves out."""
     if protocol.repeats == "corefud-scorer":
         key, response = _without_inner_repeats(key), _without_inner_repeats(response)
     if protocol.singletons == "drop":
@@ -70,7 +79,10 @@ def _counted(key: Side, response: Side, protocol: ScoringProtocol) -> tuple[Side
 
 
 def _without_inner_repeats(side: Side) -> Side:
-    """Order matters only here: a mention that two entities hold is looked up in the last."""
+    """Return the side with no mention twice in one entity.
+
+    It is put in text order, because a mention that two entities hold is looked up in the last of them.
+    """
     if is_first(side.identity).all():
         return side
     return side.select(is_first(labels(side.entity, side.identity))).in_text_order()
@@ -84,7 +96,10 @@ def _zeros(side: Side, rows: Ints) -> Ints:
 def _best_pairs(
     key: Side, response: Side, key_rows: Ints, response_rows: Ints, weigh: Weigher
 ) -> MatchedRows:
-    """Ties fall as in corefud-scorer: the solver sees all of a document's rows, in that scorer's order."""
+    """Return the pairing of these rows that has the greatest weight.
+
+    Ties fall as in corefud-scorer, since the solver sees all of a document's rows in that scorer's order.
+    """
     pairs, weights = weigh(key, response, key_rows, response_rows)
     (rows, heights), (columns, widths) = _places(key, key_rows), _places(response, response_rows)
     chosen = [NO_PAIRS.key]
@@ -98,7 +113,7 @@ def _best_pairs(
 
 
 def _places(side: Side, rows: Ints) -> tuple[Ints, Ints]:
-    """Each row's place among these rows of its document, and each document's number of them."""
+    """Return each row's place among these rows of its document, and each document's number of them."""
     ordered = rows[np.lexsort((side.size[rows], side.last[rows], side.first[rows]))]
     counts = np.bincount(side.document[rows])
     places = np.zeros(len(side), np.int64)

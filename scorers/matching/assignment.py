@@ -1,11 +1,17 @@
-"""One-to-one pairings of the greatest total weight. A problem is a list of edges: row, column and weight."""
+"""The assignment problem: pairing rows with columns, one to one, for the greatest total weight.
+
+A problem is a list of edges, given as three arrays: each edge's row, column and weight. A solution is the
+indices of the chosen edges. Most edges of a real problem are settled without a solver, and scipy does the
+rest.
+"""
 
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -18,7 +24,7 @@ REDUCTION_ROUNDS = 4
 
 
 def best_edges(rows: Ints, columns: Ints, weights: Floats, documents: Ints) -> Ints:
-    """The edges of an optimal pairing, for positive weights. Each document's choice is its own."""
+    """Return the edges of an optimal pairing, for positive weights. Each document is solved on its own."""
     live = np.argsort(-weights, kind="stable")
     chosen = []
     for _ in range(REDUCTION_ROUNDS):
@@ -33,7 +39,10 @@ def best_edges(rows: Ints, columns: Ints, weights: Floats, documents: Ints) -> I
 
 
 def _dominant(rows: Ints, columns: Ints, weights: Floats) -> Bools:
-    """Edges worth at least the best rivals in their row and column together: some optimum has them all."""
+    """Return which edges are worth at least the best rivals in their row and column together.
+
+    Some optimal pairing has all of these.
+    """
     leads, rivals = np.ones(len(rows), bool), np.zeros(len(rows))
     for ends in (rows, columns):
         first = is_first(ends)  # the edges come heaviest first
@@ -45,7 +54,7 @@ def _dominant(rows: Ints, columns: Ints, weights: Floats) -> Bools:
 
 
 def solve(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int] | None = None) -> Ints:
-    """The edges that scipy picks from the whole matrix or, past DENSE_LIMIT, from each connected group."""
+    """Return the edges that scipy picks from the whole matrix or, past DENSE_LIMIT, from each group."""
     shape = shape or (int(rows.max()) + 1, int(columns.max()) + 1)
     if max(shape) <= DENSE_LIMIT:
         return solve_dense(rows, columns, weights, shape)
@@ -53,12 +62,16 @@ def solve(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int] | N
     for edges in connected_groups(rows, columns):
         local = labels(rows[edges]), labels(columns[edges])
         fits = max(ends.max() for ends in local) < DENSE_LIMIT
-        chosen.append(edges[(solve if fits else _solve_sparse)(*local, weights[edges])])
+        solver = solve if fits else _solve_sparse
+        chosen.append(edges[solver(*local, weights[edges])])
     return np.concatenate(chosen)
 
 
 def solve_dense(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int]) -> Ints:
-    """Cells with no edge hold 0. Every row, or every column if they are fewer, gets a cell."""
+    """Return the edges that scipy picks from a matrix of this shape, with 0 where there is no edge.
+
+    Every row, or every column if they are fewer, gets a cell.
+    """
     costs = np.zeros(shape)
     costs[rows, columns] = -weights
     paired_rows, paired_columns = linear_sum_assignment()(costs)
@@ -68,7 +81,10 @@ def solve_dense(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, in
 
 
 def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:
-    """As a linear program, whose corners are pairings. scipy's sparse matcher takes quadratic time here."""
+    """Solve the problem as a linear program, whose corners are pairings.
+
+    scipy's sparse matcher would take quadratic time here.
+    """
     from scipy.optimize import linprog
     from scipy.sparse import coo_array
 
@@ -80,7 +96,7 @@ def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:
 
 
 def connected_groups(rows: Ints, columns: Ints) -> list[Ints]:
-    """The edges of each connected component."""
+    """Return the edges of each connected component."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -92,14 +108,24 @@ def connected_groups(rows: Ints, columns: Ints) -> list[Ints]:
 
 @cache
 def linear_sum_assignment() -> Callable[[Floats], Any]:
-    """scipy's solver, loaded without the rest of scipy.optimize, whose import outlasts scoring a corpus."""
-    import scipy
-
-    spec = PathFinder.find_spec("scipy.optimize._lsap", [str(Path(scipy.__file__).with_name("optimize"))])
-    if spec and spec.loader:
-        module = module_from_spec(spec)
-        spec.loader.exec_module(module)
-    else:  # the module is private, so a later scipy may move it
-        module = import_module("scipy.optimize")
-    solver: Callable[[Floats], Any] = module.linear_sum_assignment
+    """Return scipy's solver, if possible without scipy.optimize, whose import outlasts scoring a corpus."""
+    try:
+        module = _compiled_solver()
+        solver: Callable[[Floats], Any] = module.linear_sum_assignment
+        solver(np.zeros((1, 1)))
+    except Exception:  # the module is private, so a later scipy may move or change it in any way
+        solver = import_module("scipy.optimize").linear_sum_assignment
     return solver
+
+
+def _compiled_solver() -> ModuleType:
+    """Load the extension module that holds the solver straight from its file."""
+    scipy = find_spec("scipy")
+    if scipy is None or scipy.origin is None:
+        raise ImportError("scipy has no folder")
+    spec = PathFinder.find_spec("scipy.optimize._lsap", [str(Path(scipy.origin).with_name("optimize"))])
+    if spec is None or spec.loader is None:
+        raise ImportError("scipy has no module optimize._lsap")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,4 +1,8 @@
-"""Documents scored together. Each step runs once for all of them, and only if a metric needs it."""
+"""A batch: several documents that are scored together, and what every metric is given.
+
+Working on many documents at once spreads numpy's overhead. Each step, such as aligning the mentions, runs
+once for the whole batch, and only if a metric asks for it.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -16,10 +20,15 @@ from harness.scorers.protocol import ScoringProtocol
 T = TypeVar("T")
 
 MAX_COVERED_WORDS = 50_000_000
-"""The summed lengths of a document's mentions. Finding heads and levels reads them all."""
+"""The limit on the summed lengths of a document's mentions. Finding heads and levels reads them all."""
 
 
 class Batch:
+    """Key documents and their responses, under one protocol. Its length is the number of documents.
+
+    Each response must be on its key's words. `sides` limits the batch to some of the documents' mentions.
+    """
+
     def __init__(
         self,
         keys: Sequence[Document],
@@ -27,7 +36,6 @@ class Batch:
         protocol: ScoringProtocol,
         sides: tuple[Side, Side] | None = None,
     ) -> None:
-        """Each response has its key's words. `sides` limits the batch to some of the documents' mentions."""
         self.keys, self.responses, self.protocol = keys, responses, protocol
         self.provenance: dict[str, set[str]] = {}
         """What the input decided, for the signature: where heads and types came from."""
@@ -52,20 +60,23 @@ class Batch:
 
     @property
     def is_apf(self) -> bool:
+        """Whether the mentions come from APF, ACE's own format, whose positions count characters."""
         return any(
             document.entities[0][0].ace for document in (*self.keys, *self.responses) if document.entities
         )
 
     @cached_property
     def alignment(self) -> Alignment:
+        """The mentions that count under the protocol, and which of them match."""
         return align(self.key, self.response, self.protocol)
 
     @cached_property
     def overlap(self) -> Overlap:
+        """The number of mentions that each key entity shares with each response entity."""
         return Overlap(self.alignment, self.protocol, len(self))
 
     def once(self, compute: Callable[["Batch"], T]) -> T:
-        """The result of `compute`, shared by the metrics that build on it."""
+        """Return `compute(self)`, which is remembered for the other metrics that build on it."""
         if compute not in self._results:
             self._results[compute] = compute(self)
         result: T = self._results[compute]

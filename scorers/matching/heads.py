@@ -1,16 +1,23 @@
-"""The head of each mention: as its file names it, from a dependency tree, or else its first position."""
+"""Finding each mention's head, the word that head and partial matching compare.
+
+A head is the one that the file names, or else comes from a dependency tree, or else is the mention's first
+word. It is given as a position, which is a word's index or a fraction for an empty node between two words. A
+`Side` has a row for each mention of the key or of the response.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
 from corefio import Document, Mention, Text
-from corefio.align.empty_nodes import CRAC_FORMATS, can_hold_them
+from corefio.align.empty_nodes import can_hold_them
 from corefio.align.unplaced import cuts_word
 from corefio.document import each_mention
+from corefio.formats import format_of
 from corefio.syntax.mention_heads import HeadFinder
 from harness.scorers.arrays import Floats, grouped, labels
 from harness.scorers.matching.sides import Side, between_words, sides_of
@@ -21,7 +28,7 @@ FROM_FILE, FROM_TREES, FIRST_WORDS = "file", "trees", "first-words"
 
 
 def tree_head(text: Text, mention: Mention) -> float:
-    """The word nearest the root, which the papers' measures take for the head; a zero's is its empty node."""
+    """Return the mention's word nearest the root, or a zero's empty node."""
     if mention.zero:
         return mention.zero.position
     if cuts_word(mention):
@@ -31,7 +38,7 @@ def tree_head(text: Text, mention: Mention) -> float:
 
 
 def head_position(text: Text, mention: Mention) -> float:
-    """The head that the file names, or else the tree's."""
+    """Return the head that the file names, or else the tree's."""
     return tree_head(text, mention) if mention.head is None else mention.head
 
 
@@ -42,39 +49,24 @@ def with_heads(
     responses: Sequence[Document],
     protocol: ScoringProtocol,
 ) -> tuple[Side, Side, set[str]]:
-    """The sides with their heads, and where the key's came from."""
-    key_heads, response_heads = _named(key), _named(response)
-    unnamed = np.isnan(key_heads)
-    headless = np.bincount(key.document, unnamed & (key.size > 1), len(keys)) > 0
-    trees = [document if protocol.tree_heads else None for document in keys]
-    sources = {
-        FROM_FILE if not lacks else FROM_TREES if text and text.syntax.parents else FIRST_WORDS
-        for lacks, text in zip(headless.tolist(), trees, strict=True)
-    }
-    key = replace(key, head=_completed(key, key_heads, keys, trees, protocol.head_rule))
+    """Return both sides with their heads, and where the key's came from."""
+    named = _named(key)
+    unnamed = np.isnan(named)
+    # A mention of one word is its own head, so only longer ones can leave a document short of heads.
+    lacks_heads = (np.bincount(key.document, unnamed & (key.size > 1), len(keys)) > 0).tolist()
+    sources = {_source(document, lacks, protocol) for document, lacks in zip(keys, lacks_heads, strict=True)}
+    key_trees = [document if protocol.tree_heads else None for document in keys]
+    key = replace(key, head=_completed(key, named, keys, key_trees, protocol.head_rule))
 
-    # corefud-scorer takes first words from a CoNLL-U response. Other formats cannot name heads at all.
-    for place, document in enumerate(responses):
-        if protocol.tree_heads or not (headless[place] or document.origin.format == "conllu"):
-            trees[place] = document if not keys[place].syntax.parents else keys[place]
-
-    # A response mention that names no head inherits that of the key mention with its span. A CRAC mention
-    # does not, since the task's pipeline looks only at the trees.
-    may_inherit = [
-        text is not None and not (document.origin.format in CRAC_FORMATS and protocol.head_rule == "udapi")
-        for text, document in zip(trees, responses, strict=True)
-    ]
+    plans = [_plan(*document, protocol) for document in zip(keys, responses, lacks_heads, strict=True)]
+    heads = _named(response)
     k, r = equal_pairs(key.span, response.span)
-    inherits = np.array(may_inherit)[key.document[k]] & np.isnan(response_heads[r])
-    # A head that the key never named must not fail an equal span, except to reproduce corefud-scorer.
-    official = [
-        not protocol.tree_heads and wanted.origin.format == given.origin.format == "conllu"
-        for wanted, given in zip(keys, responses, strict=True)
-    ]
-    inherits |= unnamed[k] & ~np.array(official)[key.document[k]]
-    response_heads[r[inherits]] = key.head[k[inherits]]
-    response_heads = _completed(response, response_heads, responses, trees, protocol.head_rule)
-    response = replace(response, head=response_heads)
+    fills_gaps = np.array([plan.key_fills_gaps for plan in plans])[key.document[k]]
+    overrides = np.array([plan.guessed_head_overrides for plan in plans])[key.document[k]]
+    inherits = (fills_gaps & np.isnan(heads[r])) | (overrides & unnamed[k])
+    heads[r[inherits]] = key.head[k[inherits]]
+    trees = [plan.trees for plan in plans]
+    response = replace(response, head=_completed(response, heads, responses, trees, protocol.head_rule))
 
     if protocol.match == "head":
         identity = labels(np.append(key.span, response.span), np.append(key.head, response.head))
@@ -85,8 +77,42 @@ def with_heads(
     return key, response, sources
 
 
+def _source(key: Document, lacks_heads: bool, protocol: ScoringProtocol) -> str:
+    """Return where the heads of one key document come from."""
+    if not lacks_heads:
+        return FROM_FILE
+    return FROM_TREES if protocol.tree_heads and key.syntax.parents else FIRST_WORDS
+
+
+class _HeadPlan(NamedTuple):
+    """How the mentions of one response document get their heads."""
+
+    trees: Document | None
+    """The document whose trees give the heads that are still missing. If None, first words stand in."""
+    key_fills_gaps: bool
+    """Whether a mention that names no head takes that of the key mention with its span."""
+    guessed_head_overrides: bool
+    """Whether a mention takes the head of the key mention with its span, if the key never named that head."""
+
+
+def _plan(key: Document, response: Document, key_lacks_heads: bool, protocol: ScoringProtocol) -> _HeadPlan:
+    response_format = format_of(response)
+    as_corefud_scorer = not protocol.tree_heads
+    # corefud-scorer takes first words from a CoNLL-U response. Other formats cannot name heads at all.
+    trees = None
+    if not (as_corefud_scorer and (key_lacks_heads or response_format.names_heads)):
+        trees = key if key.syntax.parents else response
+    # The CRAC task's pipeline finds the heads of a response in its formats from the trees alone.
+    trees_alone = response_format.empty_nodes_follow_parents and protocol.head_rule == "udapi"
+    # A head that the key never named must not fail an equal span, except to reproduce corefud-scorer.
+    reproduces = as_corefud_scorer and format_of(key).names_heads and response_format.names_heads
+    return _HeadPlan(
+        trees, key_fills_gaps=trees is not None and not trees_alone, guessed_head_overrides=not reproduces
+    )
+
+
 def with_scored_heads(key: Document, response: Document, protocol: ScoringProtocol) -> Document:
-    """The aligned response with the heads that scoring gives its mentions, and the empty nodes they cover."""
+    """Return the aligned response with the heads that scoring gives it, and the empty nodes it covers."""
     empty_nodes = response.empty_nodes if can_hold_them(response) else key.empty_nodes
     zeros = {node.position: node for node in empty_nodes}
     _, side, _ = with_heads(*sides_of([key], [response]), [key], [response], protocol)
@@ -105,7 +131,7 @@ def with_scored_heads(key: Document, response: Document, protocol: ScoringProtoc
 
 
 def _named(side: Side) -> Floats:
-    """NaN where the file names none."""
+    """Return the heads that the file names, with NaN where it names none."""
     heads = [mention.zero.position if mention.zero else mention.head for mention in side.mentions]
     return np.array(heads, np.float64) + side.offset
 
@@ -113,7 +139,7 @@ def _named(side: Side) -> Floats:
 def _completed(
     side: Side, named: Floats, documents: Sequence[Document], trees: Sequence[Document | None], rule: HeadRule
 ) -> Floats:
-    """The named heads, with the rest from each document's trees, or else first positions."""
+    """Return the named heads, with the rest from each document's trees, or else first positions."""
     heads = np.where(np.isnan(named), side.first, named)
     unnamed = np.flatnonzero(np.isnan(named) & (side.size > 1))
     for group in grouped(side.document[unnamed]):
@@ -126,6 +152,7 @@ def _completed(
 
 
 def _finder(text: Document, document: Document, rule: HeadRule) -> Callable[[Mention], float]:
+    """Return the function that finds the heads of this document's mentions in the trees of `text`."""
     if rule == "nearest-root" or not text.syntax.parents:
         return partial(tree_head, text)
     finder = HeadFinder(text, document.empty_nodes)

@@ -1,4 +1,8 @@
-"""The sparse table of how many mentions each key entity shares with each response entity."""
+"""The table of |K ∩ R|: how many mentions each key entity K shares with each response entity R.
+
+MUC, B³, CEAF, BLANC and LEA are all sums over this table. Few pairs of entities share anything, so only the
+cells that are not 0 are kept. One table covers all the documents of a batch.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -12,46 +16,58 @@ from harness.scorers.protocol import ScoringProtocol
 
 
 class SharedMentions(NamedTuple):
-    """The cells that are not 0, seen from one side: a row is its entity, and a column the other side's."""
+    """The table seen from one side. A row is an entity of `side`, and a column an entity of `other`.
 
-    own: Side
+    `rows`, `columns`, `shared` and `held` have an item for each cell that is not 0.
+    """
+
+    side: Side
     other: Side
     rows: Ints
     columns: Ints
     shared: Ints
+    """The number of mentions that the two entities share."""
     documents: int
+    """The number of documents in the batch."""
     held: Ints
-    """`shared`, but counting a repeated key mention in each entity that holds it, as scorer.pl's B³ does."""
+    """As `shared`, but a repeated key mention counts in each entity that holds it, as in scorer.pl's B³."""
 
     @property
     def row_sizes(self) -> Ints:
-        """The size of each cell's own entity."""
-        return self.own.entity_sizes[self.rows]
+        """The size of each cell's entity on this side."""
+        return self.side.entity_sizes[self.rows]
 
     @property
     def column_sizes(self) -> Ints:
+        """The size of each cell's entity on the other side."""
         return self.other.entity_sizes[self.columns]
 
     @property
     def cell_documents(self) -> Ints:
-        return self.own.entity_documents[self.rows]
+        """The document that each cell belongs to."""
+        return self.side.entity_documents[self.rows]
 
     def over_cells(self, values: Numbers) -> Floats:
-        """Each document's sum of a value for each cell."""
+        """Return each document's sum, given a value for each cell."""
         return sums(self.cell_documents, values, self.documents)
 
     def over_entities(self, values: Numbers | None) -> Floats:
-        """Each document's sum of a value for each own entity, or their count."""
-        return sums(self.own.entity_documents, values, self.documents)
+        """Return each document's sum, given a value for each entity of this side. None counts them."""
+        return sums(self.side.entity_documents, values, self.documents)
 
     def transposed(self) -> "SharedMentions":
+        """Return the table seen from the other side."""
         return SharedMentions(
-            self.other, self.own, self.columns, self.rows, self.shared, self.documents, self.held
+            self.other, self.side, self.columns, self.rows, self.shared, self.documents, self.held
         )
 
 
 class Overlap:
-    """As in the official scorers, the tables differ where a mention is repeated or zeros trade places."""
+    """The tables that the metrics read.
+
+    On ordinary input they all hold the same numbers. As in the official scorers, they differ where a mention
+    is repeated or two zeros trade places.
+    """
 
     def __init__(self, alignment: Alignment, protocol: ScoringProtocol, documents: int) -> None:
         self._key, self._response, pairs = alignment
@@ -65,10 +81,12 @@ class Overlap:
 
     @cached_property
     def from_key(self) -> SharedMentions:
+        """The table made by looking each key mention up in the response."""
         return self._looked_up(self._key, self._response)
 
     @cached_property
     def precision(self) -> SharedMentions:
+        """The table made by looking each response mention up in the key."""
         table = self._looked_up(self._response, self._key)
         if self._protocol.repeats != "scorer.pl" or is_first(self._key.identity).all():
             return table
@@ -79,6 +97,7 @@ class Overlap:
 
     @property
     def recall(self) -> SharedMentions:
+        """The table for recall, seen from the key. scorer.pl reuses the one for precision."""
         return self.precision.transposed() if self._protocol.repeats == "scorer.pl" else self.from_key
 
     @cached_property
@@ -90,13 +109,16 @@ class Overlap:
         k, r = join(self._partner[key.identity], self._response.identity)
         return self._table(key, self._response, key.entity[k], self._response.entity[r])
 
-    def _looked_up(self, own: Side, other: Side) -> SharedMentions:
+    def _looked_up(self, side: Side, other: Side) -> SharedMentions:
+        """Return the table in which each mention counts for the last entity that holds its partner."""
         last_holder = np.full(self._identities, -1)
         np.maximum.at(last_holder, other.identity, other.entity)
-        holders = last_holder[self._partner[own.identity]]
-        return self._table(own, other, own.entity[holders >= 0], holders[holders >= 0])
+        holders = last_holder[self._partner[side.identity]]
+        return self._table(side, other, side.entity[holders >= 0], holders[holders >= 0])
 
-    def _table(self, own: Side, other: Side, rows: Ints, columns: Ints) -> SharedMentions:
+    def _table(self, side: Side, other: Side, rows: Ints, columns: Ints) -> SharedMentions:
         width = len(other) + 1
         cells, shared = np.unique(rows * width + columns, return_counts=True)
-        return SharedMentions(own, other, cells // width, cells % width, shared, self._documents, held=shared)
+        return SharedMentions(
+            side, other, cells // width, cells % width, shared, self._documents, held=shared
+        )

@@ -1,4 +1,9 @@
-"""BLANC's counts as scorer.pl takes them where a span is repeated: over sets of distinct pairs of spans."""
+"""BLANC's counts as scorer.pl takes them in a document that lists a mention more than once.
+
+scorer.pl builds sets of pairs of spans: links, which lie in one entity, and non-links, which lie in two. With
+a repeated mention one pair can be both, and a span can pair with itself, so BLANC's usual formula does not
+hold. This module gives the sizes of those sets without listing the pairs.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -17,7 +22,7 @@ Holders = dict[int, list[int]]
 
 
 def distinct_pair_counts(alignment: Alignment, documents: int) -> Iterator[tuple[int, list[int]]]:
-    """Each document that has a repeat, with its eight counts."""
+    """Yield each document that has a repeat, with its four counts for links and its four for non-links."""
     key, response, pairs = alignment
     repeating = {int(at) for side in (key, response) for at in side.document[~is_first(side.identity)]}
     if not repeating:
@@ -47,23 +52,33 @@ def _holders(mentions: list[int], entities: list[int]) -> Holders:
 
 
 def _shared_links(one: Holders, other: Holders) -> int:
-    """Pairs that share an entity on both sides. Two copies in one entity pair a span with itself."""
+    """Count the pairs that are links on both sides. Two copies in one entity link a span to itself."""
     common = one.keys() & other.keys()
-    cells = [
-        set(zip(one[m], one[m], strict=True) if one is other else product(one[m], other[m])) for m in common
-    ]
-    members: dict[Hashable, int] = defaultdict(int)  # bit sets
-    for place, own in enumerate(cells):
-        for cell in own:
+    # A cell is an entity of one side with an entity of the other. Two mentions are linked if they share one.
+    if one is other:
+        cells = [{(entity, entity) for entity in one[mention]} for mention in common]
+    else:
+        cells = [set(product(one[mention], other[mention])) for mention in common]
+    members: dict[Hashable, int] = defaultdict(int)  # each cell's mentions, as the bits of a number
+    for place, mention_cells in enumerate(cells):
+        for cell in mention_cells:
             members[cell] |= 1 << place
-    partners = sum(reduce(or_, (members[cell] for cell in own)).bit_count() - 1 for own in cells)
-    return partners // 2 + sum(all(len(set(side[m])) < len(side[m]) for side in (one, other)) for m in common)
+    partners = 0
+    for mention_cells in cells:
+        partners += reduce(or_, (members[cell] for cell in mention_cells)).bit_count() - 1
+    self_links = sum(_has_twice(one[mention]) and _has_twice(other[mention]) for mention in common)
+    return partners // 2 + self_links
+
+
+def _has_twice(entities: list[int]) -> bool:
+    return len(set(entities)) < len(entities)
 
 
 def _shared_non_links(one: Holders, other: Holders) -> int:
-    """All pairs but those confined to one entity. Copies in two entities pair a span with itself."""
+    """Count the pairs that are non-links on both sides. Copies in two entities pair a span with itself."""
 
     def sole(holders: Holders, mention: int) -> int:
+        """Return the one entity that holds the mention, or else a negative number of the mention's own."""
         return holders[mention][0] if len(set(holders[mention])) == 1 else ~mention
 
     def alike(values: Iterable[Hashable]) -> int:

@@ -1,4 +1,8 @@
-"""Pairs of key and response mentions that cover the same positions, or some of them."""
+"""Finding the pairs of a key mention and a response mention that are equal or overlap.
+
+A `Side` has a row for each mention of the key or of the response, so pairs are two arrays of row numbers.
+They are found by sorting, and never by trying every pair.
+"""
 
 from typing import NamedTuple
 
@@ -12,23 +16,25 @@ MAX_OVERLAPS = 20_000_000
 
 
 class MatchedRows(NamedTuple):
-    """Rows of the key side and of the response side."""
+    """Pairs of mentions: the key's row and the response's row of each."""
 
     key: Ints
     response: Ints
 
     def select(self, chosen: Numbers) -> "MatchedRows":
+        """Return the pairs that these indices or flags choose."""
         return MatchedRows(self.key[chosen], self.response[chosen])
 
     def plus(self, more: "MatchedRows") -> "MatchedRows":
+        """Return these pairs followed by more."""
         return MatchedRows(np.append(self.key, more.key), np.append(self.response, more.response))
 
     def within(self, key_rows: Ints, response_rows: Ints) -> "MatchedRows":
-        """These pairs of places in two lists of rows, as the rows themselves."""
+        """Turn pairs of places in these two lists of rows into pairs of the rows themselves."""
         return MatchedRows(key_rows[self.key], response_rows[self.response])
 
     def one_to_one(self) -> "MatchedRows":
-        """The pairs whose rows no pair chosen before them has taken."""
+        """Go through the pairs in order, and keep each one whose rows are both still free."""
         taken_keys, taken_responses, chosen = set[int](), set[int](), []
         for place, (k, r) in enumerate(zip(self.key.tolist(), self.response.tolist(), strict=True)):
             if k not in taken_keys and r not in taken_responses:
@@ -38,6 +44,7 @@ class MatchedRows(NamedTuple):
         return self.select(np.array(chosen, np.int64))
 
     def left_over(self, key: Side, response: Side) -> tuple[Ints, Ints]:
+        """Return each side's rows that are in no pair."""
         return others(len(key), self.key), others(len(response), self.response)
 
 
@@ -45,7 +52,7 @@ NO_PAIRS = MatchedRows(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
 def equal_pairs(key: Ints, response: Ints) -> MatchedRows:
-    """Equal values paired one to one: the first copy on each side, then the second, and so on."""
+    """Pair equal values one to one: the first copy on each side, then the second, and so on."""
     size = max(key.max(initial=0), response.max(initial=0)) + 1
     copy = np.zeros(len(key), np.int64)
     if not is_first(key).all():
@@ -58,13 +65,14 @@ def equal_pairs(key: Ints, response: Ints) -> MatchedRows:
 
 
 def overlapping(key: tuple[Numbers, Numbers], response: tuple[Numbers, Numbers]) -> MatchedRows:
-    """All pairs of intervals that meet, given each side's first and last positions."""
+    """Return all pairs of intervals that meet, given each side's first and last positions."""
     keys, responses = _starting_inside(key, response[0], ties=True)
     more_responses, more_keys = _starting_inside(response, key[0], ties=False)
     return MatchedRows(keys, responses).plus(MatchedRows(more_keys, more_responses))
 
 
 def _starting_inside(intervals: tuple[Numbers, Numbers], starts: Numbers, ties: bool) -> tuple[Ints, Ints]:
+    """Return each interval with each start that lies in it. `ties` includes a start equal to its own."""
     order = np.argsort(starts, kind="stable")
     low = np.searchsorted(starts[order], intervals[0], "left" if ties else "right")
     high = np.searchsorted(starts[order], intervals[1], "right")
@@ -76,7 +84,7 @@ def _starting_inside(intervals: tuple[Numbers, Numbers], starts: Numbers, ties: 
 
 
 def sharing(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> tuple[MatchedRows, Ints]:
-    """The pairs among these rows that share positions, and how many each shares."""
+    """Return the pairs among these rows that share positions, and how many each pair shares."""
     pairs = overlapping(
         (key.first[key_rows], key.last[key_rows]),
         (response.first[response_rows], response.last[response_rows]),

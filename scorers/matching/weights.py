@@ -1,4 +1,9 @@
-"""How well a response mention stands for a key mention that it does not equal. Weights are above 0."""
+"""How well a response mention stands for a key mention that it does not equal.
+
+Each official scorer has its own rule. A `Weigher` is given both sides (columns with a row for each mention)
+and the rows that are still unmatched. It returns the pairs that may match and a weight above 0 for each, from
+which the alignment chooses the heaviest one-to-one pairing.
+"""
 
 from collections.abc import Callable
 
@@ -12,14 +17,14 @@ from harness.scorers.matching.spans import MatchedRows, overlapping, sharing
 from harness.scorers.protocol import ScoringProtocol
 
 LEAST_HEAD_OVERLAP = 0.3
-_APART = 2.0**32
+_DOCUMENT_STEP = 2.0**32
 """A step that keeps the numbers of one document clear of the next one's."""
 
 
 def span_weights(
     key: Side, response: Side, key_rows: Ints, response_rows: Ints, protocol: ScoringProtocol
 ) -> tuple[MatchedRows, Floats]:
-    """The share of the key mention that the response covers, for the pairs that the protocol allows."""
+    """Weigh the pairs that the protocol allows by the share of the key mention that they cover."""
     pairs, shared = sharing(key, response, key_rows, response_rows)
     k, r = pairs
     allowed = np.zeros(len(k), bool)
@@ -33,6 +38,7 @@ def span_weights(
 
 
 def _covers(side: Side, rows: Ints, positions: Floats) -> Bools:
+    """Return whether each of these mentions covers the position that is given for it."""
     between = (side.first[rows] <= positions) & (positions <= side.last[rows])
     covers: Bools = between & (positions % 1 == 0)
     for place in np.flatnonzero(between & side.irregular[rows]).tolist():
@@ -42,7 +48,7 @@ def _covers(side: Side, rows: Ints, positions: Floats) -> Bools:
 
 
 def holds_minimal(key: Side, response: Side, pairs: MatchedRows) -> Bools:
-    """MUC's rule: the response mention covers a MIN string, and stays inside the key's."""
+    """Return which pairs meet MUC's rule: the response covers a MIN string and stays inside the key's."""
 
     def holds(wanted: Mention, given: Mention) -> bool:
         inside = wanted.start <= given.start and given.end <= wanted.end
@@ -62,18 +68,18 @@ def holds_minimal(key: Side, response: Side, pairs: MatchedRows) -> Bools:
 def head_overlaps(
     key: Side, response: Side, key_rows: Ints, response_rows: Ints
 ) -> tuple[MatchedRows, Floats]:
-    """ACE's rule: the characters that two heads share, as a part of the longer."""
+    """Weigh pairs by ACE's rule: the characters that two heads share, as a part of the longer head."""
 
     def head_range(side: Side, rows: Ints) -> tuple[Floats, Floats]:
         ranges = np.array([(m.ace.head_start, m.ace.head_end) for m in side.mentions[rows]]).reshape(-1, 2)
-        apart = side.document[rows] * _APART  # a head need not lie inside its extent
-        return ranges[:, 0] + apart, ranges[:, 1] + apart
+        offset = side.document[rows] * _DOCUMENT_STEP  # a head need not lie inside its extent
+        starts, ends = ranges.T
+        return starts + offset, ends + offset
 
-    (key_start, key_end), (start, end) = ranges = (
-        head_range(key, key_rows),
-        head_range(response, response_rows),
-    )
-    k, r = pairs = overlapping(*ranges)
+    key_start, key_end = head_range(key, key_rows)
+    start, end = head_range(response, response_rows)
+    pairs = overlapping((key_start, key_end), (start, end))
+    k, r = pairs
     shared = np.minimum(key_end[k], end[r]) - np.maximum(key_start[k], start[r]) + 1
     overlap = shared / (np.maximum(key_end[k] - key_start[k], end[r] - start[r]) + 1)
     enough = overlap >= LEAST_HEAD_OVERLAP
@@ -83,11 +89,14 @@ def head_overlaps(
 def zero_weights(
     key: Side, response: Side, key_rows: Ints, response_rows: Ints
 ) -> tuple[MatchedRows, Floats]:
-    """For zeros of one sentence: 10 times the F1 of their (parent, relation) sets, plus their parents'."""
+    """Weigh pairs of zeros in one sentence by CorefUD's rule.
+
+    The weight is 10 times the F1 of their sets of (parent, relation), plus the F1 of their sets of parents.
+    """
 
     def sentences(side: Side, rows: Ints) -> Floats:
         numbers = [mention.zero.sentence for mention in side.mentions[rows]]
-        return np.asarray(side.document[rows] * _APART + numbers)
+        return np.asarray(side.document[rows] * _DOCUMENT_STEP + numbers)
 
     pairs = MatchedRows(*join(sentences(key, key_rows), sentences(response, response_rows))).within(
         key_rows, response_rows

@@ -1,6 +1,14 @@
-"""BLANC (Luo et al., 2014): the mean of the scores for coreferent pairs and for all other pairs.
+"""BLANC (Recasens and Hovy, 2011; Luo et al., 2014): the mean of the scores for links and for non-links.
 
-The counts are four for links, four for non-links, and for each class the pairs that decide whether it counts.
+A link is a pair of mentions in one entity, and a non-link a pair in different entities. With C for a side's
+links and N for its non-links, k for the key and r for the response:
+
+    recall = (|Ck ∩ Cr| / |Ck| + |Nk ∩ Nr| / |Nk|) / 2
+
+Precision divides by |Cr| and |Nr| instead, and F1 is the mean of the two classes' F1. A class in which the
+key has no pair is left out of the mean, though corefud-scorer keeps it if the response has one.
+
+The same is written with plain sets as `blanc_as_scorer_pl` in tests/support/metric_definitions.py.
 """
 
 import numpy as np
@@ -15,10 +23,16 @@ _LINKS, _NON_LINKS, _DECIDING = slice(0, 4), slice(4, 8), slice(8, 10)
 
 
 def count(batch: Batch) -> Floats:
+    """Return ten counts for each document.
+
+    The first four are the numerators and denominators of recall and precision for links, and the next four
+    are those for non-links. The last two are, for each class, the pairs that decide whether it counts.
+    """
     table = batch.overlap.from_key
     links = table.over_cells(_pairs(table.shared))
     key_links, key_non_links, key_kept = _side_counts(table)
     response_links, response_non_links, response_kept = _side_counts(table.transposed())
+    # Of the pairs of matched mentions, those that neither side links. Shared links were subtracted twice.
     non_links = _pairs(table.over_cells(table.shared)) - key_kept - response_kept + links
     counts = np.column_stack(
         [links, key_links, links, response_links, non_links, key_non_links, non_links, response_non_links]
@@ -26,13 +40,16 @@ def count(batch: Batch) -> Floats:
     if batch.protocol.repeats == "scorer.pl":
         for document, row in distinct_pair_counts(batch.alignment, len(batch)):
             counts[document] = row
-    deciding = counts[:, [1, 5]] + counts[:, [3, 7]] * batch.protocol.blanc_keeps_response_classes
+    by_class = [ratio_denominators(counts[:, columns]) for columns in (_LINKS, _NON_LINKS)]
+    deciding = np.column_stack([pairs["recall"] for pairs in by_class])
+    if batch.protocol.blanc_keeps_response_classes:
+        deciding += np.column_stack([pairs["precision"] for pairs in by_class])
     return np.hstack([counts, deciding])
 
 
 def _side_counts(table: SharedMentions) -> tuple[Floats, Floats, Floats]:
-    """A side's links and non-links, and its links between mentions that the other side has."""
-    sizes = table.own.entity_sizes
+    """Return a side's links, its non-links, and its links between mentions that the other side has."""
+    sizes = table.side.entity_sizes
     links = table.over_entities(_pairs(sizes))
     matched = sums(table.rows, table.shared, len(sizes))
     return links, _pairs(table.over_entities(sizes)) - links, table.over_entities(_pairs(matched))
@@ -43,18 +60,24 @@ def _pairs(size: Numbers) -> Floats:
 
 
 def score(totals: Floats, scale: int = 100) -> dict[str, Floats]:
-    links, non_links = (recall_precision_f1(totals[..., at : at + 4], scale) for at in (0, 4))
-    counted = totals[..., 8:] > 0
-    return {
-        name: ratio(links[name] * counted[..., 0] + non_links[name] * counted[..., 1], counted.sum(axis=-1))
-        for name in links
-    }
+    """Return the mean recall, precision and F1 over the classes of pairs that count."""
+    links = recall_precision_f1(totals[..., _LINKS], scale)
+    non_links = recall_precision_f1(totals[..., _NON_LINKS], scale)
+    has_links, has_non_links = _classes_that_count(totals)
+    classes = has_links + has_non_links
+    return {name: ratio(links[name] * has_links + non_links[name] * has_non_links, classes) for name in links}
 
 
 def denominators(totals: Floats) -> dict[str, Floats]:
-    """Only the classes of pairs that count towards the mean are added up."""
-    counted = totals[..., 8:] > 0
-    return ratio_denominators(totals[..., :4] * counted[..., :1] + totals[..., 4:8] * counted[..., 1:])
+    """Return what each figure divides by, added up over the classes of pairs that count."""
+    links, non_links = ratio_denominators(totals[..., _LINKS]), ratio_denominators(totals[..., _NON_LINKS])
+    has_links, has_non_links = _classes_that_count(totals)
+    return {name: links[name] * has_links + non_links[name] * has_non_links for name in links}
+
+
+def _classes_that_count(totals: Floats) -> Floats:
+    """Return, for links and then for non-links, 1 where the class counts towards the mean and else 0."""
+    return np.moveaxis(totals[..., _DECIDING] > 0, -1, 0).astype(np.float64)
 
 
 def key_total(totals: Floats) -> Floats:

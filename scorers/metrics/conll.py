@@ -1,4 +1,10 @@
-"""The CoNLL score: the mean F1 of MUC, B³ and CEAF-e."""
+"""The CoNLL score (Pradhan et al., 2012), which ranks systems in the CoNLL and CRAC shared tasks.
+
+    CoNLL = (MUC F1 + B³ F1 + CEAF-e F1) / 3
+
+It has no recall or precision of its own. Its three metrics are written with plain sets as `muc`, `b3` and
+`ceaf_e` in tests/support/metric_definitions.py.
+"""
 
 import numpy as np
 
@@ -9,18 +15,24 @@ from harness.scorers.metrics.ratios import ratio_denominators, recall_denominato
 
 
 def count(batch: Batch) -> Floats:
+    """Return each document's counts for MUC, B³ and CEAF-e, side by side."""
     return np.hstack([batch.once(part) for part in (muc.count, b3.count, ceaf.count_entities)])
 
 
 def score(totals: Floats) -> dict[str, Floats]:
-    return {"f1": np.mean([recall_precision_f1(part)["f1"] for part in np.split(totals, 3, axis=-1)], axis=0)}
+    """Return the mean of the three F1 scores."""
+    return {"f1": np.mean([recall_precision_f1(counts)["f1"] for counts in _each_metric(totals)], axis=0)}
 
 
 def denominators(totals: Floats) -> dict[str, Floats]:
-    """The official mean stands as long as any of its three parts is defined."""
-    return {"f1": np.sum([ratio_denominators(part)["f1"] for part in np.split(totals, 3, axis=-1)], axis=0)}
+    """Return 0 only if all three metrics are undefined, since the official mean stands until then."""
+    return {"f1": np.sum([ratio_denominators(counts)["f1"] for counts in _each_metric(totals)], axis=0)}
 
 
 def key_total(totals: Floats) -> Floats:
     """Return the key's links, mentions and entities, added up."""
-    return np.asarray(np.sum([recall_denominator(part) for part in np.split(totals, 3, axis=-1)], axis=0))
+    return np.asarray(np.sum([recall_denominator(counts) for counts in _each_metric(totals)], axis=0))
+
+
+def _each_metric(totals: Floats) -> list[Floats]:
+    return np.split(totals, 3, axis=-1)

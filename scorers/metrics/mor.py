@@ -1,4 +1,12 @@
-"""CorefUD's mention overlap ratio: the positions shared under the best pairing of mentions."""
+"""The mention overlap ratio, MOR (Žabokrtský et al., 2022): how many of the mentions' words were found.
+
+    recall = S / Σ |k|        precision = S / Σ |r|
+
+Here k is a key mention and r a response mention, each a set of words and empty nodes. S is the greatest sum
+of |k ∩ r| over any one-to-one pairing of the mentions. Entities play no part.
+
+The same is written with plain sets as `mor` in tests/support/metric_definitions.py.
+"""
 
 import numpy as np
 
@@ -9,6 +17,7 @@ from harness.scorers.matching.spans import equal_pairs, sharing
 
 
 def count(batch: Batch) -> Floats:
+    """Return each document's S, the size of the key's mentions, S again, and the size of the response's."""
     key, response, _ = batch.alignment
     # Some optimum pairs equal spans, as |A ∩ B| + |A ∩ C| <= |A| + |B ∩ C|.
     equal = equal_pairs(key.span, response.span)

@@ -1,11 +1,23 @@
 """Pronoun resolution: whether the antecedent given for each of the key's pronouns is in its chain.
 
-The counts are, for pronouns with an antecedent in their sentence: correct answers, instances, answered
-instances, and same-sentence answers for any pronoun; then, for those with an antecedent anywhere: correct
-answers and instances. Its parts are the groups of pronouns.
+A pronoun's antecedent, on either side, is the closest earlier mention of its entity. There are two scopes. In
+the same-sentence scope, an instance is a pronoun whose antecedent in the key lies in its own sentence, and
+only an answer in that sentence counts:
+
+    recall = correct / instances
+    precision = correct / answered instances
+    strict precision = correct / all answered pronouns
+
+In the anaphoric scope, an instance is a pronoun that has an antecedent anywhere in the key:
+
+    accuracy = correct / instances
+
+The metric's parts are groups of pronouns, such as the reflexive ones.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +30,23 @@ from harness.scorers.matching.heads import head_position
 from harness.scorers.metrics.ratios import harmonic_mean
 
 GROUPS = ("personal", "possessive", "reflexive", "third_person", "third_personal")
-"""The total, over all pronouns, is the part ""."""
+"""The parts of the metric. "third_personal" is the third-person pronouns that are personal ones."""
+
+
+class _Outcome(NamedTuple):
+    """One pronoun's row of counts. The first four are of the same-sentence scope."""
+
+    correct: bool
+    instance: bool
+    answered_instance: bool
+    answered: bool
+    anaphoric_correct: bool
+    anaphoric: bool
 
 
 def count(batch: Batch) -> dict[str, Floats]:
-    counts = {group: np.zeros((len(batch), 6)) for group in ("", *GROUPS)}
+    """Return each document's counts, for all pronouns (under "") and for each group."""
+    counts = {group: np.zeros((len(batch), len(_Outcome._fields))) for group in ("", *GROUPS)}
     for place, (key, response) in enumerate(zip(batch.keys, batch.responses, strict=True)):
         for groups, row in _outcomes(key, response.entities):
             for group in groups:
@@ -31,55 +55,65 @@ def count(batch: Batch) -> dict[str, Floats]:
 
 
 def antecedents_in(text: Text, entities: Iterable[Entity]) -> dict[Span, Mention]:
-    """The answer that entities give for each one-word mention: the closest mention with an earlier head.
+    """Return the antecedent of each one-word mention: the closest one of its entity with an earlier head.
 
     A pronoun resolver's answers are entities of two, so a word may stand in several.
     """
     answers: dict[Span, Mention] = {}
     for entity in entities:
         # Of mentions with one head the shortest comes last, and so is the closest.
-        ordered = sorted(((head_position(text, m), m.start - m.end, place) for place, m in enumerate(entity)))
+        ordered = sorted((head_position(text, m), m.start - m.end, place) for place, m in enumerate(entity))
         closest = None
-        for rank, (head, _, place) in enumerate(ordered):
-            if rank and ordered[rank - 1][0] < head:
-                closest = entity[ordered[rank - 1][2]]
-            if closest and entity[place].start == entity[place].end and not entity[place].nodes:
-                answers.setdefault(entity[place].span, closest)
+        for (earlier_head, _, earlier), (head, _, place) in pairwise(ordered):
+            if earlier_head < head:
+                closest = entity[earlier]
+            mention = entity[place]
+            if closest and mention.start == mention.end and not mention.nodes:
+                answers.setdefault(mention.span, closest)
     return answers
 
 
 def judgements(
     key: Document, entities: Iterable[Entity]
 ) -> Iterator[tuple[Mention, Mention | None, Mention | None, bool]]:
-    """Each pronoun of the key, its antecedent there, the one in `entities`, and whether that is correct."""
+    """Yield each key pronoun, its antecedent there, the one in `entities`, and whether that is correct."""
     gold_antecedents, answers = antecedents_in(key, key.entities), antecedents_in(key, entities)
     spans = {(mention.span, mention.nodes) for mention in key.mentions}
     for entity in key.entities:
-        own_spans = {(mention.span, mention.nodes) for mention in entity}
-        own_heads = {head_position(key, mention) for mention in entity} if key.syntax.parents else set()
+        entity_spans = {(mention.span, mention.nodes) for mention in entity}
+        entity_heads = {head_position(key, mention) for mention in entity} if key.syntax.parents else set()
         for pronoun in entity:
             if not pronoun_type(key, pronoun):
                 continue
             gold, answer = gold_antecedents.get(pronoun.span), answers.get(pronoun.span)
             # An answer that is no mention of the key is judged by its head.
             correct = answer is not None and (
-                (answer.span, answer.nodes) in own_spans
-                or ((answer.span, answer.nodes) not in spans and head_position(key, answer) in own_heads)
+                (answer.span, answer.nodes) in entity_spans
+                or ((answer.span, answer.nodes) not in spans and head_position(key, answer) in entity_heads)
             )
             yield pronoun, gold, answer, correct
 
 
-def _outcomes(key: Document, entities: Iterable[Entity]) -> Iterator[tuple[list[str], list[bool]]]:
-    """For each pronoun of the key, its groups and its row of counts."""
+def _outcomes(key: Document, entities: Iterable[Entity]) -> Iterator[tuple[list[str], _Outcome]]:
+    """Yield the groups and the row of counts of each of the key's pronouns."""
     for pronoun, gold, answer, correct in judgements(key, entities):
         instance, answered = _same_sentence(key, pronoun, gold), _same_sentence(key, pronoun, answer)
         anaphoric = gold is not None
         kind = str(pronoun_type(key, pronoun))
         groups = ["", kind]
         if pronoun_form(key, pronoun.start).person == 3:
-            groups += ["third_person", "third_personal"] if kind == "personal" else ["third_person"]
-        scoped = instance and answered
-        yield groups, [scoped and correct, instance, scoped, answered, anaphoric and correct, anaphoric]
+            groups.append("third_person")
+            if kind == "personal":
+                groups.append("third_personal")
+        outcome = _Outcome(
+            correct=instance and answered and correct,
+            instance=instance,
+            answered_instance=instance and answered,
+            answered=answered,
+            anaphoric_correct=anaphoric and correct,
+            anaphoric=anaphoric,
+        )
+        yield groups, outcome
 
 
 def _same_sentence(text: Text, pronoun: Mention, antecedent: Mention | None) -> bool:
@@ -87,6 +121,7 @@ def _same_sentence(text: Text, pronoun: Mention, antecedent: Mention | None) -> 
 
 
 def score(totals: Floats) -> dict[str, Floats]:
+    """Return the figures of both scopes, and the number of instances in each."""
     correct, instances, answered, all_answered, anaphoric_correct, anaphoric = np.moveaxis(totals, -1, 0)
     recall, precision, strict = (100 * ratio(correct, whole) for whole in (instances, answered, all_answered))
     return {
@@ -102,6 +137,7 @@ def score(totals: Floats) -> dict[str, Floats]:
 
 
 def denominators(totals: Floats) -> dict[str, Floats]:
+    """Return what each figure divides by."""
     _, instances, answered, all_answered, _, anaphoric = np.moveaxis(totals, -1, 0)
     return {
         "recall": instances,

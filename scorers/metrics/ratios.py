@@ -1,4 +1,8 @@
-"""What most metrics share: counts that are recall's numerator and denominator, then precision's."""
+"""Recall, precision and F1, as most metrics compute them.
+
+Such a metric has four counts for each document: recall's numerator and denominator, and then precision's. F1
+is the harmonic mean of the two ratios. As in the official scorers, a division by nothing gives 0.
+"""
 
 from collections.abc import Callable
 
@@ -10,7 +14,11 @@ from harness.scorers.matching.overlap import SharedMentions
 
 
 def both_ways(batch: Batch, fraction: Callable[[SharedMentions], tuple[Floats, Floats]]) -> Floats:
-    """The counts of a metric whose precision is its recall with the sides swapped."""
+    """Return the four counts of a metric whose precision is its recall with the sides swapped.
+
+    `fraction` returns each document's numerator and denominator, given the table of the mentions that each
+    entity of one side shares with each entity of the other.
+    """
     return np.column_stack([*fraction(batch.overlap.recall), *fraction(batch.overlap.precision)])
 
 
@@ -19,6 +27,7 @@ def harmonic_mean(recall: Floats, precision: Floats) -> Floats:
 
 
 def recall_precision_f1(totals: Floats, scale: int = 100) -> dict[str, Floats]:
+    """Return the three figures of summed counts, as percentages unless `scale` says otherwise."""
     found, wanted, right, given = np.moveaxis(totals, -1, 0)
     recall, precision = ratio(found, wanted), ratio(right, given)
     return {
@@ -29,7 +38,10 @@ def recall_precision_f1(totals: Floats, scale: int = 100) -> dict[str, Floats]:
 
 
 def ratio_denominators(totals: Floats) -> dict[str, Floats]:
-    """F1 is a true 0 when only one side is empty, since it is twice the matches over both sides' sizes."""
+    """Return what each of the three figures divides by.
+
+    F1 is a true 0 when only one side is empty, since it is twice the matches over both sides' sizes.
+    """
     _, wanted, _, given = np.moveaxis(totals, -1, 0)
     return {"recall": wanted, "precision": given, "f1": wanted + given}
 

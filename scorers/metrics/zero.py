@@ -1,4 +1,14 @@
-"""CorefUD's score for zeros: whether each anaphoric zero is linked to an earlier mention of its entity."""
+"""CorefUD's score for zeros (Žabokrtský et al., 2022): whether each is linked to a right antecedent.
+
+A zero is a mention that no word expresses, such as a dropped subject. It is anaphoric unless it is the first
+mention of its entity. An anaphoric zero of the key is correct if the response puts it after, and in one
+entity with, an earlier mention of its key entity.
+
+    recall = correct / the key's anaphoric zeros
+    precision = correct / (those that the response links to anything + its other anaphoric zeros)
+
+The recorded numbers of corefud-scorer in tests/cases are its reference.
+"""
 
 import numpy as np
 
@@ -8,14 +18,16 @@ from harness.scorers.matching.sides import Side
 
 
 def count(batch: Batch) -> Floats:
+    """Return each document's numerator and denominator of recall, and then those of precision."""
     key, response, pairs = batch.alignment
     if not (key.irregular.any() or response.irregular.any()):
         return np.zeros((len(batch), 4))
     identities = 1 + max(side.identity.max(initial=0) for side in (key, response))
-    # A response mention of equal identity comes before the aligned one. -1 indexes a last slot, for none.
+    # A response mention of equal identity comes before the aligned one. -1 stands for no counterpart.
     counterpart = np.full(identities, -1)
     counterpart[key.identity[pairs.key]] = response.identity[pairs.response]
     counterpart[response.identity] = response.identity
+    # The response entity that holds each identity. The extra item at the end is what -1 looks up.
     holder = np.full(identities + 1, -1)
     np.maximum.at(holder, response.identity, response.entity)
 
@@ -24,6 +36,7 @@ def count(batch: Batch) -> Floats:
     found = counterpart[key.identity]
     anaphors = key.having("zero") & ~is_first(key.entity)
     linked = anaphors & (found >= 0) & ~np.isin(found, first_mentions)
+    # An earlier mention of the key entity must lie in the same response entity.
     correct = linked & ~is_first(labels(key.entity, holder[found]))
     accounted_for = np.append(first_mentions, found[anaphors])
     spurious = response.having("zero") & ~np.isin(response.identity, accounted_for)
@@ -33,4 +46,5 @@ def count(batch: Batch) -> Floats:
 
 
 def _in_order(side: Side) -> Ints:
+    """Return the rows with each entity's mentions in text order."""
     return np.lexsort((side.size, side.last, side.first, side.entity))

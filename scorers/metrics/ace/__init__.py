@@ -1,1 +1,5 @@
-"""The ACE value: NIST's arithmetic, on APF entities or on ACE-style entities built from any other corpus."""
+"""The ACE value, NIST's measure for entity detection and recognition. Start at `metric`.
+
+`apf` reads the entities of ACE's own files, and `style` builds ACE-style entities for any other corpus, with
+`types` giving them their types. Both make a `problem`, on which `value` does NIST's arithmetic.
+"""

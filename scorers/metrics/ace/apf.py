@@ -1,4 +1,8 @@
-"""Entities as APF files describe them, and NIST's test of which mentions can match."""
+"""The ACE value's input for files in APF, ACE's own format, which states every attribute.
+
+As in NIST's scorer, two mentions can match if their heads overlap enough. In the 2007 edition the heads'
+texts must also agree.
+"""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -15,6 +19,7 @@ LEAST_TEXT_AGREEMENT = 0.3
 
 
 def apf_problem(key: Side, response: Side, edition: int) -> Problem:
+    """Return both sides' entities, and the pairs of mentions that can match under this edition."""
     pairs, overlaps = head_overlaps(key, response, np.arange(len(key)), np.arange(len(response)))
     if edition == 2007:
         mentions = zip(key.mentions[pairs.key], response.mentions[pairs.response], strict=True)
@@ -25,6 +30,8 @@ def apf_problem(key: Side, response: Side, edition: int) -> Problem:
 
 
 def _entities(side: Side, numbers: dict[str, int]) -> Entities:
+    """Return one side's attributes. `numbers` numbers the labels, and grows as new ones are met."""
+
     def numbered(names: Iterable[str]) -> Ints:
         return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
 
@@ -42,7 +49,10 @@ def _entities(side: Side, numbers: dict[str, int]) -> Entities:
 
 
 def _texts_agree(key: str, response: str) -> bool:
-    """By their longest common run. NIST compares the bytes in the file, where & is still &amp;."""
+    """Return whether the longest common run of two heads is enough of the longer one.
+
+    NIST compares the bytes in the file, where & is still &amp;.
+    """
     texts = [escape(text, quote=False).encode().upper() for text in (key, response)]
     if key.isascii() and response.isascii():
         texts = [bytes(byte for byte in text if chr(byte).isalnum()) for text in texts]

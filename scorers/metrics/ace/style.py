@@ -1,4 +1,9 @@
-"""ACE-style entities for a corpus that is not ACE: all specific, with mentions aligned one to one."""
+"""The ACE value's input for a corpus that is not ACE, and so lacks most of ACE's attributes.
+
+Such ACE-style entities are all specific, and no mention is metonymic. Mentions are aligned one to one: equal
+spans first, and then those that share a head, the closest first. A mention's weight comes from its level
+(name, nominal or pronoun), and an aligned response mention takes the weight of the key's.
+"""
 
 import numpy as np
 
@@ -14,6 +19,7 @@ from harness.scorers.metrics.ace.types import entity_types
 
 
 def style_problem(key: Side, response: Side, batch: Batch) -> Problem:
+    """Return both sides' ACE-style entities, with their mentions aligned."""
     pairs = equal_pairs(key.span, response.span)
     pairs = pairs.plus(_closest_first(key, response, _candidates(key, response, pairs, batch)))
 
@@ -39,7 +45,7 @@ def _entities(side: Side, types: Ints, weights: Floats) -> Entities:
 
 
 def _candidates(key: Side, response: Side, aligned: MatchedRows, batch: Batch) -> MatchedRows:
-    """The mentions left over that share a head word by the key's trees, or meet MUC's MIN rule."""
+    """Return the pairs of unaligned mentions that share a head by the key's trees, or meet MUC's MIN rule."""
     key_rows, response_rows = aligned.left_over(key, response)
     if "min" in batch.provenance:
         pairs, _ = sharing(key, response, key_rows, response_rows)
@@ -60,6 +66,7 @@ def _candidates(key: Side, response: Side, aligned: MatchedRows, batch: Batch) -
 
 
 def _closest_first(key: Side, response: Side, candidates: MatchedRows) -> MatchedRows:
+    """Choose pairs one to one, beginning with those whose boundaries differ least."""
     k, r = candidates
     distance = abs(key.first[k] - response.first[r]) + abs(key.last[k] - response.last[r])
     order = np.lexsort((response.last[r], response.first[r], key.last[k], key.first[k], distance))
@@ -67,7 +74,7 @@ def _closest_first(key: Side, response: Side, candidates: MatchedRows) -> Matche
 
 
 def _weights(side: Side, rows: Ints, batch: Batch) -> Floats:
-    """For rows in order. Both sides' levels are judged on the key's words and tags."""
+    """Return the weights of these rows, given in rising order. Levels are judged on the key's text."""
     levels = []
     for group in grouped(side.document[rows]):
         levels += levels_of(batch.keys[side.document[rows[group[0]]]], side.mentions[rows[group]])

@@ -1,4 +1,10 @@
-"""The type of each ACE-style entity: the commonest among its mentions, in the key's own labels."""
+"""Entity types for the ACE value, in a corpus that types its mentions or has no types at all.
+
+An entity's type is the commonest among its mentions. A response's labels are first translated between ACE's
+set (PER, ORG and so on) and GUM's (person, organization), if the key uses the other one. A response entity
+with no label inherits the types of the key mentions that it is aligned with. If a key document has no types,
+all its entities, on both sides, have the one type "entity".
+"""
 
 from operator import attrgetter
 
@@ -27,6 +33,8 @@ UNTYPED, UNKNOWN = 0, 1
 
 
 class _Labels(dict[str | None, int]):
+    """Numbers for labels, in which a new label gets the next number."""
+
     def __missing__(self, name: str) -> int:
         self[name] = len(self)
         return self[name]
@@ -35,7 +43,7 @@ class _Labels(dict[str | None, int]):
 def entity_types(
     key: Side, response: Side, aligned: MatchedRows, batch: Batch
 ) -> tuple[Ints, Ints, list[str]]:
-    """Each side's entity types, and the names that they number. The sides are in text order."""
+    """Return each side's entity types as numbers, and the numbers' names. The sides are in text order."""
     numbers = _Labels({None: UNTYPED, "unknown": UNKNOWN})
     key_labels, labels = (
         np.fromiter(map(numbers.__getitem__, map(attrgetter("type"), side.mentions)), np.int64, len(side))
@@ -46,7 +54,7 @@ def entity_types(
     inherited[aligned.response] = key_types[key.entity[aligned.key]]
 
     def key_uses(*names: str) -> Bools:
-        """For each response mention, whether its key document has any of these labels."""
+        """Return, for each response mention, whether its key document has any of these labels."""
         uses = np.isin(key_labels, [numbers[name] for name in names])
         return np.asarray(np.bincount(key.document, uses, len(batch)) > 0)[response.document]
 
@@ -55,24 +63,29 @@ def entity_types(
     for applies, translation in (in_gum & ~in_ace, GUM_LABELS), (in_ace & ~in_gum, ACE_LABELS):
         for label, translated in translation.items():
             labels[applies & (given == numbers[label])] = numbers[translated]
+    # GUM's "place" covers three of ACE's types, so it is right for whichever of them the key has.
     any_place = (
         (given == numbers["place"]) & ~in_gum & np.isin(inherited, [numbers[name] for name in ACE_PLACES])
     )
     labels[any_place] = inherited[any_place]
 
-    types = _vote(response, labels, labels != UNTYPED, _vote(response, inherited, inherited >= 0, UNKNOWN))
+    inherited_types = _vote(response, inherited, inherited >= 0, UNKNOWN)
+    types = _vote(response, labels, labels != UNTYPED, inherited_types)
     typed = np.bincount(key.document, key_labels != UNTYPED, len(batch)) > 0
     types[~typed[response.entity_documents]] = UNTYPED
-    source = "none" if not typed.any() else "both" if given.any() else "key"
-    batch.provenance["types"] = {source}
+    if not typed.any():
+        batch.provenance["types"] = {"none"}
+    else:
+        batch.provenance["types"] = {"both" if given.any() else "key"}
     return key_types, types, [name or "entity" for name in numbers]
 
 
 def _vote(side: Side, labels: Ints, voting: Bools, default: Ints | int) -> Ints:
-    """Each entity's commonest label among its voting mentions; a tie goes to the earliest."""
+    """Return each entity's commonest label among its voting mentions. A tie goes to the earliest."""
     types = np.full(len(side.entity_sizes), default)
     entities, labels = side.entity[voting], labels[voting]
-    _, earliest, votes = np.unique(entities * (labels.max(initial=0) + 1) + labels, True, return_counts=True)
+    ballots = entities * (labels.max(initial=0) + 1) + labels  # one number for each entity and label
+    _, earliest, votes = np.unique(ballots, return_index=True, return_counts=True)
     ranked = earliest[np.lexsort((earliest, -votes))]
     winners = ranked[is_first(entities[ranked])]
     types[entities[winners]] = labels[winners]

@@ -1,4 +1,13 @@
-"""NIST's arithmetic in three editions: what each pair of entities earns, and the mapping."""
+"""NIST's arithmetic for the ACE value, in the editions of 2005, 2007 and 2008.
+
+A key entity's value is the weight of its best mention (name, nominal or pronoun) under valuation by level, or
+else the sum of its mentions' weights. A candidate is a key entity and a response entity with mentions that
+can match. It earns the share of that value which its matched mentions carry, reduced by a factor for each
+wrong attribute, and pays for the response's other mentions. The mapping is the one-to-one choice of
+candidates that earns the most.
+
+Throughout, `k` and `r` are arrays that index the key's and the response's side of some pairs.
+"""
 
 from typing import NamedTuple
 
@@ -10,7 +19,7 @@ from harness.scorers.metrics.ace.problem import MENTION_WEIGHTS, Entities, Probl
 from harness.scorers.protocol import ScoringProtocol
 
 EPSILON = 1e-8
-"""Breaks ties, and keeps worthless entities mappable."""
+"""NIST's tiny addition, which breaks ties and keeps worthless entities mappable."""
 FALSE_ALARM_WEIGHT = 0.75
 WRONG_TYPE, WRONG_SUBTYPE, WRONG_CLASS = 0.5, 0.9, 0.75
 WRONG_MENTION_ATTRIBUTE = 0.9
@@ -22,19 +31,20 @@ class _Candidates(NamedTuple):
     key: Ints
     response: Ints
     of_mention_pair: Ints
+    """The candidate that each matchable pair of mentions belongs to."""
 
 
 class _Values(NamedTuple):
     key: Floats
-    """V(K) for each key entity."""
+    """The value of each key entity."""
     false_alarm: Floats
-    """FA(R) for each response entity."""
+    """The cost of each response entity if it stays unmapped."""
     paired: Floats
-    """P(K, R) for each candidate."""
+    """What each candidate earns if it is mapped."""
 
 
 def costs(problem: Problem, protocol: ScoringProtocol) -> tuple[Floats, Floats, Floats, Floats]:
-    """Each key entity's value, miss cost and error cost, and each response entity's false-alarm cost."""
+    """Return each key entity's value, miss cost and error cost, and each response entity's false alarm."""
     k, r = (
         problem.key.side.entity[problem.matchable.key],
         problem.response.side.entity[problem.matchable.response],
@@ -45,14 +55,15 @@ def costs(problem: Problem, protocol: ScoringProtocol) -> tuple[Floats, Floats, 
 
     edition, by_level = protocol.ace_edition, protocol.ace_valuation == "level"
     values = _values(problem, candidates, edition, by_level)
-    choosing = (
-        _values(problem, candidates, edition, by_level=False) if edition == 2008 and by_level else values
-    )
+    choosing = values
+    if edition == 2008 and by_level:  # this edition chooses its mapping by the mentions' values
+        choosing = _values(problem, candidates, edition, by_level=False)
     gains = choosing.paired + choosing.false_alarm[candidates.response]
     mapped = _mapping(candidates, gains, problem.key.side.entity_documents[candidates.key])
 
     miss, error, false_alarm = values.key.copy(), np.zeros_like(values.key), values.false_alarm.copy()
-    miss[candidates.key[mapped]] = false_alarm[candidates.response[mapped]] = 0
+    miss[candidates.key[mapped]] = 0
+    false_alarm[candidates.response[mapped]] = 0
     error[candidates.key[mapped]] = values.key[candidates.key[mapped]] - values.paired[mapped]
     return values.key, miss, error, false_alarm
 
@@ -75,6 +86,7 @@ class _Worth:
 
 
 def _floored(class_weight: Floats, edition: int) -> Floats:
+    """Return the weights kept above 0, in this edition's way."""
     return np.maximum(class_weight, EPSILON) if edition == 2005 else class_weight + EPSILON
 
 
@@ -107,6 +119,7 @@ def _values(problem: Problem, candidates: _Candidates, edition: int, by_level: b
 
 
 def _entity_factor(problem: Problem, candidates: _Candidates) -> Floats:
+    """Return the share of its earnings that each candidate keeps after a wrong type, subtype or class."""
     key, response, (k, r, _) = problem.key, problem.response, candidates
     return np.asarray(
         WRONG_TYPE ** (key.type[k] != response.type[r])
@@ -116,6 +129,7 @@ def _entity_factor(problem: Problem, candidates: _Candidates) -> Floats:
 
 
 def _mention_scores(problem: Problem) -> Floats:
+    """Return what each matchable pair of mentions is worth: the lower weight, less for each difference."""
     key, response, (k, r) = problem.key, problem.response, problem.matchable
     wrong = np.sum(
         [
@@ -130,10 +144,11 @@ def _mention_scores(problem: Problem) -> Floats:
 
 
 def _mapping(candidates: _Candidates, gains: Floats, documents: Ints) -> Ints:
-    """The candidates that NIST maps: the optimum, except that its search can take a loss (in 2005)."""
+    """Return the candidates that NIST maps: the optimum, except that its search can take a loss in 2005."""
     k, r, _ = candidates
     free, forced = gains > 0, []
-    for group in connected_groups(k, r) if (gains < 0).any() else ():
+    groups = connected_groups(k, r) if (gains < 0).any() else []
+    for group in groups:
         if gains[group].min() >= 0:
             continue
         rows, columns = labels(k[group]), labels(r[group])

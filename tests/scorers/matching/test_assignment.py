@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
@@ -33,3 +35,21 @@ def test_ties_fall_as_scipy_leaves_them_on_the_whole_matrix():
         chosen = assignment.solve(rows, columns, weights, matrix.shape)
         wanted = {cell for cell in zip(*linear_sum_assignment(-matrix), strict=True) if matrix[cell]}
         assert set(zip(rows[chosen], columns[chosen], strict=True)) == wanted
+
+
+def _refuse():
+    raise OSError("the library could not be loaded")
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        _refuse,
+        SimpleNamespace,
+        lambda: SimpleNamespace(linear_sum_assignment=lambda costs, new_argument: None),
+    ],
+    ids=["fails to load", "lacks the solver", "takes other arguments"],
+)
+def test_the_public_solver_stands_in_for_a_changed_private_one(load, monkeypatch):
+    monkeypatch.setattr(assignment, "_compiled_solver", load)
+    assert assignment.linear_sum_assignment.__wrapped__() is linear_sum_assignment
