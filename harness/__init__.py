@@ -38,9 +38,9 @@ _HOMES = {
     "analyse": "harness.scorers.analysis",
     "Analysis": "harness.scorers.analysis",
     # Significance tests
-    "compare": "harness.findings.comparison",
-    "compare_systems": "harness.findings.comparison",
-    "Comparisons": "harness.findings.comparison",
+    "compare": "harness.comparing",
+    "compare_systems": "harness.comparing",
+    "Comparisons": "harness.comparing",
     "Resampling": "harness.scorers.stats.resampling",
     # Runs
     "evaluate": "harness.evaluation.api",
@@ -76,11 +76,11 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from corefio.formats.common.losses import Content as Content
     from corefio.problems import Notice as Notice
     from corefio.writing import write as write
+    from harness.comparing import Comparisons as Comparisons
+    from harness.comparing import compare as compare
+    from harness.comparing import compare_systems as compare_systems
     from harness.converting import convert as convert
     from harness.evaluation.api import evaluate as evaluate
-    from harness.findings.comparison import Comparisons as Comparisons
-    from harness.findings.comparison import compare as compare
-    from harness.findings.comparison import compare_systems as compare_systems
     from harness.gate.accepting import accept as accept
     from harness.gate.checking import assert_no_regression as assert_no_regression
     from harness.gate.checking import check as check

@@ -1,4 +1,8 @@
-"""`[tool.harness]` in pyproject.toml: defaults for the options of some commands."""
+"""A project's settings: the table `[tool.harness]` in pyproject.toml, which gives defaults for options.
+
+A `baseline` there turns on the regression gate. So whatever looks like a mistyped setting is refused,
+since ignoring it would let every run pass.
+"""
 
 import os
 from collections.abc import Iterator
@@ -8,6 +12,7 @@ from typing import Any, NamedTuple
 from corefio import InputError
 
 CONFIGURABLE = ("evaluate", "score", "check", "compare", "errors", "report")
+"""The commands that read the settings. Each may have a table of its own, such as [tool.harness.score]."""
 _SCORING = ("protocol", "singletons", "match", "ace-edition", "ace-valuation")
 _EVALUATING = ("corpus", "split", "train", "test", "system", "mentions", "pronoun-types", "jobs")
 SHARED = {
@@ -18,7 +23,8 @@ SHARED = {
 }
 """The keys of the top table, and the commands that they apply to. A command's own table takes any option."""
 _GATE_KEYS = ("baseline", "tolerance", "markdown", "junit")
-_OUTPUTS, _INPUTS = ("out", "markdown", "junit", "html"), ("baseline", "train", "test")
+_OUTPUTS = ("out", "markdown", "junit", "html")
+_INPUTS = ("baseline", "train", "test")
 
 
 class Setting(NamedTuple):
@@ -35,10 +41,10 @@ def settings_for(command: str) -> dict[str, Setting]:
     keys too, so that a sub-project turns the gate off only by saying `baseline = false`.
     """
     settings: dict[str, Setting] = {}
-    for place, (file, table) in enumerate(_tables()):
+    for distance, (file, table) in enumerate(_tables()):
         found = _applying_to(command, table)
         for key, value in found.items():
-            if place == 0 or key in _GATE_KEYS:
+            if distance == 0 or key in _GATE_KEYS:
                 settings.setdefault(key, Setting(_located(key, value, file.parent), file))
         if "baseline" in found or "baseline" in table:
             break
@@ -70,27 +76,62 @@ def _tables() -> Iterator[tuple[Path, dict[str, Any]]]:
     """Yield each pyproject.toml that has a `[tool.harness]`, from the working folder up, with that table."""
     for folder in (Path.cwd(), *Path.cwd().parents):
         file = folder / "pyproject.toml"
-        if os.path.isfile(file) and (table := _table(file)):
+        table = _table(file) if os.path.isfile(file) else {}
+        if table:
             yield file, table
 
 
 def _table(file: Path) -> dict[str, Any]:
+    """Return a file's `[tool.harness]`, which is empty if it has none."""
     content = file.read_bytes()
-    # A file that is none of our business costs nothing, and cannot fail. UTF-16 has zeros between letters.
-    if b"harness" not in content.replace(b"\0", b""):
-        return {}
+    letters = content.replace(b"\0", b"")  # UTF-16 has zeros between them
+    names_harness = b"harness" in letters
+    if not (names_harness or b"baseline" in letters or b"tolerance" in letters):
+        return {}  # most projects' files need not be parsed, which saves the import below
     import tomllib
 
     try:
-        return dict(tomllib.loads(content.decode("utf-8-sig")).get("tool", {}).get("harness", {}))
+        document = tomllib.loads(content.decode("utf-8-sig"))
+        table = dict(document.get("tool", {}).get("harness", {}))
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        if not names_harness:
+            return {}  # a broken file that is none of our business must not stop us
         raise InputError(f"[tool.harness] cannot be read: {error}", "repair the TOML", str(file)) from error
+    _refuse_near_misses(document, file)
+    return table
+
+
+def _refuse_near_misses(document: dict[str, Any], file: Path) -> None:
+    """Refuse a table such as [tool.harnes], [tools.harness] or [harness] that holds our keys."""
+    candidates: dict[tuple[str, ...], Any] = {}
+    for name, table in document.items():
+        if isinstance(table, dict):
+            candidates[(name,)] = table
+            candidates.update({(name, inner): content for inner, content in table.items()})
+    for path, table in candidates.items():
+        if path != ("tool", "harness") and _has_our_keys(table) and _resembles_our_name(path[-1]):
+            cause = f"[{'.'.join(path)}] holds settings of harness, which are not read there"
+            raise InputError(cause, "call the table [tool.harness]", str(file))
+
+
+def _has_our_keys(table: Any) -> bool:
+    return isinstance(table, dict) and any(key in SHARED or key in CONFIGURABLE for key in table)
+
+
+def _resembles_our_name(name: str) -> bool:
+    from difflib import get_close_matches
+
+    # This cutoff allows for one wrong, missing or swapped letter in "harness".
+    return bool(get_close_matches(name.lower(), ["harness", "coref-harness"], cutoff=0.85))
 
 
 def _applying_to(command: str, table: dict[str, Any]) -> dict[str, Any]:
+    """Return a table's settings for one command. The command's own table wins over the shared keys."""
     shared = {key: value for key, value in table.items() if command in SHARED.get(key, ())}
     command_table = table.get(command)
-    return shared | command_table if isinstance(command_table, dict) else shared
+    if isinstance(command_table, dict):
+        return shared | command_table
+    return shared
 
 
 def _located(key: str, value: Any, folder: Path) -> Any:

@@ -1,4 +1,8 @@
-"""The `harness` command. Each subcommand is a module with a `command`, imported only when it is run."""
+"""The `harness` command line.
+
+Each module in this folder is one subcommand, and defines it as `command`. It is imported only when it is
+run, so that no command pays for another's libraries. What they have in common is in `shared/`.
+"""
 
 import atexit
 import gc
@@ -9,7 +13,7 @@ import click
 
 from harness.cli.exits import exit_codes, guarded_streams
 
-# Name: (module, summary).
+# Each command's module, and its line in `harness --help`.
 COMMANDS = {
     "score": ("score", "Score a response against a key."),
     "compare": ("compare", "Test whether the differences between systems are real."),
@@ -29,10 +33,12 @@ COMMANDS = {
     "corefud-scorer": ("corefud_scorer", "Stand in for the CorefUD scorer."),
 }
 READING_COMMANDS = ("score", "errors", "convert", "validate", "scorer.pl", "corefud-scorer")
-"""They multiply no matrices and run nobody's code, so starting BLAS's threads would only delay them."""
+"""These multiply no matrices and run no user's code, so they can skip some work at start and exit."""
 
 
 class LazyGroup(click.Group):
+    """The group of subcommands. It imports each on demand, applies the settings and sets the exit code."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -40,16 +46,17 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         if cmd_name in READING_COMMANDS:
-            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-            atexit.register(gc.freeze)  # nor need their garbage be collected on the way out
-        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core
+            atexit.register(gc.freeze)  # Python would collect garbage on the way out
+        module, _ = COMMANDS[cmd_name]
+        command: click.Command = import_module(f"{__name__}.{module}").command
         return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        from harness.cli.defaults import defaults_for
-        from harness.cli.earlier_results import outdate_earlier_results
+        from harness.cli.shared.defaults import defaults_for
+        from harness.cli.shared.earlier_results import outdate_earlier_results
         from harness.config import CONFIGURABLE
 
         outdate_earlier_results(args[0], args[1:])

@@ -1,10 +1,10 @@
-"""`harness check`"""
+"""`harness check`: the regression gate, for two runs that already exist."""
 
 import click
 
-from harness.cli.gate_options import GateOptions, gate_options
-from harness.cli.gating import Gate, exit_if_failed
 from harness.cli.options import choice, json_option, print_json_text
+from harness.cli.shared.gate_options import GateOptions, gate_options
+from harness.cli.shared.gating import Gate, exit_if_failed
 from harness.gate.preconditions import check_finished, check_fresh
 from harness.reports.gate import ReportFormat, render
 from harness.runs.store import Store

@@ -1,4 +1,4 @@
-"""`harness compare`"""
+"""`harness compare`: significance tests between response files, or between the systems of runs."""
 
 from dataclasses import replace
 from typing import Any
@@ -14,7 +14,7 @@ from harness.cli.options import (
     refuse_with_run,
     warn,
 )
-from harness.findings.comparison import compare, compare_systems, systems_of
+from harness.comparing import compare, compare_systems, systems_of
 from harness.runs.store import Store
 from harness.scorers.stats.significance import DEFAULT, Resampling
 
@@ -60,7 +60,8 @@ def command(
     warn(result.warnings)
     if as_json or output == "json":
         print_json(result.to_dict())
-    elif output == "csv":  # which keeps the official 0 for an undefined figure
-        print_tables(replace(result, undefined=()).tables()[-1:], output)
+    elif output == "csv":  # CSV holds only one table, and keeps the official 0 for an undefined figure
+        last_table = replace(result, undefined=()).tables()[-1]
+        print_tables([last_table], output)
     else:
         print_tables(result.tables(), output)

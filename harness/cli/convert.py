@@ -1,4 +1,4 @@
-"""`harness convert`"""
+"""`harness convert`: rewriting documents and their chains in another file format."""
 
 from pathlib import Path
 
@@ -6,25 +6,13 @@ import click
 
 from corefio import InputError
 from corefio.files.output import check_not_an_input
-from corefio.files.source import Role
 from corefio.problems import Notice, summarize
 from corefio.reading import check_stdin_once, stream
 from corefio.writing import WRITERS, writer_for
-from harness.cli.options import together, warn
+from harness.cli.options import ROLES, input_options, warn
 from harness.converting import convert
 
-ROLES: dict[str | None, Role] = {"gold": "key", "predicted": "response", None: "response"}
-
 _BOTH = "the input holds gold chains and a prediction; the prediction was taken (see --chains)"
-
-input_options = together(
-    click.option("--from", "source_format", metavar="FORMAT", help="Override the recognised format."),
-    click.option(
-        "--chains",
-        type=click.Choice(["predicted", "gold"], case_sensitive=False),
-        help="Which to take from a file that holds both. Default: predicted.",
-    ),
-)
 
 
 @click.command()
@@ -50,10 +38,13 @@ def command(
 
 
 def _holds_both(source: str, format: str | None) -> bool:
+    """Return whether the input's first document has gold chains, and a prediction that differs from them."""
     if not (Path(source).is_file() or Path(source).is_dir()):
         return False  # a stream can be read only once
     try:
         gold, predicted = (next(stream(source, format, role), None) for role in ("key", "response"))
     except InputError:
         return False
-    return bool(gold and predicted and gold.entities and gold.entities != predicted.entities)
+    if gold is None or predicted is None:
+        return False
+    return bool(gold.entities) and gold.entities != predicted.entities

@@ -1,4 +1,4 @@
-"""`harness corefud-scorer`: the arguments and standard output of ufal/corefud-scorer."""
+"""`harness corefud-scorer`: a stand-in for ufal/corefud-scorer, with its arguments and output."""
 
 import argparse
 from typing import NoReturn
@@ -21,7 +21,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    """argparse, as there: `-m` takes any number of values, and options may be abbreviated."""
+    """Return an argparse parser like the original's, whose options may be cut short or take many values."""
     parser = _Parser("harness corefud-scorer", description="Stand in for the CorefUD scorer.")
     parser.add_argument("key_file")
     parser.add_argument("sys_file")
@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 class _Unparsed(click.Command):
-    """Leaves the arguments as typed. click would drop the `--` that ends a list of metrics."""
+    """A command that gets its arguments as typed. click would drop the `--` that ends a list of metrics."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.params["arguments"] = args
@@ -43,6 +43,7 @@ class _Unparsed(click.Command):
 
 @click.command(cls=_Unparsed)
 def command(arguments: list[str]) -> None:
+    """Print what the CorefUD scorer prints."""
     given = _parser().parse_args(arguments)
     names = list(METRICS) if "all" in given.metrics else given.metrics
     check_stdin_once(given.key_file, given.sys_file)
@@ -57,9 +58,10 @@ def command(arguments: list[str]) -> None:
         warn=False,
     )
     warn(scores.warnings)
-    singletons = ", singletons" if given.keep_singletons else ""
-    subject = f"coreferential mentions{singletons}, zeros (using {given.zero_match_method} match method)"
-    subject = subject if set(names) - {"mor"} else ""
+    subject = ""  # the original names none when it computes only MOR
+    if any(name != "mor" for name in names):
+        singletons = ", singletons" if given.keep_singletons else ""
+        subject = f"coreferential mentions{singletons}, zeros (using {given.zero_match_method} match method)"
     match = scores.protocol.match.replace("partial", "partial-corefud")
     lines = [
         f"The scorer is evaluating {subject} using {match} match evaluation setting.",

@@ -1,15 +1,12 @@
-"""`harness evaluate`"""
+"""`harness evaluate`: training and scoring systems on a corpus, and gating the run that results."""
 
 import sys
-from itertools import permutations
 from typing import Any, Literal
 
 import click
 
 from corefio.inert import printable
 from harness.cli.exits import SYSTEM_CRASHED, print_error
-from harness.cli.gate_options import GateOptions, run_options
-from harness.cli.gating import Gate, exit_if_failed, show_verdict, verdict_fields
 from harness.cli.options import (
     choice,
     is_typed,
@@ -18,6 +15,8 @@ from harness.cli.options import (
     protocol_options,
     warn,
 )
+from harness.cli.shared.gate_options import GateOptions, run_options
+from harness.cli.shared.gating import Gate, exit_if_failed, show_verdict, verdict_fields
 from harness.corpora.manifest import MentionSource, SyntaxSource
 from harness.evaluation.api import carry_out
 from harness.evaluation.plan import PronounTypes, make_plan
@@ -67,9 +66,11 @@ def command(
     **request: Any,
 ) -> None:
     """Train systems, run them on held-out documents, score them and store the run."""
-    for typed, configured in permutations(("split", "test")):
-        if is_typed(typed) and not is_typed(configured):
-            request[configured] = None
+    # --split and --test exclude each other, so one that is typed overrides the other's setting.
+    if is_typed("split") and not is_typed("test"):
+        request["test"] = None
+    if is_typed("test") and not is_typed("split"):
+        request["split"] = None
     plan = make_plan(systems, settings=parse_assignments(assignments), **request)
     gate, store = Gate(gating, inputs=plan.inputs), Store()
     gate.check_early(plan.corpus, plan.signature)

@@ -1,4 +1,8 @@
-"""How a command ends. Python and click would give most failures the code 1, which only a regression may."""
+"""How a command ends: its exit code, and its last message.
+
+CI reads the code 1 as a regression. Python and click would give it to most other failures too, so each kind
+of failure is caught here and given a code of its own.
+"""
 
 import io
 import os
@@ -13,16 +17,23 @@ import click
 from corefio.inert import printable, printable_lines
 from harness.execution.signals import handled
 
-REGRESSION, BAD_INPUT, SYSTEM_CRASHED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 4, 130, 141
+REGRESSION = 1
+BAD_INPUT = 2
+SYSTEM_CRASHED = 3
+BUG = 4
+_SIGNALLED = 128  # a shell adds a signal's number to this
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 _STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 class Stopped(KeyboardInterrupt):
-    """By a signal, whose number it holds. Like Ctrl-C, it ends child processes and removes partial files."""
+    """A signal asked the command to stop. As after Ctrl-C, children are ended and partial files removed."""
 
 
 @contextmanager
 def exit_codes() -> Iterator[None]:
+    """Turn an exception into a message and an exit code. click's and OSError go on to `guarded_streams`."""
     from corefio import InputError
 
     try:
@@ -31,7 +42,7 @@ def exit_codes() -> Iterator[None]:
     except InputError as error:
         _fail(error, BAD_INPUT)
     except Stopped as stop:
-        _fail(f"stopped by {signal.Signals(stop.args[0]).name}", 128 + stop.args[0])
+        _fail(f"stopped by {signal.Signals(stop.args[0]).name}", _SIGNALLED + stop.args[0])
     except (KeyboardInterrupt, click.Abort):
         _fail("interrupted", INTERRUPTED)
     except MemoryError:
@@ -47,7 +58,7 @@ def exit_codes() -> Iterator[None]:
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """Standard output or error may be closed, on a full disk, or a pipe that nobody reads."""
+    """Exit cleanly on a usage error, or if an output is closed, on a full disk or a pipe with no reader."""
     _prepare_streams()
     try:
         try:
@@ -87,7 +98,7 @@ def _stop(number: int, _: object) -> NoReturn:
 
 
 def print_error(message: object) -> None:
-    """Messages quote users' files, whose control characters must not reach the terminal."""
+    """Print an error on standard error, without the control characters that a quoted file may hold."""
     click.echo(printable_lines(f"Error: {message}"), err=True)
 
 
@@ -98,7 +109,7 @@ def _fail(message: object, code: int) -> NoReturn:
 
 
 def _exit(code: int) -> NoReturn:
-    """If a stream cannot be written, Python would fail on it again while exiting, with a code of its own."""
+    """Exit with this code. A broken stream is silenced, or Python would fail on it with a code of its own."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -1,4 +1,4 @@
-"""Options and output that several commands share."""
+"""The options that several commands share."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -8,6 +8,7 @@ import click
 import msgspec
 from click.core import ParameterSource
 
+from corefio.files.source import Role
 from corefio.inert import CONTROLS, INLINE_COMMAND, printable
 from harness.reports.table import Table, TableFormat
 from harness.scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, SingletonRule
@@ -16,10 +17,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def choice(literal: Any) -> click.Choice[Any]:
+    """Return the type of an option that takes one of a Literal's values, in any letter case."""
     return click.Choice(get_args(literal), case_sensitive=False)
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Return one decorator that adds all these options, in this order."""
+
     def apply(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -40,15 +44,27 @@ protocol_options = together(
 )
 file_format_options = together(
     click.option("--key-format", metavar="FORMAT", help="Override the recognised format of the key."),
-    click.option("--response-format", metavar="FORMAT", help="Likewise for the response."),
+    click.option(
+        "--response-format", metavar="FORMAT", help="Override the recognised format of the response."
+    ),
 )
+input_options = together(
+    click.option("--from", "source_format", metavar="FORMAT", help="Override the recognised format."),
+    click.option(
+        "--chains",
+        type=click.Choice(["predicted", "gold"], case_sensitive=False),
+        help="Which to take from a file that holds both. Default: predicted.",
+    ),
+)
+ROLES: dict[str | None, Role] = {"gold": "key", "predicted": "response", None: "response"}
+"""The role in which a file is read for each value of --chains."""
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object; the same as --format json."
 )
 
 
 def format_option(*more: str) -> Callable[[F], F]:
-    """`--format`, with the table formats, JSON and any others, and `--json`."""
+    """Return the options --json and --format, which takes the table formats, json, and any in `more`."""
     formats = click.Choice([*get_args(TableFormat), "json", *more], case_sensitive=False)
     return together(
         click.option("--format", "output", type=formats, default="table", show_default=True), json_option
@@ -56,16 +72,19 @@ def format_option(*more: str) -> Callable[[F], F]:
 
 
 def is_typed(parameter: str) -> bool:
+    """Return whether a parameter was given on the command line, and not by a setting or a default."""
     context = click.get_current_context(silent=True)
     return bool(context and context.get_parameter_source(parameter) is ParameterSource.COMMANDLINE)
 
 
 def refuse_with_run(*parameters: str) -> None:
+    """Refuse these parameters, for a command that was given --run."""
     if any(map(is_typed, parameters)):
         raise click.UsageError("A run is already scored, so --run takes no files and no scoring options.")
 
 
 def print_json(content: Any) -> None:
+    """Print the content as indented JSON."""
     # The hook is for a table's undefined figures, which are a subclass of float.
     print_json_text(msgspec.json.format(msgspec.json.encode(content, enc_hook=float), indent=2).decode())
 
@@ -80,9 +99,11 @@ def print_json_text(text: str) -> None:
 
 
 def print_tables(tables: Iterable[Table], format: TableFormat = "table") -> None:
+    """Print the tables with a blank line between them."""
     click.echo("\n\n".join(table.render(format) for table in tables))
 
 
 def warn(messages: Iterable[str]) -> None:
+    """Print each message as a warning on standard error."""
     for message in messages:
         click.echo(f"Warning: {printable(message)}", err=True)

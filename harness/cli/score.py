@@ -1,10 +1,9 @@
-"""`harness score`"""
+"""`harness score`: scoring a system's response against a key, which holds the gold chains."""
 
 from typing import Any
 
 import click
 
-from harness.cli.gate_options import GateOptions, run_options
 from harness.cli.options import (
     choice,
     file_format_options,
@@ -14,6 +13,7 @@ from harness.cli.options import (
     protocol_options,
     warn,
 )
+from harness.cli.shared.gate_options import GateOptions, run_options
 from harness.reports.scores import long_table, score_tables
 from harness.scorers.api import score
 from harness.scorers.scores import Breakdown, Scores
@@ -57,7 +57,7 @@ def command(
         return
 
     # Plain scoring must start quickly, so only a stored run pays for these imports.
-    from harness.cli.gating import Gate, exit_if_failed, show_verdict, verdict_fields
+    from harness.cli.shared.gating import Gate, exit_if_failed, show_verdict, verdict_fields
     from harness.runs.from_files import run_from_files
     from harness.runs.store import Store
 
@@ -79,5 +79,7 @@ def command(
 def _print(scores: Scores, by: Breakdown | None, output: Any, more_fields: dict[str, Any]) -> None:
     if output == "json":
         print_json(scores.to_dict(by) | more_fields)
+    elif output == "csv":
+        print_tables([long_table(scores, by)], output)
     else:
-        print_tables([long_table(scores, by)] if output == "csv" else score_tables(scores, by), output)
+        print_tables(score_tables(scores, by), output)

@@ -1,4 +1,4 @@
-"""`harness scorer.pl`: the arguments of the CoNLL-2012 reference scorer."""
+"""`harness scorer.pl`: a stand-in for the CoNLL-2012 reference scorer, with its arguments and output."""
 
 import click
 
@@ -36,5 +36,10 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
         raise InputError("the key has no document of this name", fix, key, document=name)
     scores = scorer.result(warn=False)
     warn(scores.warnings)
-    detail: Detail = "all" if name is None else "totals" if name == TOTALS_ONLY else "named"
-    click.echo("\n".join(report(scores, pairs, metrics, detail)))
+    click.echo("\n".join(report(scores, pairs, metrics, _detail(name))))
+
+
+def _detail(name: str | None) -> Detail:
+    if name is None:
+        return "all"
+    return "totals" if name == TOTALS_ONLY else "named"

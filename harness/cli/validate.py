@@ -1,4 +1,4 @@
-"""`harness validate`"""
+"""`harness validate`: listing all the faults of a file, where other commands stop at the first."""
 
 import sys
 
@@ -8,9 +8,8 @@ from corefio.files.source import as_unicode
 from corefio.inert import printable
 from corefio.problems import InputError, summarize
 from corefio.validation import Findings, validate
-from harness.cli.convert import ROLES, input_options
 from harness.cli.exits import BAD_INPUT, print_error
-from harness.cli.options import print_json, warn
+from harness.cli.options import ROLES, input_options, print_json, warn
 
 
 @click.command()
@@ -29,7 +28,7 @@ def command(file: str, source_format: str | None, chains: str | None, as_json: b
         about = {"formats": findings.formats, **findings.counts}
         print_json({"valid": not faults, **about, "faults": faults, "warnings": warnings})
     else:
-        click.echo(printable(f"{file}: {_verdict(findings)}"))
+        click.echo(printable(f"{file}: {_summary(findings)}"))
     if findings.faults:
         sys.exit(BAD_INPUT)
 
@@ -39,8 +38,9 @@ def _record(fault: InputError) -> dict[str, object]:
     return vars(fault) | {"file": fault.file and as_unicode(fault.file)}
 
 
-def _verdict(findings: Findings) -> str:
-    if count := len(findings.faults):
+def _summary(findings: Findings) -> str:
+    if findings.faults:
+        count = len(findings.faults)
         return f"{count} {'fault' if count == 1 else 'faults'}"
     counts = ", ".join(f"{name}: {count:,}" for name, count in findings.counts.items())
     return f"valid {' and '.join(findings.formats)} ({counts})"

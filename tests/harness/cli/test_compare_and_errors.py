@@ -57,12 +57,17 @@ def test_runs_compare_as_their_files_do(printed, cli):
     assert printed("compare", "--run", "main", "--run", "branch")["comparisons"] == expected
 
 
-@pytest.mark.parametrize("output", ["table", "csv", "markdown", "latex"])
+@pytest.mark.parametrize(
+    ("output", "separator"), [("table", "  "), ("csv", ","), ("markdown", " | "), ("latex", " & ")]
+)
 @pytest.mark.parametrize(
     ("command", "text"), [("compare key good bad", "Holm p"), ("errors key bad", "Gain")]
 )
-def test_tables(cli, command, text, output):
-    assert text in cli(*command.split(), "--format", output).stdout
+def test_tables(cli, command, text, output, separator):
+    lines = cli(*command.split(), "--format", output).stdout.splitlines()
+    header = next(line for line in lines if text in line)
+    assert separator in header
+    assert not any(other in header for other in {",", " | ", " & "} - {separator})
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,7 @@ def test_scoring_imports_nothing_heavy(files):
     loaded = subprocess.check_output([sys.executable, "-c", program, "score", *files], text=True).split()
     assert "harness.scorers.api" in loaded
     assert not {"pandas", "sklearn", "nltk", "joblib", "scipy.optimize", "scipy.sparse"} & set(loaded)
+    assert not {"numpy.ma", "tempfile", "shutil"} & set(loaded)
 
 
 def test_scorer_pl_totals(cli, files):

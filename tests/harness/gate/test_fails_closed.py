@@ -147,6 +147,31 @@ def test_a_report_does_not_outlive_its_verdict(cli, arguments):
     assert not list(Path().glob("gate.*"))
 
 
+@pytest.mark.parametrize(
+    "table",
+    ["tool.harnes", "tool.Harness", "tool.hraness.score", "tool.coref_harness", "tools.harness", "harness"],
+)
+def test_a_mistyped_table_does_not_turn_the_gate_off(cli, table):
+    Path("pyproject.toml").write_text(f"[{table}]\nbaseline = 'base.json'")
+    result = cli("score", "key", "bad")
+    assert result.exit_code == 2
+    assert "call the table [tool.harness]" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[tool.bandit]\nbaseline = 'bandit.json'",
+        "[tool.lm-harness]\nbaseline = 'gpt2'",
+        "[tool.uv.sources]\ncoref-harness = { path = '..' }",
+        "[tool.bandit\nbaseline = ",
+    ],
+)
+def test_other_tools_settings_are_left_alone(cli, content):
+    Path("pyproject.toml").write_text(content)
+    assert cli("score", "key", "bad").exit_code == 0
+
+
 def test_a_configured_report_goes_even_if_the_configuration_is_wrong(cli):
     settings = "[tool.harness]\nbaseline = 'base.json'\nmarkdown = 'gate.md'\n"
     Path("pyproject.toml").write_text(settings)

@@ -12,14 +12,14 @@ from pathlib import Path
 
 import click
 
-from harness.cli.gate_options import GateOptions
 from harness.cli.options import is_typed
+from harness.cli.shared.gate_options import GateOptions
 from harness.runs.credentials import is_credential, may_repeat
 from harness.runs.run import Run
 from harness.runs.store import CommandLine
 
 _LEFT_OUT = (*GateOptions._fields, "label", "output", "as_json", "jobs", "scheduler")
-"""The gate's own options, and those that say how to print or where to compute."""
+"""These are the gate's own options, and those that say how to print or where to compute."""
 _COMMAND_SYSTEM = re.compile(r"((?:[\w.+-]+=)?command:)(.*)", re.DOTALL)
 _OPTION_NAME = re.compile(r"-[a-zA-Z]|--[a-z][a-z_-]*")
 
@@ -34,10 +34,13 @@ def repeatable_command(context: click.Context, run: Run) -> CommandLine:
         given = context.params[name]
         if isinstance(parameter, click.Argument):
             words.append(_input(name, given))
-        elif isinstance(given, bool):
-            words += parameter.opts[:1] if given else parameter.secondary_opts
+        elif given is True:
+            words.append(parameter.opts[0])
+        elif given is False:
+            words += parameter.secondary_opts
         else:
-            for value in given if isinstance(given, tuple) else [given]:
+            values = given if isinstance(given, tuple) else [given]
+            for value in values:
                 words += [parameter.opts[0], _value(name, _portable(str(value)), run)]
     return CommandLine(" ".join(words), click.format_filename(Path.cwd()))
 
@@ -53,8 +56,9 @@ def _input(name: str, path: str) -> str:
 def _value(option: str, text: str, run: Run) -> str:
     if option == "assignments":
         return _assignment(text, run)
-    if option == "systems" and (command := _COMMAND_SYSTEM.fullmatch(text)):
-        return _command_system(command[1], command[2])
+    command = _COMMAND_SYSTEM.fullmatch(text)
+    if option == "systems" and command:
+        return _command_system(prefix=command[1], line=command[2])
     return shlex.quote(text)
 
 
@@ -73,13 +77,22 @@ def _command_system(prefix: str, line: str) -> str:
     """Show `command:PROGRAM ARGUMENTS` as one shell word, with a variable for each private argument."""
     from harness.loading.external import Command  # `harness score` has no use for the systems
 
-    shown, literal, has_secret = "", prefix, False
-    for place, (public, is_cut) in enumerate(_public_parts(Command.of(line).arguments)):
-        literal += " " * (place > 0) + (shlex.quote(public) if public or not is_cut else "")
+    parts = list(_public_parts(Command.of(line).arguments))
+    if not any(is_cut for _, is_cut in parts):
+        return shlex.quote(prefix + line)
+
+    # The line is split twice, by the shell and then by harness. So the text between variables is quoted
+    # twice, and each variable stands between single quotes that harness will see.
+    shown, pending = "", prefix
+    for place, (public, is_cut) in enumerate(parts):
+        if place > 0:
+            pending += " "
+        if public or not is_cut:
+            pending += shlex.quote(public)
         if is_cut:
-            shown += shlex.quote(f"{literal}'") + _variable(f"argument_{place}")
-            literal, has_secret = "'", True
-    return shown + shlex.quote(literal) if has_secret else shlex.quote(prefix + line)
+            shown += shlex.quote(f"{pending}'") + _variable(f"argument_{place}")
+            pending = "'"
+    return shown + shlex.quote(pending)
 
 
 def _public_parts(words: Sequence[str]) -> Iterator[tuple[str, bool]]:
@@ -100,7 +113,7 @@ def _public_parts(words: Sequence[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _variable(name: str) -> str:
-    """With `:?`, the shell refuses to run the command until the variable is set."""
+    """Return a shell variable with this name. Its `:?` stops the command unless the variable is set."""
     return '"${' + re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII).upper() + ':?}"'
 
 

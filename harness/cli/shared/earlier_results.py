@@ -1,4 +1,7 @@
-"""What a command does first, so that no earlier report or run is taken for its own."""
+"""What a command does first, so that no earlier report or run is taken for its own.
+
+Otherwise a CI job whose command failed could publish yesterday's "Passed", or check yesterday's run.
+"""
 
 from typing import Any
 
@@ -23,7 +26,7 @@ _GATE_OPTIONS = click.Command(
     ],
     add_help_option=False,
 )
-"""Only what says where the results go, so that a mistake elsewhere in the command line cannot hide them."""
+"""This parses only the options that say where results go, so that a mistake elsewhere cannot hide them."""
 
 
 def outdate_earlier_results(command: str, arguments: list[str]) -> None:
@@ -45,17 +48,17 @@ def outdate_earlier_results(command: str, arguments: list[str]) -> None:
     except InputError:  # the command itself will report it
         configured = {}
     is_gated = command == "check" or "baseline" in configured or "baseline" in typed
-    _remove(configured | typed if is_gated else typed)
+    options = configured | typed
+    _remove_reports(options if is_gated else typed)
     if command != "check":
-        texts = {key: value for key, value in (configured | typed).items() if isinstance(value, str)}
+        texts = {key: value for key, value in options.items() if isinstance(value, str)}
         attempts.begin(home(), attempts.names_of(texts.get("label"), texts.get("out")))
 
 
-def _remove(options: dict[str, Any]) -> None:
+def _remove_reports(options: dict[str, Any]) -> None:
     for kind in ("markdown", "junit"):
         if isinstance(options.get(kind), str):
-            from harness.runs.output_files import (
-                remove_report,  # plain `harness score` must not pay for this import
-            )
+            # Plain `harness score` must not pay for this import.
+            from harness.runs.output_files import remove_report
 
             remove_report(options[kind], kind)

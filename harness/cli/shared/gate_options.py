@@ -1,4 +1,7 @@
-"""The gate's options, for `check`, `score` and `evaluate`. Plain scoring imports no more of the gate."""
+"""The options of the regression gate, which `check`, `score` and `evaluate` share.
+
+They are kept apart from the code that acts on them, in `gating.py`, which plain scoring does not import.
+"""
 
 from collections.abc import Callable
 from functools import wraps

@@ -12,10 +12,10 @@ import click
 from corefio import InputError
 from corefio.files.output import PathLike, write_text
 from corefio.inert import printable
-from harness.cli.command_line import repeatable_command
 from harness.cli.exits import REGRESSION
-from harness.cli.gate_options import GateOptions, refuse_idle_options
 from harness.cli.options import is_typed, warn
+from harness.cli.shared.command_line import repeatable_command
+from harness.cli.shared.gate_options import GateOptions, refuse_idle_options
 from harness.gate.accepting import accept
 from harness.gate.checking import judge
 from harness.gate.preconditions import check_baseline
@@ -31,7 +31,10 @@ from harness.scorers.signature import Signature
 
 
 class Gate:
-    """One command's gate. It is made before the work, so faults show early and `latest` is a past run."""
+    """What one command does with its run, as its options ask.
+
+    It is made before the work, so that faults show early and a baseline called `latest` is a past run.
+    """
 
     def __init__(self, options: GateOptions, inputs: Sequence[PathLike]) -> None:
         if _renews_configured_baseline(options):
@@ -87,17 +90,20 @@ def show_verdict(verdict: Verdict | None, output: str = "table") -> None:
 
 
 def exit_if_failed(verdict: Verdict | None) -> None:
+    """Exit with the code for a regression, if there is a verdict and it is a failure."""
     if verdict is not None and not verdict.passed:
         click.get_current_context().exit(REGRESSION)
 
 
 def _renews_configured_baseline(options: GateOptions) -> bool:
+    """Return whether a typed --out names the configured baseline, which is then written and not checked."""
     if options.out is None or options.baseline is None:
         return False
     return is_typed("out") and not is_typed("baseline") and same_file(options.out, options.baseline)
 
 
 def _reports(options: GateOptions) -> dict[Literal["markdown", "junit"], str]:
+    """Return the file of each report that was asked for."""
     files: dict[Literal["markdown", "junit"], str | None] = {
         "markdown": options.markdown,
         "junit": options.junit,
@@ -106,6 +112,7 @@ def _reports(options: GateOptions) -> dict[Literal["markdown", "junit"], str]:
 
 
 def _check_files(options: GateOptions, inputs: Sequence[PathLike]) -> None:
+    """Refuse outputs that would overwrite each other, an input, or a file of another kind."""
     files = [("baseline", options.baseline), ("out", options.out), *_reports(options).items()]
     given = [(option, file) for option, file in files if file is not None]
     for (one, first), (other, second) in combinations(given, 2):

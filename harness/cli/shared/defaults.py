@@ -1,4 +1,4 @@
-"""The settings of pyproject.toml as the defaults of a command's options."""
+"""Turning the settings in pyproject.toml into the defaults of a command's options."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from harness.config import check_keys, settings_for
 
 
 def defaults_for(name: str, command: click.Command) -> dict[str, Any]:
-    """Return the command's `default_map`."""
+    """Return the configured value of each of a command's parameters, as click's `default_map` takes them."""
     check_keys()
     options = {
         flag.removeprefix("--"): option
@@ -35,7 +35,8 @@ def _as_typed(option: click.Option, value: Any) -> Any:
     """Convert a value as if it were on the command line, where a table is a list of NAME=VALUE."""
     if isinstance(value, dict):
         value = [f"{name}={item}" for name, item in value.items()]
-    texts = [str(item) for item in (value if isinstance(value, list) else [value])]
+    items = value if isinstance(value, list) else [value]
+    texts = list(map(str, items))
     if not option.multiple and len(texts) != 1:
         raise click.BadParameter("it takes one value")
     converted = [option.type(text, option) for text in texts]

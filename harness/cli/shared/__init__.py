@@ -1,0 +1,1 @@
+"""What the commands have in common. Every module in the folder above this one is a command."""
