@@ -32,15 +32,15 @@ def _show_settings(system: str, as_json: bool) -> None:
     from harness.evaluation.inspection import capabilities_of
 
     [spec] = specs_of([system], {})
-    traits = capabilities_of(spec)
-    if traits.failure:
-        raise InputError(" ".join(traits.failure), "correct the system's code", spec.name)
+    capabilities = capabilities_of(spec)
+    if capabilities.failure:
+        raise InputError(" ".join(capabilities.failure), "correct the system's code", spec.name)
     if as_json:
-        print_json({"name": spec.name, "settings": traits.settings})
-    elif traits.settings:
+        print_json({"name": spec.name, "settings": capabilities.settings})
+    elif capabilities.settings:
         rows = [
             [name, str(value).lower() if isinstance(value, bool | None) else str(value)]
-            for name, value in traits.settings.items()
+            for name, value in capabilities.settings.items()
         ]
         note = f"Change one with `harness evaluate --set {spec.name}.NAME=VALUE`."
         print_tables([Table(["Setting", "Default"], rows, note=note)])

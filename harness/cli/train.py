@@ -1,18 +1,18 @@
-"""`harness train`"""
+"""The command `harness train`, which writes a model for `harness resolve`."""
 
 import sys
 
 import click
 
-from corefio.files.output import check_not_an_input, check_writable, replacing
+from corefio.files.output import check_not_an_input, check_writable
+from corefio.inert import printable
 from harness.cli.exits import SYSTEM_CRASHED, print_error
 from harness.cli.options import warn
 from harness.corpora import Corpus
 from harness.evaluation.splits import corpus_side, file_side
 from harness.loading.settings import parse_assignments
 from harness.loading.specs import specs_of
-from harness.reports.table import printable
-from harness.text.model import check_replaceable
+from harness.text.model import check_replaceable, write_model
 from harness.text.training import credentials_of, train
 
 
@@ -58,7 +58,6 @@ def command(
         print_error(failure.report(name))
     if failures:
         sys.exit(SYSTEM_CRASHED)
-    with replacing(out) as temporary:
-        temporary.write_bytes(model.to_bytes())
+    write_model(out, model)
     saved = f"Saved {', '.join(model.systems)}, trained on {model.training.documents} documents, to {out}"
     click.echo(printable(saved), err=True)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from corefio import InputError
+from harness.execution.child import divert_stdout
 from harness.loading.answers import InvalidOutput
 from harness.loading.public_words import texts_in
 from harness.loading.settings import BadSetting
@@ -22,18 +23,21 @@ from harness.storage.folders import package_folder
 from harness.systems.base import MissingLibrary
 
 SHORTEST_SECRET = 8
-"""In characters. A shorter text may well stand in a traceback by chance."""
+"""A setting of fewer characters is not hidden, since it may well stand in a traceback by chance."""
 _ONE_AT_A_TIME = threading.RLock()
-"""A cluster's worker has several threads, and all that is set here belongs to the process."""
+"""A caller may have several threads, and all that an attempt sets belongs to the whole process."""
 
 
 class Failure(NamedTuple):
+    """Why a system has no result."""
+
     summary: str
-    """For the run: an exception's own message may quote the corpus, or a path."""
+    """The run records this. It omits the exception's message, which may quote the corpus or a path."""
     detail: str = ""
-    """For the terminal."""
+    """Only the terminal shows this."""
 
     def report(self, system: str) -> str:
+        """Return the message that tells the user of the crash."""
         return f"the system {system} crashed: {self.summary}\n{self.detail}".rstrip()
 
     def without(self, settings: Mapping[str, Any]) -> "Failure":
@@ -51,13 +55,19 @@ DIED = Failure("its process died", "It may have run out of memory, or crashed in
 
 @dataclass
 class Attempt:
+    """What a system is doing, in words that follow "while", and its failure once it has crashed."""
+
     stage: str
     failure: Failure | None = None
 
 
 @contextmanager
 def attempt(spec: Spec, stage: str) -> Iterator[Attempt]:
-    """Turn a crash in the block into the attempt's failure. The user's mistakes in the request pass."""
+    """Run a system's code in a block, and turn a crash there into the attempt's failure.
+
+    Within the block, random numbers are seeded and printing goes to standard error. The working folder is
+    put back afterwards. Ctrl-C and the user's mistakes in the request are raised as they are.
+    """
     state = Attempt(stage)
     try:
         with _ONE_AT_A_TIME, chdir(os.getcwd()), _printing_to_stderr(), _seeded():
@@ -75,7 +85,7 @@ def attempt(spec: Spec, stage: str) -> Iterator[Attempt]:
 
 
 def _traceback(error: BaseException) -> str:
-    """Without the frames that only lead to the system."""
+    """Return a traceback without the frames that only lead to the system."""
     report = traceback.TracebackException.from_exception(error)
     plumbing = (str(package_folder("harness")), "<frozen", os.path.dirname(os.__file__) + "/contextlib")
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(plumbing)]
@@ -84,10 +94,8 @@ def _traceback(error: BaseException) -> str:
 
 @contextmanager
 def _printing_to_stderr() -> Iterator[None]:
-    """Standard output is the report's. The descriptor covers C libraries and child processes."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    os.dup2(2, 1)
+    """Keep what a system prints out of standard output, which is the report's."""
+    saved = divert_stdout()
     try:
         with redirect_stdout(sys.stderr):
             yield

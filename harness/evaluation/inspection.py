@@ -1,4 +1,4 @@
-"""What the evaluation must know of a system before it starts."""
+"""Loading a system to learn what it can do, before any long work starts."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -16,19 +16,23 @@ from harness.systems.base import MissingLibrary, Saveable
 
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
+    """What an evaluation must know of a system, or the failure that loading it ended in."""
+
     settings: dict[str, Any] = field(default_factory=dict)
     learns: bool = False
+    saveable: bool = False
+    """Whether it has the methods `state` and `restore`."""
     cached: bool = False
-    """Only built-in code is: what a user's system reads while it trains cannot be known."""
-    spreads: bool = False
+    """Whether its trained state is cached. A user's never is, since what it reads cannot be known."""
+    shares_documents: bool = False
     """Whether several copies of it may each resolve some of the documents."""
     needs_syntax: bool = False
     failure: Failure | None = None
     built_in: bool = False
     choices: frozenset[str] = frozenset()
-    """The texts that its settings' types offer."""
+    """These are the texts that its settings' types offer."""
     spelled: frozenset[str] = frozenset()
-    """The names and quoted texts in its code."""
+    """These are the names and quoted texts in its code."""
 
     def public_words(self, description: Mapping[str, Any], tallies: Iterable[str]) -> tuple[str, ...]:
         """Return the words that a published run may hold: the choices, and the names from the code."""
@@ -38,8 +42,8 @@ class Capabilities:
 
 
 def capabilities_of(spec: Spec) -> Capabilities:
-    """This also checks the settings."""
-    if spec.is_project:
+    """Load a system, check its settings, and return what it can do."""
+    if spec.is_user_code:
         return run_in_subprocess(partial(_inspected, spec)) or Capabilities(failure=DIED)
     return _inspected(spec)
 
@@ -56,7 +60,8 @@ def runnable(specs: Iterable[Spec]) -> tuple[list[tuple[Spec, Capabilities]], li
 
 
 def _inspected(spec: Spec) -> Capabilities:
-    with attempt(spec, "loading") as tried, spec.loaded() as (factory, arguments):
+    with attempt(spec, "loading") as tried:
+        factory, arguments = spec.load()
         settings = recorded(factory, arguments)
         # A user's constructor may load a large model, and the class says enough.
         system = factory if isinstance(factory, type) and not spec.entry else factory(**arguments)
@@ -65,13 +70,15 @@ def _inspected(spec: Spec) -> Capabilities:
         if not callable(getattr(system, "resolve", None)):
             raise InvalidOutput("it has no method resolve(view)")
         learns = callable(getattr(system, "fit", None))
-        cached = bool(learns and spec.entry and isinstance(system, Saveable))
+        saveable = isinstance(system, Saveable)
+        cached = learns and saveable and spec.entry is not None
         stateless = bool(spec.entry or getattr(system, "stateless", False))
         return Capabilities(
             settings=settings,
             learns=learns,
+            saveable=saveable,
             cached=cached,
-            spreads=cached or (stateless and not learns),
+            shares_documents=cached or (stateless and not learns),
             needs_syntax=bool(getattr(spec.entry or system, "needs_syntax", False)),
             built_in=bool(spec.entry),
             choices=choices_of(factory),

@@ -24,26 +24,32 @@ class Split(NamedTuple):
 
     @property
     def documents(self) -> list[Document]:
+        """The documents of all the folds."""
         return [document for fold in self.folds for document in fold]
 
 
 def chosen_folds(corpus: Corpus, fold: int | str | None) -> range:
+    """Return the numbers of the folds that --fold names: one, by default the first, or all."""
     folds = range(corpus.manifest.folds)
     if fold == ALL_FOLDS:
         return folds
     if str(fold or 0) not in map(str, folds):
-        fix = f"use 0 to {folds[-1]}, or {ALL_FOLDS}" if folds[1:] else "leave out --fold"
+        fix = f"use 0 to {folds[-1]}, or {ALL_FOLDS}" if len(folds) > 1 else "leave out --fold"
         raise InputError(f"the corpus {corpus.name} has no fold {fold}", fix)
-    return folds[int(fold or 0) :][:1]
+    number = int(fold or 0)
+    return range(number, number + 1)
 
 
 def corpus_side(corpus: Corpus, split: str, folds: range) -> Split:
-    which = "" if corpus.manifest.folds == 1 else f", fold {folds[0]}" if len(folds) == 1 else ", all folds"
-    return Split(corpus.name, split + which, [corpus.documents(split, fold) for fold in folds])
+    """Read one split of a corpus, for each of some folds."""
+    title = split
+    if corpus.manifest.folds > 1:
+        title += f", fold {folds[0]}" if len(folds) == 1 else ", all folds"
+    return Split(corpus.name, title, [corpus.documents(split, fold) for fold in folds])
 
 
 def file_side(path: PathLike) -> Split:
-    """Documents get the ids that `harness score` would give them."""
+    """Read the user's annotated file or folder. Documents get the ids that `harness score` gives them."""
     documents = [key for key, _ in pair_documents(stream(path), [])]
     if not documents:
         raise InputError("there are no documents here", "check the path", os.fspath(path))

@@ -1,6 +1,11 @@
-"""Tasks on a Dask cluster. Each carries all that it needs, so any worker can run it, or run it again."""
+"""Running tasks on a Dask cluster.
+
+A task carries all that it needs, so any worker can run it, or run it again. A worker hands it to a child
+process, just as --jobs does, so a system that crashes does not take the worker with it.
+"""
 
 import pickle
+import threading
 import time
 import warnings
 from collections.abc import Iterator, Sequence
@@ -11,12 +16,11 @@ from typing import Any
 import cloudpickle
 
 from corefio import InputError
-from harness.evaluation.model_cache import digest_of
-from harness.execution.processes import Task, run_in_subprocess
-from harness.execution.progress import Advance
+from harness.execution.processes import Listener, Processes, Report, Task
 from harness.execution.workers import Workers
 from harness.loading.source_files import our_source_files
 from harness.runs.credentials import without_login
+from harness.storage.cache import digest_of
 
 try:
     from distributed import Client, KilledWorker
@@ -41,6 +45,7 @@ _RUN_BY_WORKERS = (
 
 @contextmanager
 def connected(address: str) -> Iterator[Workers]:
+    """Provide the cluster whose scheduler has this address, for the length of a block."""
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -54,38 +59,48 @@ def connected(address: str) -> Iterator[Workers]:
 
 
 class Cluster(Workers):
+    """The workers of a Dask scheduler."""
+
     remote = True
 
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self.count = self._await_workers()
 
-    def run(self, tasks: Sequence[Task], advance: Advance) -> Iterator[tuple[int, Any]]:
+    def run(self, tasks: Sequence[Task], listener: Listener) -> Iterator[tuple[int, Any]]:
+        """Run tasks as `Workers.run` does. What a task reports arrives together with its result."""
         # The scheduler keeps a task's arguments. Scattered data would be lost with its worker.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             waiting = {
-                self._client.submit(_call, _packed(task), _code(), pure=False): place
-                for place, task in enumerate(tasks)
+                self._client.submit(
+                    _run_on_worker, cloudpickle.dumps(task.work), task.isolated, _code_digest(), pure=False
+                ): index
+                for index, task in enumerate(tasks)
             }
         while waiting:
             time.sleep(POLL_SECONDS)
             self._await_workers()
             for future in [future for future in waiting if future.done()]:
-                with suppress(TimeoutError):  # its worker has just died, and it will run again
-                    result = self._result(future)
-                    advance(tasks[waiting[future]].steps)
-                    yield waiting.pop(future), result
+                try:
+                    reports, result = self._reports_and_result(future)
+                except TimeoutError:  # its worker has just died, and it will run again
+                    continue
+                index = waiting.pop(future)
+                for item in reports:
+                    listener(index, item)
+                yield index, result
 
-    def _result(self, future: Any) -> Any:
+    def _reports_and_result(self, future: Any) -> Any:
         if future.cancelled():
             raise self._lost()
         try:
             return pickle.loads(future.result(timeout=1))
         except KilledWorker:
-            return None
+            return [], None
 
     def _await_workers(self) -> int:
+        """Return the number of workers, once there are any."""
         deadline = time.monotonic() + WORKERLESS_SECONDS
         try:
             while not (workers := len(self._client.nthreads())):
@@ -102,20 +117,29 @@ class Cluster(Workers):
         return InputError("the scheduler stopped answering", fix, self._address)
 
 
-def _packed(task: Task) -> bytes:
-    """A worker's own threads draw from `random`, so a user's system repeats only in a process of its own."""
-    return bytes(cloudpickle.dumps(partial(run_in_subprocess, task.work) if task.apart else task.work))
-
-
-def _call(task: bytes, code: str) -> bytes:
-    if code != _code():
+def _run_on_worker(work: bytes, isolated: bool, code_digest: str) -> bytes:
+    """Run pickled work in a child of this worker, and return its reports and its result, pickled."""
+    if code_digest != _code_digest():
         raise InputError(
             "a worker has another version of harness", "install this one on every worker, and restart them"
         )
-    return pickle.dumps(pickle.loads(task)())
+    reports: list[Any] = []
+    task = Task(partial(_unpickle_and_run, work), isolated)
+    result = _processes_of(threading.get_ident()).run_one(task, reports.append)
+    return pickle.dumps((reports, result))
+
+
+def _unpickle_and_run(work: bytes, report: Report) -> Any:
+    return pickle.loads(work)(report)
 
 
 @cache
-def _code() -> str:
+def _processes_of(thread: int) -> Processes:
+    """Return the pool of one of a worker's threads. Its child stays for later tasks, until the worker ends."""
+    return Processes()
+
+
+@cache
+def _code_digest() -> str:
     files = our_source_files(*_RUN_BY_WORKERS)
     return digest_of(file.read_text(encoding="utf-8").encode() for file in files)

@@ -4,16 +4,20 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from harness.reports.table import printable
+from corefio.inert import printable
 
 Advance = Callable[[float], None]
 
 
 @contextmanager
 def step(title: str, total: int, shown: bool) -> Iterator[Advance]:
-    """A bar on a terminal, and one line in a log."""
-    if not (shown and total and sys.stderr.isatty()):
-        if shown and total:
+    """Announce a step, and provide a function that advances it towards its total.
+
+    A terminal gets a progress bar, and a log gets one line. A step with nothing to do is not shown.
+    """
+    announced = shown and total > 0
+    if not (announced and sys.stderr.isatty()):
+        if announced:
             print(f"{printable(title)}...", file=sys.stderr, flush=True)
         yield lambda _: None
         return

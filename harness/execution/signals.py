@@ -1,4 +1,7 @@
-"""Handling signals for the length of a block."""
+"""Handling signals for the length of a block.
+
+Every command imports this module, so it stands alone and imports little.
+"""
 
 import signal
 import threading
@@ -9,9 +12,11 @@ from typing import Any
 
 @contextmanager
 def handled(signals: Iterable[int], handler: Any) -> Iterator[None]:
-    """One that is ignored, as under nohup, stays so. Only the main thread can set a handler."""
+    """Give some signals a handler within the block. A signal that is ignored, as under nohup, stays so."""
     with ExitStack() as stack:
-        for number in signals if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                stack.callback(signal.signal, number, signal.signal(number, handler))
+        if threading.current_thread() is threading.main_thread():  # no other thread can set a handler
+            for number in signals:
+                if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    previous = signal.signal(number, handler)
+                    stack.callback(signal.signal, number, previous)
         yield

@@ -1,4 +1,8 @@
-"""What a system returns for a document, checked and put in one form."""
+"""What a system returns for a document, checked and put in one form.
+
+A system returns clusters of spans, or a `Resolution` with either entities or pronouns' antecedents. The
+view is the document as the system was shown it.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from math import isfinite
@@ -13,22 +17,26 @@ from harness.systems.view import View
 
 
 class InvalidOutput(Exception):
-    """Its message is ours and quotes no text, so a run may hold it."""
+    """A system's output cannot be scored. The message quotes no text, so a run may hold it."""
 
 
 class Answer(NamedTuple):
+    """One system's checked output for one document."""
+
     response: Document | None
     """None leaves the document unanswered."""
     pronouns_only: bool = False
     """Whether the response's entities are (antecedent, pronoun) pairs."""
     tallies: Mapping[str, float] = {}
     explanation: bytes | None = None
-    """As JSON."""
+    """The system's explanation is kept encoded as JSON."""
 
 
 def answer_of(output: Any, view: View) -> Answer:
+    """Return the answer in what a system's `resolve` returned, or raise InvalidOutput."""
     result = output if isinstance(output, Resolution) else Resolution(entities=output)
-    if (result.entities is None) == (result.antecedents is None) or isinstance(result.entities, Mapping):
+    has_both_or_neither = (result.entities is None) == (result.antecedents is None)
+    if has_both_or_neither or isinstance(result.entities, Mapping):
         given = f"resolve returned a {type(output).__name__}"
         raise InvalidOutput(
             f"{given}: return a list of clusters, or a Resolution with entities or antecedents"
@@ -45,14 +53,15 @@ def answer_of(output: Any, view: View) -> Answer:
     # Sorted, since a system may take its order from a set.
     entities.sort(key=lambda entity: list(map(_order, entity)))
     return Answer(
-        Document(id=view.id, entities=tuple(entities)),
-        result.antecedents is not None,
-        tallies,
-        None if result.explanation is None else as_json(result.explanation),
+        response=Document(id=view.id, entities=tuple(entities)),
+        pronouns_only=result.antecedents is not None,
+        tallies=tallies,
+        explanation=None if result.explanation is None else as_json(result.explanation),
     )
 
 
 def as_json(content: Any) -> bytes:
+    """Encode JSON-like data from a system, which may hold NumPy's arrays and numbers."""
     return msgspec.json.encode(content, enc_hook=_from_numpy)
 
 
@@ -63,6 +72,7 @@ def _from_numpy(value: Any) -> Any:
 
 
 def _checked(clusters: Any, view: View) -> list[Entity]:
+    """Return clusters as entities, after checking that they are spans of the document."""
     # A generator runs first, so that its own errors keep their tracebacks.
     clusters = list(clusters) if isinstance(clusters, Iterator) else clusters
     try:
@@ -79,10 +89,13 @@ def _checked(clusters: Any, view: View) -> list[Entity]:
 
 
 def as_shown(entities: Iterable[Entity], view: View) -> list[Entity]:
-    """A bare span stands for the mention that was shown there, even one with a gap or an empty node."""
+    """Return the entities with each bare span standing for the mention that the view has there.
+
+    This matters for a mention with a gap or an empty node, whose `nodes` say more than its span does.
+    """
     nodes = {mention.span: mention.nodes for mention in view.mentions if mention.nodes}
     for mention in view.mentions:
-        if not mention.nodes:
+        if not mention.nodes:  # an ordinary mention has the better claim to its span
             nodes.pop(mention.span, None)
 
     def shown(mention: Mention) -> Mention:

@@ -1,4 +1,4 @@
-"""Systems that run elsewhere: a command, and a file of ready predictions."""
+"""Systems that are not Python code: a command, and a file of ready predictions."""
 
 import os
 import re
@@ -30,17 +30,21 @@ _PATH_SEPARATOR = re.compile(r"\\" if os.name == "nt" else r"""\\(?![\s"'])""")
 
 
 class External(ABC):
+    """A system that answers all the documents at once."""
+
     def configured(self) -> Self:
-        """The parameters are the system's settings."""
+        """Return the system with its settings applied. They are this method's parameters."""
         return self
 
     @abstractmethod
     def respond(self, keys: Sequence[Document], views: Sequence[View]) -> dict[str, Document | None]:
-        """The response to each key, by id. The keys serve only to pair and align it."""
+        """Return the response to each key, by id. The keys serve only to pair and align it."""
 
 
 @dataclass(frozen=True)
 class Predictions(External):
+    """A file or folder of responses that were made elsewhere."""
+
     path: str
 
     def respond(self, keys: Sequence[Document], views: Sequence[View]) -> dict[str, Document | None]:
@@ -49,30 +53,34 @@ class Predictions(External):
 
 @dataclass(frozen=True)
 class Command(External):
-    """It reads a JSON line for each document and writes one back. No shell is involved."""
+    """A program that reads a JSON line for each document and writes one back. No shell is involved."""
 
     arguments: tuple[str, ...]
     timeout: float = 600.0
 
     @classmethod
     def of(cls, line: str) -> Self:
+        """Split a command line into its arguments, and check that the program exists."""
         try:
             # No argument can hold a null character, so that hides the backslashes from shlex.
             arguments = [word.replace("\0", "\\") for word in shlex.split(_PATH_SEPARATOR.sub("\0", line))]
         except ValueError as error:
             raise InputError(f"the command cannot be read: {error}", "balance its quotation marks") from error
         if not arguments or not shutil.which(arguments[0]):
-            cause = f"there is no program called {first_word(''.join(arguments[:1]))!r}"
+            program = arguments[0] if arguments else ""
+            cause = f"there is no program called {first_word(program)!r}"
             raise InputError(cause, "write command:PROGRAM ARGUMENTS, with an executable file")
         return cls(tuple(arguments))
 
     def files(self) -> list[Path]:
         """Return the program, and the files that its arguments name, as in `run.py` or `--config=a.toml`."""
         program, *rest = self.arguments
-        words = [shutil.which(program) or program, *rest, *(word.partition("=")[2] for word in rest)]
+        option_values = [word.partition("=")[2] for word in rest]
+        words = [shutil.which(program) or program, *rest, *option_values]
         return [Path(word) for word in words if os.path.isfile(word)]
 
     def configured(self, timeout: float = timeout) -> Self:
+        """Return the command with a time limit, in seconds, for all the documents together."""
         if not 0 < timeout < inf:
             raise BadSetting(f"a command's timeout cannot be {timeout}", "give it some seconds")
         return replace(self, timeout=timeout)
@@ -106,6 +114,7 @@ class Command(External):
 
 
 def _question(view: View) -> dict[str, Any]:
+    """Return the JSON line that shows a document to a command."""
     syntax = view.syntax
     return {
         "doc_key": view.id,

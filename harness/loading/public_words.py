@@ -1,4 +1,8 @@
-"""The words of a system that come from its code, and so from neither the corpus nor the environment."""
+"""Finding the words that a system's code spells out.
+
+A published run must hold neither corpus text nor secrets. A word that stands in the system's source comes
+from neither the corpus nor the environment, so it may be published as the name of a tally or a choice.
+"""
 
 import inspect
 from collections.abc import Iterable, Iterator

@@ -13,16 +13,16 @@ from harness.loading.public_words import declared_choices
 from harness.systems.registry import SYSTEMS
 
 
-class Typed(str):
+class CommandLineValue(str):
     """A value from the command line, which the setting's type says how to read."""
 
 
 class BadSetting(InputError):
-    """The user's mistake, rather than the system's."""
+    """A setting is wrong, which is the user's mistake and not a crash of the system."""
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """From SYSTEM.NAME=VALUE, by system and name."""
+    """Return the values of `--set SYSTEM.NAME=VALUE`, by system and then by name."""
     settings: dict[str, dict[str, Any]] = {}
     for assignment in assignments:
         target, equals, value = assignment.partition("=")
@@ -30,12 +30,12 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, dict[str, Any]]:
         if not (equals and system and name):
             shown = f"{target}=..." if equals else "what follows --set"  # the value may be a secret
             raise BadSetting(f"{shown} is not a setting", "write SYSTEM.NAME=VALUE, such as greedy.window=5")
-        settings.setdefault(system, {})[name.replace("-", "_")] = Typed(value.strip())
+        settings.setdefault(system, {})[name.replace("-", "_")] = CommandLineValue(value.strip())
     return settings
 
 
 def arguments_for(factory: Callable[..., Any], system: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The given settings, each checked and in its parameter's type."""
+    """Return the given settings, each checked and converted to its parameter's type."""
     parameters = _parameters(factory)
     for name in given.keys() - parameters.keys():
         fix = f"choose from {', '.join(parameters)}" if parameters else "leave it out: the system has none"
@@ -50,7 +50,7 @@ def arguments_for(factory: Callable[..., Any], system: str, given: Mapping[str, 
 
 
 def recorded(factory: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Every setting, defaults included, as a run may hold it."""
+    """Return every setting, defaults included, as plain data that a run may hold."""
     return {name: _plain(arguments.get(name, item.default)) for name, item in _parameters(factory).items()}
 
 
@@ -70,11 +70,17 @@ def _parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
 
 
 def _converted(value: Any, parameter: inspect.Parameter, system: str) -> Any:
+    """Return a value in its parameter's type or, where that is not declared, in its default's."""
     kind = parameter.annotation
     if kind is parameter.empty or isinstance(kind, str):
-        known = isinstance(value, Typed) and type(parameter.default) in (bool, int, float, str)
-        kind = type(parameter.default) if known else Any
-    for reading in _readings(value) if isinstance(value, Typed) else [value]:
+        follows_default = isinstance(value, CommandLineValue) and type(parameter.default) in (
+            bool,
+            int,
+            float,
+            str,
+        )
+        kind = type(parameter.default) if follows_default else Any
+    for reading in _readings(value) if isinstance(value, CommandLineValue) else [value]:
         with suppress(msgspec.ValidationError):
             return msgspec.convert(reading, kind, dec_hook=lambda kind, value: kind(value))
     wanted = " or ".join(map(str, get_args(kind))) if get_origin(kind) is Literal else kind
@@ -85,7 +91,8 @@ def _converted(value: Any, parameter: inspect.Parameter, system: str) -> Any:
     )
 
 
-def _readings(text: Typed) -> list[Any]:
+def _readings(text: CommandLineValue) -> list[Any]:
+    """Return all that a text from the command line may mean, with the text itself last."""
     words = {"none": None, "true": True, "false": False}
     readings: list[Any] = [words[text.lower()]] if text.lower() in words else []
     for read in (msgspec.json.decode, float):
@@ -95,6 +102,7 @@ def _readings(text: Typed) -> list[Any]:
 
 
 def _plain(value: Any) -> Any:
+    """Return a value as JSON-like data. An absolute path loses its folders, which differ by machine."""
     if isinstance(value, str | os.PathLike):
         return os.path.basename(value) if os.path.isabs(value) else os.fspath(value)
     if isinstance(value, list | tuple):

@@ -1,8 +1,8 @@
-"""The source files that a module can reach through its imports."""
+"""Finding source files without importing them: our own, and those that a user's module can import."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from harness.storage.folders import package_folder
@@ -11,6 +11,7 @@ OUR_PACKAGES = ("corefio", "harness.scorers", "harness.systems", "harness", "har
 
 
 def is_ours(file: Path) -> bool:
+    """Return whether a file is a part of harness, rather than the user's."""
     return any(file.is_relative_to(package_folder(package)) for package in OUR_PACKAGES)
 
 
@@ -19,30 +20,35 @@ def our_source_files(*packages: str) -> list[Path]:
     return [file for package in packages for file in sorted(package_folder(package).rglob("*.py"))]
 
 
-def reachable(files: Iterable[Path], roots: Sequence[Path], wanted: Callable[[Path], bool]) -> list[Path]:
-    """These files, and the wanted ones under the roots that they import, even inside a function."""
-    found, waiting = set[Path](), list(files)
-    located = cache(lambda name, places: list(module_files(name, places)))
+def reachable(files: Iterable[Path], roots: Sequence[Path]) -> list[Path]:
+    """Return these files, and the user's files under the roots that they import, even inside a function."""
+    found: set[Path] = set()
+    waiting = list(files)
     while waiting:
-        if (file := waiting.pop()) not in found and wanted(file):
-            found.add(file)
-            for level, name in _imports(file.read_bytes()):
-                waiting += located(name, tuple(file.parents[level - 1 : level] if level else roots))
+        file = waiting.pop()
+        if file in found or is_ours(file):
+            continue
+        found.add(file)
+        for dots, name in _imports(file.read_bytes()):
+            # A relative import starts one folder up for each dot after the first.
+            folders = file.parents[dots - 1 : dots] if dots else roots
+            waiting += module_files(name, folders)
     return sorted(found)
 
 
 def module_files(name: str, roots: Sequence[Path]) -> Iterator[Path]:
-    """The files under the roots that importing this dotted name runs."""
+    """Yield the files under the roots that importing a dotted name runs, outermost package first."""
     for place in roots:
         for part in name.split("."):
             yield from filter(Path.is_file, (place / f"{part}.py", place / part / "__init__.py"))
-            if not (place := place / part).is_dir():
+            place = place / part
+            if not place.is_dir():
                 break
 
 
 @lru_cache(maxsize=1024)
 def _imports(source: bytes) -> list[tuple[int, str]]:
-    """Each name that may be a module, with its number of leading dots."""
+    """Return each imported name that may be a module, after its number of leading dots."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):  # importing the file reports it

@@ -1,9 +1,12 @@
-"""From what a user calls a system to what runs it."""
+"""From what a user calls a system to what builds it.
+
+A reference is what follows --system: a built-in or installed name, `file.py:Name`, `module:Name`,
+`command:...` or `predictions:PATH`, with or without `NAME=` before it. Each becomes a `Spec`.
+"""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -23,7 +26,7 @@ from harness.systems.registry import SYSTEMS, Entry
 ENTRY_POINT_GROUP = "harness.systems"
 
 Systems = Iterable[Any] | Mapping[str, Any]
-"""References as on the command line, classes or objects; in a mapping, by the names to give them."""
+"""Systems are given as references, classes or objects. A mapping gives each a name."""
 
 
 @dataclass(frozen=True)
@@ -32,78 +35,79 @@ class Spec:
 
     name: str
     source: Any
-    """A registry Entry, a Project, an External, or a class or object from the Python call."""
+    """This is a registry Entry, UserCode, an External, or a class or object from the Python call."""
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def entry(self) -> Entry | None:
+        """The registry's entry, if the system is built in."""
         return self.source if isinstance(self.source, Entry) else None
 
     @property
-    def is_project(self) -> bool:
-        """Whether it is the user's code, named by its file or module."""
+    def is_user_code(self) -> bool:
+        """Whether it is named by its file or module, and so must run in a process of its own."""
         return isinstance(self.source, UserCode)
 
     @property
     def is_external(self) -> bool:
+        """Whether it is a command or a file of predictions, rather than Python code."""
         return isinstance(self.source, External)
 
     @property
-    def is_ready(self) -> bool:
+    def is_predictions(self) -> bool:
         """Whether its answers exist already, so that it is shown nothing."""
         return isinstance(self.source, Predictions)
 
     @property
     def files(self) -> list[Path]:
-        """The user's own that it consists of."""
+        """The user's files that the system consists of."""
         if isinstance(self.source, UserCode | Command):
             return list(self.source.files())
-        return [Path(self.source.path)] if self.is_ready else []
+        return [Path(self.source.path)] if self.is_predictions else []
 
     def packed(self) -> Self:
-        """Ready for a machine that does not share this one's disk."""
-        return replace(self, source=self.source.packed()) if self.is_project else self
+        """Return a copy that can run on a machine that does not share this one's disk."""
+        return replace(self, source=self.source.packed()) if self.is_user_code else self
 
-    @contextmanager
-    def built(self) -> Iterator[Any]:
-        with self.loaded() as (factory, arguments):
-            yield factory(**arguments)
+    def build(self) -> Any:
+        """Return a new, untrained system. For user code, call this only in a process of its own."""
+        factory, arguments = self.load()
+        return factory(**arguments)
 
-    @contextmanager
-    def loaded(self) -> Iterator[tuple[Any, dict[str, Any]]]:
-        """What builds it, and the arguments for that."""
-        with self._factory() as factory:
-            given = {**(self.entry.presets if self.entry else {}), **self.settings}
-            yield factory, arguments_for(factory, self.name, given)
+    def load(self) -> tuple[Any, dict[str, Any]]:
+        """Import the class or function that builds the system, and return it with its checked arguments."""
+        factory = self._factory()
+        presets = self.entry.presets if self.entry else {}
+        return factory, arguments_for(factory, self.name, {**presets, **self.settings})
 
-    @contextmanager
-    def _factory(self) -> Iterator[Any]:
+    def _factory(self) -> Any:
         if self.entry:
-            yield resolve_name(self.entry.path)
-        elif isinstance(self.source, External):
-            yield self.source.configured
-        elif isinstance(self.source, UserCode):
-            with self.source.imported() as found:
-                yield _as_factory(found)
-        else:
-            yield _as_factory(self.source)
+            return resolve_name(self.entry.path)
+        if isinstance(self.source, External):
+            return self.source.configured
+        if isinstance(self.source, UserCode):
+            return _as_factory(self.source.load())
+        return _as_factory(self.source)
 
 
 def _as_factory(found: Any) -> Any:
+    """Return a class or function as it is, and for a ready-made system a function that copies it."""
     is_instance = not isinstance(found, type) and (hasattr(found, "resolve") or not callable(found))
     return (lambda: deepcopy(found)) if is_instance else found
 
 
 def plugins() -> dict[str, EntryPoint]:
+    """Return the systems that installed packages declare, by name. They cannot replace a built-in one."""
     found = entry_points(group=ENTRY_POINT_GROUP)
     return {point.name: point for point in sorted(found, key=lambda p: p.name) if point.name not in SYSTEMS}
 
 
 def specs_of(systems: Systems, settings: Mapping[str, Mapping[str, Any]]) -> list[Spec]:
+    """Return a spec for each distinct system, with the settings that are addressed to it."""
     if isinstance(systems, Mapping):
         specs = [replace(_spec(system), name=name) for name, system in systems.items()]
     else:
-        specs = _told_apart([systems] if isinstance(systems, str) else list(systems))
+        specs = _with_distinct_names([systems] if isinstance(systems, str) else list(systems))
     by_name: dict[str, Spec] = {}
     for spec in specs:
         if by_name.setdefault(spec.name, spec) != spec:
@@ -114,18 +118,20 @@ def specs_of(systems: Systems, settings: Mapping[str, Mapping[str, Any]]) -> lis
     return list(by_name.values())
 
 
-def _told_apart(systems: list[Any]) -> list[Spec]:
+def _with_distinct_names(systems: list[Any]) -> list[Spec]:
     """Return the specs. Files outside the working folder that share a name keep their relative paths."""
     specs = list(map(_spec, systems))
     clashing = {one.name for one in specs for other in specs if one.name == other.name and one != other}
-    for place, (system, spec) in enumerate(zip(systems, specs, strict=True)):
-        if spec.name in clashing and spec.is_project and (path := os.path.normpath(system)).startswith(".."):
-            specs[place] = replace(spec, name=Path(path).as_posix())
+    for index, (system, spec) in enumerate(zip(systems, specs, strict=True)):
+        if spec.name in clashing and spec.is_user_code:
+            path = os.path.normpath(system)
+            if path.startswith(".."):
+                specs[index] = replace(spec, name=Path(path).as_posix())
     return specs
 
 
 def _addressed(target: str, names: list[str]) -> str:
-    """The system that a setting is for. A user's may go by its class alone."""
+    """Return the name of the system that a setting is for. A user's may go by its class alone."""
     found = [name for name in names if name == target]
     found = found or [name for name in names if name == shown_name(target)]
     found = found or [name for name in names if name.endswith(f":{target}")]
@@ -158,6 +164,7 @@ def _spec(system: Any) -> Spec:
 
 
 def _advice(reference: str) -> str:
+    """Return what to try when a reference names no system."""
     if " " in reference and not os.path.exists(reference):
         return "for a program, write 'command:PROGRAM ARGUMENTS'"
     if reference.endswith(".py"):

@@ -1,6 +1,5 @@
 """A model file: a mention detector and the systems trained on its mentions, as gzipped JSON."""
 
-import gzip
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,19 +10,32 @@ import msgspec
 from msgspec import Raw, Struct
 
 from corefio import InputError
-from corefio.files.output import PathLike
-from corefio.files.source import Source
+from corefio.files.output import PathLike, replacing
+from corefio.files.source import MAX_HELD_SIZE
 from harness.runs.run import CorpusInfo
 from harness.storage.folders import shipped
+from harness.storage.gzipped_json import UnreadableFile, read_gzipped_json, write_gzipped_json
+from harness.systems.registry import SYSTEMS
 
 FORMAT = 1
 SHIPPED = shipped("weights") / "gum.json.gz"
 _RETRAIN = "give a file that this version of `harness train` wrote"
+_FORMER_NAMES = {
+    "systems.candel.resolver:Candel": "candel",
+    "systems.pairwise.system:Exact": "exact",
+    "systems.pairwise.system:Greedy": "greedy",
+    "systems.pairwise.system:LinkBest": "link-best",
+    "systems.pairwise.system:LinkFirst": "link-first",
+    "systems.ranker.system:Ranker": "ranker",
+}
+"""A model may name a built-in system by the module that it had when `systems` was a top-level package."""
 
 
 class Trained(Struct, frozen=True):
+    """One system in a model, with the JSON of what its `state()` returned."""
+
     settings: dict[str, Any]
-    """Those that were given, less any credential."""
+    """These are the settings that were given, less any credential."""
     state: Raw
 
 
@@ -32,26 +44,43 @@ class _Versioned(Struct, frozen=True, kw_only=True):
 
 
 class Model(_Versioned, frozen=True, kw_only=True):
+    """All that resolving raw text needs, with the versions and the documents that made it."""
+
     version: str
     parser: str
     training: CorpusInfo
     detector: Raw
     systems: dict[str, Trained]
-    """The first is the default."""
+    """The first system is the default."""
 
-    def to_bytes(self) -> bytes:
-        return gzip.compress(msgspec.json.encode(self), mtime=0)
+
+def write_model(path: PathLike, model: Model) -> None:
+    """Write a model whole or not at all."""
+    with replacing(path) as temporary:
+        write_gzipped_json(temporary, model, level=9)
 
 
 def read_model(path: PathLike) -> Model:
-    text = Source(Path(path), os.fspath(path)).text()
+    """Return the model in a file, or raise InputError."""
     with blaming(path):
-        if (found := msgspec.json.decode(text, type=_Versioned).model_format) != FORMAT:
+        content = read_gzipped_json(Path(path), Raw, max_size=MAX_HELD_SIZE)
+        found = msgspec.json.decode(content, type=_Versioned).model_format
+        if found != FORMAT:
             raise ValueError(f"it has format {found}, and this version reads format {FORMAT}")
-        model = msgspec.json.decode(text, type=Model)
+        model = msgspec.json.decode(content, type=Model)
         if not model.systems:
             raise ValueError("it holds no system")
-        return model
+    return _with_current_names(model)
+
+
+def _with_current_names(model: Model) -> Model:
+    """Return the model with each system that is named by a former module under its built-in name."""
+    systems = {}
+    for name, trained in model.systems.items():
+        if built_in := _FORMER_NAMES.get(name):
+            name = SYSTEMS[built_in].path if built_in in model.systems else built_in
+        systems[name] = trained
+    return msgspec.structs.replace(model, systems=systems)
 
 
 def check_replaceable(path: PathLike) -> None:
@@ -59,17 +88,21 @@ def check_replaceable(path: PathLike) -> None:
     if not os.path.isfile(path) or not os.path.getsize(path):
         return
     try:
-        msgspec.json.decode(Source(Path(path), os.fspath(path)).text(), type=_Versioned)
-    except (InputError, msgspec.DecodeError, RecursionError) as error:
+        read_gzipped_json(Path(path), _Versioned, max_size=MAX_HELD_SIZE)
+    except UnreadableFile as error:
         cause = "this file is not a model of harness, so it is not replaced"
         raise InputError(cause, "choose another name, or remove the file", os.fspath(path)) from error
 
 
 @contextmanager
 def blaming(path: PathLike) -> Iterator[None]:
-    """Whatever goes wrong in restoring from a model file is the file's fault."""
+    """Report whatever goes wrong in the block as a fault of the model file."""
     try:
         yield
     except Exception as error:
-        why = str(error) if isinstance(error, ValueError | msgspec.DecodeError) else repr(error)
+        why = (
+            str(error)
+            if isinstance(error, ValueError | UnreadableFile | msgspec.DecodeError)
+            else repr(error)
+        )
         raise InputError(f"this is not a usable model: {why[:200]}", _RETRAIN, os.fspath(path)) from error

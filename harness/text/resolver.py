@@ -1,10 +1,10 @@
-"""Plain text in, chains out."""
+"""Resolving plain text: parse it, detect its mentions, and have a system link them into chains."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, fields
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -14,8 +14,7 @@ from corefio import Document, Entity, InputError, Mention, Text
 from corefio.document import Span
 from corefio.files.output import PathLike
 from corefio.links import close_links
-from harness.loading.answers import answer_of
-from harness.loading.settings import BadSetting
+from harness.loading.answers import Answer
 from harness.loading.specs import Spec, specs_of
 from harness.systems.detector import Detector
 from harness.systems.registry import SYSTEMS
@@ -23,6 +22,7 @@ from harness.systems.view import View, view_with
 from harness.text.model import SHIPPED, Model, blaming, read_model
 from harness.text.parsing import parse_text
 from harness.text.parsing.pipeline import versions
+from harness.text.system import IsolatedSystem, LocalSystem
 
 MAX_CHARACTERS = 5_000_000
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
@@ -37,6 +37,7 @@ class ResolvedText(Document):
     """The characters of each word, as for a slice."""
 
     def characters(self, mention: Mention) -> Span:
+        """Return where a mention starts and ends in the text, as for a slice."""
         return self.offsets[mention.start][0], self.offsets[mention.end][1]
 
     @property
@@ -46,41 +47,55 @@ class ResolvedText(Document):
 
 
 class Resolver:
-    """A loaded model, for any number of texts."""
+    """A loaded model, which finds the chains in any number of English texts.
+
+    Args:
+        system: A name as for `harness resolve --system`, a class or an object. The default is the model's
+            first system. One that learns must be in the model. One that is named by its file or module
+            runs in a process of its own.
+        model: A file that `harness train` wrote. The default is the model trained on GUM.
+
+    Raises:
+        InputError: If spaCy or its English model is not installed, or the model or the system is unusable.
+
+    Example:
+        >>> import harness
+        >>> resolver = harness.Resolver()  # doctest: +SKIP
+        >>> resolver("Anna Berg sold her old car.").chains  # doctest: +SKIP
+        [['Anna Berg', 'her']]
+    """
 
     def __init__(self, system: Any = None, model: PathLike | None = None) -> None:
-        versions()
+        versions()  # so that a missing spaCy is reported first
         self._path = SHIPPED if model is None else model
         self._model = read_model(self._path)
         self.spec = _spec(system, self._model)
         self._detector = Detector()
         with blaming(self._path):
             self._detector.restore(msgspec.json.decode(self._model.detector))
-
-    @cached_property
-    def _system(self) -> Any:
-        name, trained = self.spec.name, self._model.systems.get(self.spec.name)
-        if trained:
-            with blaming(self._path), replace(self.spec, settings=trained.settings).built() as system:
-                system.restore(msgspec.json.decode(trained.state))
-                return system
-        with self.spec.built() as system:
-            if hasattr(system, "fit"):
-                raise BadSetting(
-                    f"the model holds {', '.join(self._model.systems)}, and no trained {name}",
-                    f"run `harness train --system {name}`, and give its file with --model",
-                )
-            return system
+        local = LocalSystem(self.spec, self._model, self._path)
+        self._system = IsolatedSystem(local) if self.spec.is_user_code else local
 
     def __call__(self, text: str, *, singletons: bool = False) -> ResolvedText:
+        """Find the chains in a text.
+
+        Args:
+            text: Plain English text, of at most five million characters.
+            singletons: Whether to keep the entities that are mentioned only once.
+
+        Returns:
+            A document with the `entities`, their words as `chains`, and the `characters` of each mention.
+
+        Raises:
+            InputError: If the text is too long or is not plain text, or the model lacks the trained system.
+        """
         check_text(text)
-        system = self._system
         parsed, offsets = parse_text(text)
         detected = self._detector.detect(parsed)
         view = view_with(parsed, detected)
-        with self.spec.loaded():  # a user's system may import its neighbours
-            entities = _chains(system.resolve(view), view) if view.mentions else []
-        shown, guessed = ({m.span: m.type for m in mentions} for mentions in (view.mentions, detected))
+        entities = _chains(self._system.answer(view), view)
+        shown = {mention.span: mention.type for mention in view.mentions}
+        guessed = {mention.span: mention.type for mention in detected}
         typed = [_typed(entity, shown, guessed) for entity in entities if singletons or len(entity) > 1]
         return ResolvedText(
             **{item.name: getattr(parsed, item.name) for item in fields(Text)},
@@ -93,7 +108,29 @@ class Resolver:
 def resolve(
     text: str, *, system: Any = None, model: PathLike | None = None, singletons: bool = False
 ) -> ResolvedText:
-    """The chains of an English text. Only the default model stays loaded; for another, keep a `Resolver`."""
+    """Find the chains in an English text.
+
+    Only the default model stays loaded between calls. To use another for many texts, keep a `Resolver`.
+
+    Args:
+        text: Plain English text, of at most five million characters.
+        system: A name as for `harness resolve --system`, a class or an object. The default is the model's
+            first system. One that learns must be in the model. One that is named by its file or module
+            runs in a process of its own.
+        model: A file that `harness train` wrote. The default is the model trained on GUM.
+        singletons: Whether to keep the entities that are mentioned only once.
+
+    Returns:
+        A document with the `entities`, their words as `chains`, and the `characters` of each mention.
+
+    Raises:
+        InputError: If spaCy is not installed, or the text, the model or the system is unusable.
+
+    Example:
+        >>> import harness
+        >>> harness.resolve("Anna Berg sold her old car.").chains  # doctest: +SKIP
+        [['Anna Berg', 'her']]
+    """
     resolver = _default_resolver() if system is None and model is None else Resolver(system, model)
     return resolver(text, singletons=singletons)
 
@@ -104,6 +141,7 @@ def _default_resolver() -> Resolver:
 
 
 def check_text(text: str, name: str | None = None) -> None:
+    """Refuse what is too long or is not plain text. `name` says where it came from."""
     if not isinstance(text, str):
         raise TypeError(f"resolve takes the text as a str, not a {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
@@ -123,9 +161,9 @@ def _spec(system: Any, model: Model) -> Spec:
     return spec
 
 
-def _chains(output: Any, view: View) -> list[list[Span]]:
-    """In the order of the text, with every mention. A pronoun resolver's pairs are joined."""
-    response = answer_of(output, view).response
+def _chains(answer: Answer, view: View) -> list[list[Span]]:
+    """Return every mention's chain, in the order of the text. A pronoun resolver's pairs are joined."""
+    response = answer.response
     clusters = [[mention.span for mention in entity] for entity in response.entities] if response else []
     spans = {*(mention.span for mention in view.mentions), *chain.from_iterable(clusters)}
     links = [(cluster[0], span) for cluster in clusters for span in cluster[1:]]
@@ -137,7 +175,10 @@ def _text_order(span: Span) -> Span:
 
 
 def _typed(spans: list[Span], *sources: Mapping[Span, str | None]) -> Entity:
-    """All take the commonest type in the first source that has any: names and nominals outvote pronouns."""
+    """Return an entity whose mentions all have the commonest type in the first source that has any.
+
+    The view comes first and hides pronouns' types, so names and nominals outvote pronouns.
+    """
     votes = (Counter(filter(None, map(types.get, spans))) for types in sources)
     kind = next((count.most_common(1)[0][0] for count in votes if count), None)
     return tuple(Mention(*span, kind) for span in spans)

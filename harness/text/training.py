@@ -1,22 +1,25 @@
-"""Training on what raw text will look like: spaCy's parses, and the detector's mentions."""
+"""Training a model for raw text, on what raw text will look like: spaCy's parses and detected mentions."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Raw
 
 from corefio import InputError
-from harness.evaluation.crashes import Failure
+from harness.evaluation.crashes import DIED, Failure
 from harness.evaluation.detection import Detection
 from harness.evaluation.inspection import capabilities_of
 from harness.evaluation.plan import corpus_info
 from harness.evaluation.splits import Split
-from harness.evaluation.tasks import fit_family
+from harness.evaluation.tasks import Outcome, fit_family
+from harness.execution.processes import Task
 from harness.execution.progress import step
+from harness.execution.workers import Workers
 from harness.loading.answers import as_json
 from harness.loading.specs import Spec
 from harness.runs.credentials import is_credential, without_login
 from harness.scorers.version import __version__
-from harness.systems.base import Saveable, TrainingDocument
+from harness.systems.base import TrainingDocument
 from harness.systems.view import view_of
 from harness.text.model import FORMAT, Model, Trained
 from harness.text.parsing import parsed
@@ -24,26 +27,45 @@ from harness.text.parsing.pipeline import versions
 
 
 def train(specs: Sequence[Spec], side: Split, *, progress: bool = False) -> tuple[Model, dict[str, Failure]]:
-    """The model, and the systems that crashed and are not in it."""
-    settings = [_given_settings(spec) for spec in specs]
+    """Return a model of these systems and a mention detector, and the failures of those that crashed."""
+    settings = {spec.name: _given_settings(spec) for spec in specs}
     with step("Parsing", 1, progress):
         documents = parsed(side.documents)
     with step("Training the mention detector", 1, progress):
         detection = Detection()
         detection.fit(documents)
     training = [TrainingDocument.of(each, view_of(each)) for each in detection.relabelled(documents)]
-    with step(f"Training {', '.join(spec.name for spec in specs)}", len(specs), progress) as advance:
-        outcomes = fit_family(specs, training, 1, lambda: advance(1))
-    results = list(zip(specs, settings, outcomes, strict=True))
+    outcomes = _fit(specs, training, progress)
+    systems, failures = {}, {}
+    for spec in specs:
+        outcome = outcomes[spec.name]
+        if outcome.failure:
+            failures[spec.name] = outcome.failure
+        elif outcome.state:
+            systems[spec.name] = Trained(settings[spec.name], Raw(outcome.state))
     model = Model(
         model_format=FORMAT,
         version=__version__,
         parser=versions(),
         training=corpus_info(side),
         detector=Raw(as_json(detection.detector.state())),
-        systems={spec.name: Trained(given, Raw(done.state)) for spec, given, done in results if done.state},
+        systems=systems,
     )
-    return model, {spec.name: done.failure for spec, _, done in results if done.failure}
+    return model, failures
+
+
+def _fit(specs: Sequence[Spec], training: Sequence[TrainingDocument], progress: bool) -> dict[str, Outcome]:
+    """Train the built-in systems together, since they share work, and each of the user's in its process."""
+    groups = [[spec] for spec in specs if spec.is_user_code]
+    if built_in := [spec for spec in specs if not spec.is_user_code]:
+        groups.append(built_in)
+    tasks = [Task(partial(fit_family, group, training, 1), group[0].is_user_code) for group in groups]
+    outcomes = {spec.name: Outcome(failure=DIED) for spec in specs}
+    with step(f"Training {', '.join(outcomes)}", len(specs), progress) as advance:
+        for index, results in Workers().run(tasks, lambda index, name: advance(1)):
+            if results:
+                outcomes.update(zip([spec.name for spec in groups[index]], results, strict=True))
+    return outcomes
 
 
 def credentials_of(spec: Spec) -> list[str]:
@@ -56,12 +78,13 @@ def credentials_of(spec: Spec) -> list[str]:
 
 
 def _given_settings(spec: Spec) -> dict[str, object]:
-    if (traits := capabilities_of(spec)).failure:  # training reports it
+    """Return the settings that the model records, after checking that the system can be saved."""
+    capabilities = capabilities_of(spec)
+    if capabilities.failure:  # training reports it
         return {}
-    with spec.built() as system:
-        if not isinstance(system, Saveable):
-            raise InputError(
-                f"{spec.name} cannot be saved, since it lacks the methods state and restore",
-                "add them; `harness resolve --system` runs a system that learns nothing as it is",
-            )
-    return {name: traits.settings[name] for name in spec.settings if name not in credentials_of(spec)}
+    if not capabilities.saveable:
+        raise InputError(
+            f"{spec.name} cannot be saved, since it lacks the methods state and restore",
+            "add them; `harness resolve --system` runs a system that learns nothing as it is",
+        )
+    return {name: capabilities.settings[name] for name in spec.settings if name not in credentials_of(spec)}

@@ -51,7 +51,7 @@ def test_data_settings_and_the_view_each_defeat_the_cache(run_greedy):
     [
         lambda data: data[:100],
         lambda data: b"",
-        lambda data: gzip.compress(gzip.decompress(data).replace(b"1", b"2")),
+        lambda data: gzip.compress(gzip.decompress(data).replace(b"1", b"2"))[:-8] + data[-8:],
     ],
 )
 def test_a_corrupt_entry_is_rebuilt(run_greedy, damage):

@@ -11,6 +11,7 @@ import pytest
 import harness
 from harness import Mention, Resolution
 from harness.runs.system_names import current_names
+from harness.systems.registry import SYSTEMS
 from tests.support.evaluation import ROOT, counts, evaluated, put, refusal, sample, systems
 
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-systems.md").read_text(), re.DOTALL)
@@ -171,8 +172,20 @@ def test_two_projects_keep_their_own_modules_and_an_edit_shows_at_once(cli):
         put(f"{folder}/model.py", TALLY.format(imports="", later="import utils", value="utils.VALUE"))
     both = systems("old/model.py:System", "new/model.py:System")
     assert tallies(evaluated(cli, *both)) == [1, 2]
+    assert tallies(evaluated(cli, *both, "--jobs", "2")) == [1, 2]
     put("new/utils.py", "VALUE = 3")
     assert tallies(evaluated(cli, *both)) == [1, 3]
+
+
+@pytest.mark.parametrize("name", ["random", "harness", "__main__"])
+def test_a_file_may_have_the_name_of_a_loaded_module(cli, name):
+    put(f"project/{name}.py", TALLY.format(imports="", later="", value="5"))
+    assert tallies(evaluated(cli, *systems(f"project/{name}.py:System"))) == [5]
+
+
+def test_a_built_in_class_can_be_named_by_its_module(cli):
+    by_module, by_name = counts(evaluated(cli, *systems(SYSTEMS["head-match"].path, "head-match"))).values()
+    assert by_module == by_name
 
 
 def test_a_command_and_a_class_that_agree_get_the_same_counts(cli):

@@ -1,6 +1,7 @@
 import gzip
 import json
 import re
+import sys
 
 import click
 import pytest
@@ -13,6 +14,7 @@ from harness.cli import main
 from harness.reports.resolved_text import bracketed
 from harness.storage.folders import shipped
 from harness.text import resolver
+from tests.support.evaluation import put
 from tests.support.spacy_model import with_spacy  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("with_spacy")
@@ -228,3 +230,52 @@ def test_an_output_that_cannot_be_written_is_refused_before_training(cli, tmp_pa
 def test_a_lone_surrogate_is_bad_input(model):
     with pytest.raises(InputError, match="not plain text"):
         harness.resolve("Ann \ud800", model=model)
+
+
+def test_two_projects_train_together_and_resolve_side_by_side(folder, tmp_path):
+    code = OWN_SYSTEMS.replace("[: self.count]", "[: __import__('utils').COUNT]")
+    code = code.replace("len(documents) - 7", "__import__('utils').COUNT - 2")
+    systems = []
+    for project, count in ("two", 2), ("three", 3):
+        put(tmp_path / project / "utils.py", f"COUNT = {count}")
+        systems.append(f"{project}={put(tmp_path / project / 'own.py', code)}:First")
+    both = train(folder, "both.json.gz", "--system", systems[0], "--system", systems[1])
+    resolvers = [harness.Resolver(system, both) for system in systems]
+    for _ in range(2):
+        assert [each(STORY).chains for each in resolvers] == [
+            [["Anna Berg", "her old car"]],
+            [["her old car", "her", "Anna Berg"]],
+        ]
+    assert "utils" not in sys.modules
+
+
+def test_a_resolver_keeps_its_system_through_errors_and_replaces_a_dead_one(model, tmp_path):
+    code = """
+        import os
+
+        class Odd(Exception): ...
+
+        class Counting:
+            calls = 1
+            def resolve(self, view):
+                if "raise" in view.words: raise Odd("as asked")
+                if "die" in view.words: os._exit(1)
+                self.calls += 1
+                return [view.mentions[: self.calls]]
+    """
+    counting = harness.Resolver(f"{put(tmp_path / 'counting.py', code)}:Counting", model)
+    assert len(counting(STORY).chains[0]) == 2
+    with pytest.raises(RuntimeError, match="Odd: as asked"):
+        counting("Anna will raise it.")
+    assert len(counting(STORY).chains[0]) == 3
+    with pytest.raises(Exception, match="its process died"):
+        counting("Anna will die.")
+    assert len(counting(STORY).chains[0]) == 2
+
+
+def test_a_model_that_names_a_former_module_opens(model, tmp_path):
+    rename = changed(
+        lambda data: data.update(systems={"systems.pairwise.system:Greedy": data["systems"]["greedy"]})
+    )
+    (tmp_path / "old").write_bytes(rename(model.read_bytes()))
+    assert harness.resolve(STORY, model=tmp_path / "old").chains == [ANNA]
