@@ -1,4 +1,4 @@
-"""`harness resolve`"""
+"""The command `harness resolve`, which finds the chains in a plain text."""
 
 import os
 import sys
@@ -40,7 +40,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Find the chains in FILE, an English text in UTF-8. Without FILE, or with -, read standard input."""
-    out = out or (STANDARD_STREAM if to else None)
+    if to and not out:
+        out = STANDARD_STREAM
     if out:
         if as_json and out == STANDARD_STREAM:
             raise click.UsageError("--json takes standard output, so give a file with --out.")
@@ -65,13 +66,14 @@ def command(
 
 
 def _read(file: str) -> str:
-    """In one pass, since it may be a pipe."""
+    """Return the checked text of a file or of standard input, read in one pass since it may be a pipe."""
     name = "standard input" if file == STANDARD_STREAM else file
     if file.lower().endswith(_ANNOTATED):
         fix = "give plain text; `harness evaluate --test` runs systems on annotated files"
         raise InputError("this is named like an annotated file", fix, name)
     try:
         with click.open_file(file, "rb") as stream:
+            # A character takes up to four bytes, so this is enough to tell that a text is too long.
             text: str = stream.read(4 * MAX_CHARACTERS + 4).decode("utf-8-sig", "surrogateescape")
     except OSError as error:
         raise InputError(

@@ -1,7 +1,8 @@
-"""`harness systems`"""
+"""The command `harness systems`, which lists the systems, or one system's settings."""
 
 import click
 
+from corefio import InputError
 from corefio.inert import printable
 from harness.cli.options import json_option, print_json, print_tables
 from harness.loading.specs import plugins, specs_of
@@ -28,8 +29,7 @@ def command(system: str | None, as_json: bool) -> None:
 
 
 def _show_settings(system: str, as_json: bool) -> None:
-    from corefio import InputError
-    from harness.evaluation.inspection import capabilities_of
+    from harness.evaluation.inspection import capabilities_of  # the list needs none of this
 
     [spec] = specs_of([system], {})
     capabilities = capabilities_of(spec)

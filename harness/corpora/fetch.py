@@ -26,16 +26,16 @@ GITHUB = "https://raw.githubusercontent.com"
 CONNECTIONS = 4
 TRIES = 6
 FIRST_PAUSE_SECONDS = 0.5
-"""It doubles after each try."""
+"""The pause doubles after each try."""
 LONGEST_PAUSE_SECONDS = 600
 """If the server asks for a longer one, the fetch ends and says so."""
 TIMEOUT_SECONDS = 30
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
-_PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+_TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
+_TRANSIENT_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
 def fetch(corpus: Corpus, files: list[PinnedFile], mirror: str | None = None) -> Iterator[None]:
-    """Yield as each file arrives. A mirror serves them as GitHub does, at owner/name/commit/path."""
+    """Download files, and yield as each arrives. A mirror serves them at owner/name/commit/path."""
     ended = Event()
 
     def pause(seconds: float) -> None:
@@ -43,7 +43,7 @@ def fetch(corpus: Corpus, files: list[PinnedFile], mirror: str | None = None) ->
             raise InterruptedError
 
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(_may_pass),
+        retry=tenacity.retry_if_exception(_is_worth_retrying),
         stop=tenacity.stop_after_attempt(TRIES),
         wait=_pause_seconds,
         sleep=pause,
@@ -62,6 +62,7 @@ def replaced_folder(corpus: Corpus) -> Path:
 
 
 def _download(corpus: Corpus, server: str, retrying: tenacity.Retrying, file: PinnedFile) -> None:
+    """Download one file, check it, and put it in place. A file that was there is moved aside."""
     url, target = f"{server}/{quote(file.remote)}", corpus.folder / file.path
     again = f"run `harness data fetch {corpus.name}` again, which keeps the files that have arrived"
     try:
@@ -95,11 +96,11 @@ def _get(url: str) -> bytes:
     return bytes(response.content)
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_worth_retrying(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
-        is_passing = error.response.status_code in _PASSING_STATUSES or _retry_after(error) > 0
-        return is_passing and _retry_after(error) <= LONGEST_PAUSE_SECONDS
-    return isinstance(error, _PASSING_ERRORS)
+        is_transient = error.response.status_code in _TRANSIENT_STATUSES or _retry_after(error) > 0
+        return is_transient and _retry_after(error) <= LONGEST_PAUSE_SECONDS
+    return isinstance(error, _TRANSIENT_ERRORS)
 
 
 def _pause_seconds(state: tenacity.RetryCallState) -> float:

@@ -1,26 +1,16 @@
-"""WinoBias: a CoNLL-2012 file for each split, type and side. A document's genre is its type and side."""
+"""WinoBias's measure of gender bias: how much better a system does when the answer fits a stereotype.
 
-from dataclasses import replace
-from pathlib import Path
+The corpus has two types of sentence, each on two sides: `pro`, where the pronoun's gender is the one that
+is usual for the occupation, and `anti`, where it is not. A document's genre is its type and its side.
+"""
 
-from corefio import Document, read
 from harness.scorers.scores import Figures, Scores
 
 TYPES, SIDES = ("type1", "type2"), ("pro", "anti")
 
 
-def load(folder: Path, split: str, fold: int) -> list[Document]:
-    files = folder / "WinoBias" / "wino" / "data" / "conll_format"
-    return [
-        replace(document, genre=f"{kind}-{side}")
-        for kind in TYPES
-        for side in SIDES
-        for document in read(files / f"{split}_{kind}_{side}_stereotype.v4_auto_conll")
-    ]
-
-
 def stereotype_gaps(scores: Scores) -> dict[str, Figures]:
-    """By type: CoNLL F1 with and against the stereotype, and their difference. Empty for other corpora.
+    """Return, by type, CoNLL F1 on each side and their difference. Other corpora have no such figures.
 
     A system that resolves only pronouns has its accuracy instead.
     """

@@ -135,7 +135,7 @@ def _unpickle_and_run(work: bytes, report: Report) -> Any:
 
 @cache
 def _processes_of(thread: int) -> Processes:
-    """Return the pool of one of a worker's threads. Its child stays for later tasks, until the worker ends."""
+    """Return the pool of one of a worker's threads. Its child stays until the worker ends."""
     return Processes()
 
 

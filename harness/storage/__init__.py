@@ -1,1 +1,1 @@
-"""Where harness keeps its files, and how it writes them."""
+"""Where harness keeps its files, how it writes them, and its caches."""

@@ -1,4 +1,8 @@
-"""The folder HARNESS_HOME. It may be a project's own, so harness changes only the parts that it made."""
+"""The folders that harness uses: its home, and the data that comes with the package.
+
+The home is HARNESS_HOME, and holds the runs and the caches. It may be a project's own folder, so harness
+changes only the parts that it made, which it knows by the .gitignore that it put in them.
+"""
 
 import os
 import shutil

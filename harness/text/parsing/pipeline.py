@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 MODEL = "en_core_web_sm"
 PIECE = 500
-"""Words that are parsed together, at least, so that memory does not grow with the text."""
+"""A text is parsed in pieces of at least this many words, so that memory does not grow with it."""
 LONGEST_SENTENCE = 300
-"""In words. A longer one means that the file marks no sentences there, so the parser finds them."""
+"""A sentence of more words means that the file marks none there, so the parser finds them."""
 LONGEST_SPLIT = 200
-"""In characters. A longer run without a space stays one word: splitting it takes quadratic time."""
+"""A run of more characters without a space stays one word, since splitting it takes quadratic time."""
 _INSTALL = (
     f"run `pip install spacy` (in a clone: pip install '.[text]'), then `python -m spacy download {MODEL}`"
 )
@@ -31,7 +31,7 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{
 
 
 class Parse(Struct):
-    """Like `Syntax`, but with spaCy's heads and labels."""
+    """spaCy's analysis of a text. It has the columns of `Syntax`, but with spaCy's heads and labels."""
 
     sentence_starts: list[int] = []
     lemmas: list[str] = []
@@ -44,7 +44,7 @@ class Parse(Struct):
 
 
 def versions() -> str:
-    """Of spaCy and its model, without loading either."""
+    """Return the versions of spaCy and its model without loading either, or raise InputError."""
     try:
         return ", ".join(f"{package} {metadata.version(package)}" for package in ("spacy", MODEL))
     except metadata.PackageNotFoundError as error:
@@ -66,18 +66,19 @@ def _language() -> "Language":
 
 
 def word_offsets(text: str) -> list[Span]:
-    """The characters of each word, with an exclusive end."""
+    """Split a text into words, and return the characters of each, with an exclusive end."""
     tokenize = _language().tokenizer
-    return [
-        (start := window.start() + token.idx, start + len(token))
-        for window in _WINDOW.finditer(text)
-        for token in tokenize(window[0])
-        if not token.is_space
-    ]
+    offsets = []
+    for window in _WINDOW.finditer(text):
+        for token in tokenize(window[0]):
+            if not token.is_space:
+                start = window.start() + token.idx
+                offsets.append((start, start + len(token)))
+    return offsets
 
 
 def parse(texts: Sequence[Text], *, find_sentences: bool = False) -> Iterator[Parse]:
-    """Each text's words stay as they are, and its sentences too unless `find_sentences` may split them."""
+    """Yield each text's parse. Its words stay, and so do its sentences unless `find_sentences` is set."""
     pieces = ((piece, place) for place, text in enumerate(texts) for piece in _pieces(text, find_sentences))
     parsed = _language().pipe(pieces, as_tuples=True, batch_size=8)
     for text in texts:
@@ -88,8 +89,10 @@ def parse(texts: Sequence[Text], *, find_sentences: bool = False) -> Iterator[Pa
 
 
 def _pieces(text: Text, find_sentences: bool) -> Iterator["Doc"]:
+    """Yield a text as spaCy's documents of a few hundred words each."""
     from spacy.tokens import Doc
 
+    # For each word, spaCy is told whether it starts a sentence. None lets the parser decide.
     starts: list[bool | int | None] = []
     for sentence in filter(None, text.sentences):
         inside = None if find_sentences or len(sentence) > LONGEST_SENTENCE else False
@@ -106,17 +109,22 @@ def _pieces(text: Text, find_sentences: bool) -> Iterator["Doc"]:
 
 
 def _cuts(words: list[str], starts: list[bool | int | None]) -> list[int]:
-    """Pieces end where a sentence is known to, failing that after a full stop, and failing that anywhere."""
+    """Return where pieces start and end: at a known sentence, else after a full stop, else anywhere."""
     cuts = [0]
     for word, start in enumerate(starts):
         size = word - cuts[-1]
-        likely = start is None and size >= 2 * PIECE and (words[word - 1] == "." and words[word].istitle())
-        if (start and size >= PIECE) or likely or (start is None and size >= 4 * PIECE):
+        if start is None:
+            after_full_stop = words[word - 1] == "." and words[word].istitle()
+            is_cut = size >= (2 if after_full_stop else 4) * PIECE
+        else:
+            is_cut = bool(start) and size >= PIECE
+        if is_cut:
             cuts.append(word)
     return [*cuts, len(words)] if words else []
 
 
 def _extend(result: Parse, piece: "Doc") -> None:
+    """Add the analysis of a text's next piece to the text's parse."""
     offset = len(result.parents)
     result.sentence_starts += [offset + sentence.start for sentence in piece.sents]
     result.named_entities += [

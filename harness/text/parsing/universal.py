@@ -1,10 +1,14 @@
-"""From spaCy's English dependencies, where function words are heads, to Universal Dependencies."""
+"""From spaCy's English dependencies to Universal Dependencies (UD), which the systems expect.
+
+In spaCy's trees a function word is the head: a preposition governs its noun, and "be" its predicate. In UD
+the content word is. The conversion moves words within the tree, and renames the relations.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from corefio import Syntax
-from corefio.syntax.dependencies import depths
+from corefio.syntax.dependencies import children_of, depths
 from harness.systems.linguistics.lexicon import TITLES
 from harness.text.parsing.pipeline import Parse
 
@@ -37,7 +41,7 @@ _RENAMED = {
     "quantmod": "advmod",
     "relcl": "acl:relcl",
 }
-# Under a nominal, and under anything else.
+# These relations have one name under a nominal, and another under anything else.
 _BY_PARENT = {
     "prep": ("nmod", "obl"),
     "pcomp": ("nmod", "obl"),
@@ -47,6 +51,7 @@ _BY_PARENT = {
 
 
 def universal(words: Sequence[str], parse: Parse) -> Syntax:
+    """Return the syntax of a parsed text in Universal Dependencies."""
     tree = _Tree(words, parse)
     deepest_first = (-depths(parse.parents)).argsort(kind="stable").tolist()
     for word in deepest_first:
@@ -74,17 +79,20 @@ def universal(words: Sequence[str], parse: Parse) -> Syntax:
 
 
 class _Tree:
+    """A text's dependency trees while they are rewritten. Words are numbers, and a root's parent is -1."""
+
     def __init__(self, words: Sequence[str], parse: Parse) -> None:
         self.words, self.parse = words, parse
         self.parents, self.relations, self.upos = list(parse.parents), list(parse.relations), list(parse.upos)
-        self.children: list[set[int]] = [set() for _ in range(len(words) + 1)]  # the roots come last
-        for word, parent in enumerate(self.parents):
-            self.children[parent].add(word)
+        # The roots come last, so that they are the children of -1.
+        self.children = [set(children) for children in children_of(self.parents)]
 
     def dependents(self, head: int, *relations: str) -> list[int]:
+        """Return a head's children that have one of these relations, in the order of the text."""
         return sorted(word for word in self.children[head] if self.relations[word] in relations)
 
     def attach(self, word: int, parent: int, relation: str | None = None) -> None:
+        """Move a word under another parent, with a new relation if one is given."""
         self.children[self.parents[word]].remove(word)
         self.children[parent].add(word)
         self.parents[word], self.relations[word] = parent, relation or self.relations[word]
@@ -98,6 +106,7 @@ class _Tree:
         self.attach(head, word, old_head_as)
 
     def lower_preposition(self, word: int) -> None:
+        """In "in town", put "town" over "in"."""
         objects = self.dependents(word, "pobj", "pcomp")
         if not objects and self.relations[word] == "prep":  # "out of town"
             objects = self.dependents(word, "prep")
@@ -111,9 +120,11 @@ class _Tree:
         self.promote(objects[0], "mark" if is_clause else "case")
 
     def rename(self) -> None:
+        """Give every relation its UD name."""
         for word, (parent, relation) in enumerate(zip(self.parents, self.relations, strict=True)):
             if relation in _BY_PARENT:
-                self.relations[word] = _BY_PARENT[relation][self.upos[parent] not in _NOMINAL]
+                under_nominal, elsewhere = _BY_PARENT[relation]
+                self.relations[word] = under_nominal if self.upos[parent] in _NOMINAL else elsewhere
             elif relation == "aux" and self.parse.xpos[word] == "TO":
                 self.relations[word] = "mark"
             else:
@@ -139,13 +150,14 @@ class _Tree:
                 self.attach(word, clauses[0], "parataxis")
 
     def lower_copula(self, word: int) -> None:
+        """In "she is a doctor", put "doctor" over "is". In "there is", the verb stays the head."""
         if self.parse.lemmas[word] not in ("be", "’s", "’re", "’m") or not self.children[word]:
             return
         predicates = [other for other in self.dependents(word, "xcomp") if self.upos[other] != "VERB"]
         if self.dependents(word, "expl"):
             self.upos[word] = "VERB"
-            for subject in predicates[:1]:
-                self.relations[subject] = "nsubj"
+            if predicates:
+                self.relations[predicates[0]] = "nsubj"
             return
         later = [other for other in self.dependents(word, "obl", "xcomp", "ccomp") if other > word]
         if predicates or later:
@@ -174,7 +186,8 @@ class _Tree:
         first = self.parents[head] if self.relations[head] == "conj" else head
         between = sorted(other for other in self.children[head] if head < other < word)
         while between and self.relations[between[-1]] in ("cc", "punct"):
-            if self.parse.xpos[marker := between.pop()] in ("''", "-RRB-"):
+            marker = between.pop()
+            if self.parse.xpos[marker] in ("''", "-RRB-"):
                 break
             self.attach(marker, word)
         self.attach(word, first)

@@ -44,7 +44,7 @@ def mirror(tmp_path, monkeypatch, mishaps):
     served, asked = tmp_path / "served/owner/repo/abc/upstream", []
     shutil.copytree(SAMPLE, served)
     hashes = (f'"upstream/{name}" = "{sha256((SAMPLE / name).read_bytes()).hexdigest()}"\n' for name in FILES)
-    text = """loader = "harness.corpora.sample:load"
+    text = """loader = "harness.corpora.loaders:sample"
         splits = ["train", "dev", "test"]
         protocol = "corefud"
         [[sources]]

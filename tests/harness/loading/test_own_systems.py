@@ -37,8 +37,10 @@ def test_the_documented_examples_link_mentions(cli, line):
     if program == "python":
         assert float(subprocess.check_output([sys.executable, *arguments]).split()[0]) > 20
     else:
-        own = next(iter(evaluated(cli, *arguments[1:])["systems"].values()))
-        assert own["pronouns"]["anaphoric"]["all"]["accuracy"] > 0
+        run = evaluated(cli, *arguments[1:], *systems("singletons"))
+        example = next(iter(run["systems"].values()))
+        assert not run["failures"] and example["counts"] != run["systems"]["singletons"]["counts"]
+        assert example["pronouns"]["anaphoric"]["all"]["accuracy"] > 0
 
 
 def test_the_documented_entry_point(cli, tmp_path, monkeypatch):

@@ -1,13 +1,15 @@
-import sys
 from dataclasses import replace
+from functools import partial
 from importlib import metadata
 
 import pytest
 
 from corefio import InputError, Text
 from harness.corpora import Corpus
-from harness.runs.store import home
+from harness.execution.processes import run_in_subprocess
+from harness.storage.folders import home
 from harness.text.parsing import parse_text, parsed, pipeline
+from tests.support.evaluation import put
 from tests.support.spacy_model import with_spacy  # noqa: F401
 
 needs_spacy = pytest.mark.usefixtures("with_spacy")
@@ -94,8 +96,15 @@ def test_a_missing_package_gives_its_install_command(monkeypatch, documents, mis
     assert command in raised.value.fix
 
 
-def test_a_broken_spacy_gives_the_install_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "spacy", None)
-    monkeypatch.setattr(pipeline, "_language", pipeline._language.__wrapped__)
+def test_a_broken_spacy_gives_the_install_command(monkeypatch, tmp_path):
+    put(tmp_path / "spacy.py", "raise ImportError('built for another NumPy')")
+    monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(InputError, match="pip install spacy"):
-        parse_text("Hello")
+        run_in_subprocess(partial(parse_text, "Hello"))  # this process may have loaded spaCy already
+
+
+@needs_spacy
+def test_an_unwritable_cache_does_not_stop_parsing(documents, tmp_path, monkeypatch):
+    expected = parsed(documents[:1])
+    monkeypatch.setenv("HARNESS_HOME", str(put(tmp_path / "file", "")))
+    assert parsed(documents[:1]) == expected
