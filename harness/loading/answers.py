@@ -13,7 +13,7 @@ import msgspec
 from corefio import Document, Entity, InputError, Mention
 from harness.scorers.clusters import entities_from
 from harness.systems.base import Resolution
-from harness.systems.view import View
+from harness.systems.view import View, text_order
 
 
 class InvalidOutput(Exception):
@@ -42,7 +42,7 @@ def answer_of(output: Any, view: View) -> Answer:
             f"{given}: return a list of clusters, or a Resolution with entities or antecedents"
         )
     if result.antecedents is None:
-        entities = [tuple(sorted(entity, key=_order)) for entity in _checked(result.entities, view)]
+        entities = [tuple(sorted(entity, key=text_order)) for entity in _checked(result.entities, view)]
     else:
         entities = _checked([(earlier, pronoun) for pronoun, earlier in result.antecedents.items()], view)
         if any(earlier.start > pronoun.end for earlier, pronoun in entities):
@@ -51,7 +51,7 @@ def answer_of(output: Any, view: View) -> Answer:
     if not all(map(isfinite, tallies.values())):
         raise InvalidOutput("a tally is not a finite number")
     # Sorted, since a system may take its order from a set.
-    entities.sort(key=lambda entity: list(map(_order, entity)))
+    entities.sort(key=lambda entity: list(map(text_order, entity)))
     return Answer(
         response=Document(id=view.id, entities=tuple(entities)),
         pronouns_only=result.antecedents is not None,
@@ -104,7 +104,3 @@ def as_shown(entities: Iterable[Entity], view: View) -> list[Entity]:
         return msgspec.structs.replace(mention, nodes=nodes[mention.span])
 
     return [tuple(map(shown, entity)) for entity in entities]
-
-
-def _order(mention: Mention) -> tuple[Any, ...]:
-    return mention.start, -mention.end, mention.nodes or (), mention.type or ""

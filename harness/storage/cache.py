@@ -14,8 +14,9 @@ from typing import Generic, TypeVar
 
 from corefio import InputError
 from corefio.files.output import replacing
-from harness.storage.folders import cache_name, home, prepared_folder
+from harness.storage.folders import cache_name, prepared_folder
 from harness.storage.gzipped_json import UnreadableFile, read_gzipped_json, write_gzipped_json
+from harness.storage.home import home
 
 T = TypeVar("T")
 

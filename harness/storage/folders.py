@@ -12,15 +12,11 @@ from importlib import import_module
 from pathlib import Path
 
 from corefio.files.output import UNFINISHED
+from harness.storage.home import home as home
 
 ABANDONED_SECONDS = 3600
 """What has been unfinished for this long was left by a process that was killed."""
 _IGNORE_ALL = "*\n"
-
-
-def home() -> Path:
-    """Return the folder that holds the runs and the caches."""
-    return Path(os.environ.get("HARNESS_HOME") or ".harness").expanduser()
 
 
 def prepared_folder(name: str, root: Path | None = None) -> Path:

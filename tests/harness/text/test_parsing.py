@@ -7,7 +7,7 @@ import pytest
 from corefio import InputError, Text
 from harness.corpora import Corpus
 from harness.execution.processes import run_in_subprocess
-from harness.storage.folders import home
+from harness.storage.home import home
 from harness.text.parsing import parse_text, parsed, pipeline
 from tests.support.evaluation import put
 from tests.support.spacy_model import with_spacy  # noqa: F401
