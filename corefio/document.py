@@ -1,4 +1,12 @@
-"""The document model. Words count from 0 through the document, and both ends of a span are inclusive."""
+"""The document model, which every format is read into and written from.
+
+A mention is a stretch of text that refers to something. An entity, or chain, is the group of the mentions
+that refer to one thing. Words count from 0 through the whole document, and both ends of a span are inclusive.
+
+An empty node is a place for something unspoken, such as a dropped subject. A word's position is its number,
+and an empty node's position is a fraction between those of the words around it. A mention that is headed by
+an empty node is called a zero.
+"""
 
 import re
 from bisect import bisect_right
@@ -14,9 +22,20 @@ from corefio.problems import InputError, Notice
 Level = Literal["NAM", "NOM", "PRO"]
 Span = tuple[int, int]
 
+ROOT = -1
+"""This stands for the dependency parent of a word that has none."""
+
 
 class EmptyNode(Struct, frozen=True, gc=False):
-    """A CoNLL-U node such as 5.1. Its position lies between those of the words around it."""
+    """A place in the text that has no word, such as CoNLL-U's node 5.1.
+
+    Attributes:
+        position: A fraction between the positions of the words before and after the node.
+        sentence: The number of the node's sentence.
+        id: The node's id within its sentence, such as "5.1".
+        word: The form that the file gives the node.
+        dependencies: The node's parents and relations, written as in CoNLL-U's DEPS column.
+    """
 
     position: float
     sentence: int
@@ -26,7 +45,10 @@ class EmptyNode(Struct, frozen=True, gc=False):
 
 
 class AceAttributes(Struct, frozen=True, gc=False):
-    """What APF says of a mention beyond its extent, type and level. Offsets count characters."""
+    """What ACE's format, APF, says of a mention beyond its extent, type and level.
+
+    The offsets of the head count characters, and both are inclusive.
+    """
 
     head_start: int
     head_end: int
@@ -38,37 +60,57 @@ class AceAttributes(Struct, frozen=True, gc=False):
 
 
 class Mention(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A stretch of text that refers to something. Most mentions need only `start` and `end`.
+
+    Attributes:
+        start: The number of the first word, counted from 0 through the document. A zero with no words has
+            the nearest word here. Two formats have no words to count: in APF, `start` and `end` count the
+            characters of the source text, and in scorch's JSON they point at the mention's id, which is
+            kept in `Document.words`.
+        end: The number of the last word, which is included.
+        type: The entity type, such as "person", if the file gives one.
+        head: The number of the head word, if the file names one.
+        level: "NAM" for a name, "NOM" for a nominal or "PRO" for a pronoun, if the file says which.
+        nodes: The sorted positions that the mention covers, or None if those are just the words from `start`
+            to `end`. It is set for a discontinuous mention and for one that holds an empty node. A response
+            mention that has no place among the key's words, because it starts or ends inside one, has numbers
+            of -2 or less here. Those are no positions, so it matches nothing; its span is only for display.
+        zero: The empty node that heads the mention, if one does.
+        minimal: MUC's MIN spans. A response mention inside this one matches if it covers any of them.
+        optional: Whether MUC marks it STATUS="OPT", so that it is scored only if the response has it.
+        ace: The further attributes of a mention that was read from APF.
+
+    Example:
+        >>> mention = Mention(3, 5, type="person")
+        >>> start, end = mention
+        >>> start, end, list(mention.positions)
+        (3, 5, [3, 4, 5])
+    """
+
+    # Runs and baselines store these fields as JSON, so their names, order and defaults must not change.
     start: int
     end: int
     type: str | None = None
     head: int | None = None
-    """The head word, where the file names one."""
     level: Level | None = None
-    """Name, nominal or pronoun, where the file says."""
     nodes: tuple[float, ...] | None = None
-    """The sorted positions covered, where they are not exactly the words from start to end.
-
-    So for a discontinuous mention, one that holds an empty node, and one that cuts a word of the key.
-    """
     zero: EmptyNode | None = None
-    """The head, where that is an empty node."""
     minimal: tuple[Span, ...] = ()
-    """MUC's MIN: a response mention inside this one matches if it covers any of these."""
     optional: bool = False
-    """MUC's STATUS="OPT": scored only if the response has it."""
     ace: AceAttributes | None = None
-    """Set on APF mentions, whose start and end count characters."""
 
     def __iter__(self) -> Iterator[int]:
-        """So that it unpacks as a span does."""
+        """Yield the start and the end, so that a mention unpacks as a span does."""
         return iter(self.span)
 
     @property
     def span(self) -> Span:
+        """The pair of `start` and `end`."""
         return self.start, self.end
 
     @property
     def positions(self) -> Sequence[float]:
+        """The positions of the words and empty nodes that the mention covers, in order."""
         return self.nodes or range(self.start, self.end + 1)
 
 
@@ -77,24 +119,42 @@ Entity = tuple[Mention, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Syntax:
-    """Columns with an item for each word, except as noted. A column that the file lacks is empty."""
+    """A text's linguistic annotation, in columns. A column that the file lacks is empty.
+
+    Each column has an item for every word, except for `trees` and `named_entities`.
+
+    Attributes:
+        lemmas: The dictionary forms.
+        upos: The universal parts of speech, such as "NOUN".
+        xpos: The corpus's own tags, such as "NNS".
+        features: The morphological features, such as "Number=Plur|Person=3".
+        parents: The dependency parents, counted through the document. A root's parent is -1.
+        relations: The words' relations to their parents, such as "nsubj".
+        enhanced: CoNLL-U's DEPS column, such as "2:nsubj|5.1:obj", whose parents count within the sentence.
+        trees: A bracketed constituent tree for each sentence, with a leaf for each word.
+        named_entities: The start, end and label of each named entity.
+
+    Example:
+        >>> syntax = Syntax(parents=(2, 2, 3, -1))  # The old dog barked
+        >>> syntax.head_of(0, 2)
+        2
+    """
 
     lemmas: Sequence[str] = ()
     upos: Sequence[str] = ()
     xpos: Sequence[str] = ()
     features: Sequence[str] = ()
     parents: Sequence[int] = ()
-    """Each word's dependency parent, counted through the document; -1 for a root."""
     relations: Sequence[str] = ()
     enhanced: Sequence[str] = field(default=(), compare=False)
-    """CoNLL-U's DEPS, such as `2:nsubj|5.1:obj`, in which parents count within the sentence."""
     trees: Sequence[str] = ()
-    """A bracketed constituent tree for each sentence, with a leaf for each word."""
     named_entities: Sequence[tuple[int, int, str]] = ()
-    """Start, end and label of each."""
 
     def head_of(self, start: int, end: int) -> int:
-        """The span's word nearest the root: punctuation last, and the leftmost on a tie."""
+        """Return the head of the words from `start` to `end`, which is the one nearest the root.
+
+        Punctuation is chosen last, and a tie goes to the leftmost word. The text must have `parents`.
+        """
         if start == end:
             return start
         ranks = self._head_ranks[start : end + 1]
@@ -105,52 +165,88 @@ class Syntax:
         from corefio.syntax.dependencies import depths  # numpy stays out of `harness --help`
 
         ranks = depths(self.parents)
-        ranks[[word for word, tag in enumerate(self.upos) if tag == "PUNCT"]] += len(ranks)
+        punctuation = [word for word, tag in enumerate(self.upos) if tag == "PUNCT"]
+        ranks[punctuation] += len(ranks)
         return list(ranks.tolist())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Text:
-    """Everything about a document that says nothing of coreference."""
+    """Everything about a document that says nothing of coreference.
+
+    Attributes:
+        id: The document's name, which is empty if the file gives none.
+        words: The tokens of the whole document. They are empty strings if the file has rows but no words.
+        sentence_starts: The number of each sentence's first word.
+        paragraph_starts: The number of each paragraph's first word.
+        space_after: Whether a space follows each word. It is empty if the file does not say.
+        speakers: Who speaks each sentence, with "" for nobody. It is empty if the file does not say.
+        addressees: To whom each sentence is spoken, in the same form as `speakers`.
+        genre: The kind of text, such as "news", if that is known.
+        syntax: The tags, trees and named entities.
+
+    Example:
+        >>> text = Text(id="story", words=("Ann", "left", ".", "She", "ran", "."), sentence_starts=(0, 3))
+        >>> text.sentence_of(4), text.quote(3, 4)
+        (1, 'She ran')
+    """
 
     id: str
-    """Empty if the file gives none."""
     words: tuple[str, ...] = ()
-    """Empty strings where the file has rows but no words."""
     sentence_starts: tuple[int, ...] = (0,)
     paragraph_starts: tuple[int, ...] = (0,)
     space_after: Sequence[bool] = ()
-    """For each word, where the file says."""
     speakers: Sequence[str] = ()
-    """For each sentence, where the file says; an empty string for nobody."""
     addressees: Sequence[str] = ()
     genre: str | None = None
     syntax: Syntax = field(default_factory=Syntax)
 
     @cached_property
     def sentences(self) -> tuple[range, ...]:
-        """The word indices of each sentence."""
-        return tuple(map(range, self.sentence_starts, (*self.sentence_starts[1:], len(self.words))))
+        """The numbers of the words in each sentence."""
+        stops = (*self.sentence_starts[1:], len(self.words))
+        return tuple(map(range, self.sentence_starts, stops))
 
     def sentence_of(self, word: int) -> int:
+        """Return the number of the sentence that holds the word."""
         return bisect_right(self.sentence_starts, word) - 1
 
     def quote(self, start: int, end: int) -> str:
+        """Return the words from `start` to `end`, both included, with spaces between them."""
         return " ".join(self.words[start : end + 1])
 
 
 class Origin(NamedTuple):
+    """Where a document was read from. Every field is None for a document that was built in memory."""
+
     file: str | None = None
     line: int | None = None
     format: str | None = None
+    """This is the format's name. `corefio.formats.format_of` gives its properties."""
     chains_field: str | None = None
-    """The field or column that the chains came from, where a file can hold both gold and predicted ones."""
+    """The chains came from this field or column, in a file that can hold both gold and predicted ones."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Document(Text):
+    """A text with its coreference. It has all the attributes of `Text`, such as `id` and `words`.
+
+    Attributes:
+        entities: The chains, each a tuple of mentions. They are in the file's order, with any repeats,
+            since the official scorers' results depend on both.
+        empty_nodes: The places that have no word, in which zeros stand.
+        sentence_ids: The id of each sentence. It is empty if the file gives none.
+        origin: The file, line and format that the document was read from.
+        notices: Whatever was found in reading or aligning the document that deserves a warning.
+
+    Example:
+        >>> words = ("Ann", "said", "she", "left")
+        >>> document = Document(id="story", words=words, entities=((Mention(0, 0), Mention(2, 2)),))
+        >>> [document.quote(*mention) for mention in document.mentions]
+        ['Ann', 'she']
+    """
+
     entities: tuple[Entity, ...] = ()
-    """In the file's order, repeats included: the official scorers' results depend on both."""
     empty_nodes: tuple[EmptyNode, ...] = ()
     sentence_ids: Sequence[str] = ()
     origin: Origin = field(default=Origin(), compare=False)
@@ -158,20 +254,25 @@ class Document(Text):
 
     @property
     def mentions(self) -> list[Mention]:
+        """Every mention, entity by entity."""
         return [mention for entity in self.entities for mention in entity]
 
     def error(self, cause: str, fix: str) -> InputError:
+        """Return an InputError that points to this document's place in its file."""
         return InputError(cause, fix, self.origin.file, self.origin.line, self.id or None)
 
 
 def each_mention(document: Document, change: Callable[[Mention], Mention]) -> Document:
+    """Return a copy of the document in which `change` has been applied to every mention."""
     return replace(document, entities=tuple(tuple(map(change, entity)) for entity in document.entities))
 
 
-_GENRE = re.compile(r"\(?(?:(?:GUM|GENTLE)_([a-z]+)_|(bc|bn|mz|nw|pt|tc|wb)(?:[/_]|$))")
+_GENRE = re.compile(r"\(?(?:(?:GUM|GENTLE)_(?P<gum>[a-z]+)_|(?P<ontonotes>bc|bn|mz|nw|pt|tc|wb)(?:[/_]|$))")
 
 
 def genre_of(document_id: str) -> str | None:
-    """By the conventions of GUM (GUM_news_x) and OntoNotes (nw/wsj/...)."""
+    """Return the genre that is named in an id of GUM (GUM_news_x) or of OntoNotes (nw/wsj/...)."""
     found = _GENRE.match(document_id)
-    return found[1] or found[2] if found else None
+    if found is None:
+        return None
+    return found["gum"] or found["ontonotes"]

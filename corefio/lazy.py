@@ -8,13 +8,15 @@ T = TypeVar("T")
 
 
 class Lazy(Sequence[T]):
+    """A sequence that calls `build` for its items when it is first read, and then behaves as their tuple."""
+
     def __init__(self, build: Callable[[], Iterable[T]]) -> None:
         self._build = build
 
     @cached_property
     def _items(self) -> tuple[T, ...]:
         items = tuple(self._build())
-        del self._build  # it holds the file's bytes
+        del self._build  # It keeps the file's bytes in memory.
         return items
 
     def __getitem__(self, index: Any) -> Any:
@@ -36,4 +38,5 @@ class Lazy(Sequence[T]):
         return repr(self._items)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Cross to another process as a plain tuple, since `build` cannot be pickled."""
         return tuple, (self._items,)

@@ -10,7 +10,22 @@ PLACES_SHOWN = 5
 
 
 class InputError(Exception):
-    """A problem that the user can repair. Lines count from 1, as in an editor."""
+    """A problem with the input that the user can repair.
+
+    Each argument is also an attribute. The command line prints the error with no traceback.
+
+    Args:
+        cause: What is wrong.
+        fix: What the user can do about it.
+        file: The file that has the problem, if there is one.
+        line: The line to edit, counted from 1 as in an editor.
+        document: The id of the document that has the problem.
+
+    Example:
+        >>> print(InputError("a mention never closes", "add its closing bracket", "key.conll", 12))
+        key.conll:12: a mention never closes
+          Fix: add its closing bracket
+    """
 
     def __init__(
         self,
@@ -20,44 +35,64 @@ class InputError(Exception):
         line: int | None = None,
         document: str | None = None,
     ) -> None:
-        super().__init__(cause, fix, file, line, document)  # lets it cross a process pool
+        super().__init__(cause, fix, file, line, document)  # This lets it cross to another process.
         self.cause, self.fix, self.file, self.line, self.document = cause, fix, file, line, document
 
     def __str__(self) -> str:
         place = describe_place(self.file, self.line, self.document)
-        return printable(f"{place}{': ' if place else ''}{self.cause}") + f"\n  Fix: {printable(self.fix)}"
+        problem = f"{place}: {self.cause}" if place else self.cause
+        return f"{printable(problem)}\n  Fix: {printable(self.fix)}"
 
 
 class Notice(NamedTuple):
-    """One occurrence of something worth a warning. Equal messages are reported together."""
+    """One occurrence of something that deserves a warning. Equal messages are reported together.
+
+    Attributes:
+        message: A fixed sentence. It is stored in runs that users commit, so it never quotes the input.
+        place: Where it occurred, if that is known. This may name files and quote words.
+
+    Example:
+        >>> notice = Notice("a mention is given more than once", "key.conll:12")
+        >>> print(f"{notice.place}: {notice.message}")
+        key.conll:12: a mention is given more than once
+    """
 
     message: str
-    """A fixed sentence. It is stored in runs that users commit, so it never quotes the input."""
     place: str = ""
-    """Where it occurred. This may name files and quote words."""
 
 
 def describe_place(file: str | None, line: int | None = None, document: str | None = None) -> str:
-    location = f"{file}:{line}" if file and line else file
-    return printable(", ".join(part for part in (location, document and f"document {document}") if part))
+    """Return a place as messages give it, such as "key.conll:12, document story"."""
+    parts = []
+    if file:
+        parts.append(f"{file}:{line}" if line else file)
+    if document:
+        parts.append(f"document {document}")
+    return printable(", ".join(parts))
 
 
 def summarize(notices: Iterable[Notice]) -> list[str]:
-    """One warning for each message, with its count and first places."""
+    """Return one warning for each message, with the number of its places and the first few of them."""
     places: dict[str, list[str]] = {}
     for message, place in notices:
-        places.setdefault(message, []).extend([place] if place else [])
+        found = places.setdefault(message, [])
+        if place:
+            found.append(place)
     return [message + _listing(found) for message, found in places.items()]
 
 
 def summarize_without_places(notices: Iterable[Notice]) -> list[str]:
-    """One warning for each message, with only the number of its places, so that it quotes no input."""
+    """Return one warning for each message, with only the number of its places, so it quotes no input."""
     counts = Counter[str]()
     for message, place in notices:
-        counts[message] += bool(place)
+        counts[message] += 1 if place else 0
     return [f"{message} ({count})" if count else message for message, count in counts.items()]
 
 
 def _listing(places: list[str]) -> str:
-    more = f"; and {len(places) - PLACES_SHOWN} more" if len(places) > PLACES_SHOWN else ""
-    return f" ({len(places)}: {'; '.join(places[:PLACES_SHOWN])}{more})" if places else ""
+    if not places:
+        return ""
+    shown = "; ".join(places[:PLACES_SHOWN])
+    if len(places) > PLACES_SHOWN:
+        shown += f"; and {len(places) - PLACES_SHOWN} more"
+    return f" ({len(places)}: {shown})"

@@ -1,4 +1,4 @@
-"""All the faults of a file, found in one pass."""
+"""Checking a file or folder without scoring it, so that all its faults are found in one pass."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,15 +6,18 @@ from dataclasses import dataclass, field
 from corefio.document import Document
 from corefio.files.copies import Repeats
 from corefio.files.source import Role, stem_of
+from corefio.formats import format_of
 from corefio.problems import InputError, Notice, describe_place
 from corefio.reading import PathLike, stream
 
-_NAMED_BY_HEADER = ("conll2012", "conllu", "muc")
 _REPEATED = "a mention is given more than once"
+_CHARACTERS_SHOWN = 40
 
 
 @dataclass
 class Findings:
+    """What a check found. A fault would stop scoring, and a notice would only cause a warning."""
+
     faults: list[InputError] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     formats: list[str] = field(default_factory=list)
@@ -24,21 +27,19 @@ class Findings:
 
 
 def validate(path: PathLike, format: str | None = None, role: Role = "response") -> Findings:
-    findings, ids, repeats = Findings(), set[str](), Repeats()
+    """Read everything at `path`, and return its faults, notices, formats and size."""
+    findings = Findings()
+    earlier_ids: set[str] = set()
+    repeats = Repeats()
     try:
         for document in stream(path, format, role, findings.faults):
             _inspect(document, findings)
-            if document.id in ids and _is_named(document):
-                findings.faults.append(
-                    document.error("an earlier document has this id", "rename or remove one")
-                )
-            ids.add(document.id)
             try:
-                if document.id in ("", stem_of(document.origin.file or "")):
-                    repeats.check(document)
+                _check_not_repeated(document, earlier_ids, repeats)
             except InputError as error:
                 findings.faults.append(error)
-    except InputError as error:  # one that no reader can step over
+            earlier_ids.add(document.id)
+    except InputError as error:  # No reader can step over this one.
         findings.faults.append(error)
     if findings.counts["documents"] and not findings.counts["mentions"]:
         findings.notices.append(Notice("there are no mentions"))
@@ -47,9 +48,10 @@ def validate(path: PathLike, format: str | None = None, role: Role = "response")
 
 
 def _inspect(document: Document, findings: Findings) -> None:
+    """Add one document's size, format and notices to the findings."""
     mentions, origin = document.mentions, document.origin
     for column in (document.syntax.trees, document.syntax.named_entities):
-        len(column)  # reads it, which finds its faults
+        len(column)  # A column is parsed when it is first read, and that finds its faults.
     findings.counts.update(
         documents=1, words=len(document.words), entities=len(document.entities), mentions=len(mentions)
     )
@@ -57,15 +59,19 @@ def _inspect(document: Document, findings: Findings) -> None:
         findings.formats.append(origin.format)
     findings.notices.extend(document.notices)
     place = describe_place(origin.file, origin.line, document.id)
-    repeats = Counter((mention.span, mention.nodes) for mention in mentions if not mention.ace)
-    findings.notices.extend(
-        Notice(_REPEATED, f"{place}: {document.quote(*span)[:40]!r}")
-        for (span, _), count in repeats.items()
-        if count > 1
-    )
+    occurrences = Counter((mention.span, mention.nodes) for mention in mentions if not mention.ace)
+    for (span, _), count in occurrences.items():
+        if count > 1:
+            quoted = document.quote(*span)[:_CHARACTERS_SHOWN]
+            findings.notices.append(Notice(_REPEATED, f"{place}: {quoted!r}"))
 
 
-def _is_named(document: Document) -> bool:
-    """Whether its id must be unique: one from a file name need not be, and a system may give a genre."""
-    stem = stem_of(document.origin.file or "")
-    return document.origin.format in _NAMED_BY_HEADER and document.id not in ("", stem)
+def _check_not_repeated(document: Document, earlier_ids: set[str], repeats: Repeats) -> None:
+    """Raise an InputError if the document repeats an earlier one.
+
+    Not every id must be unique. One may come from the file's name, and a system may give a genre as the id.
+    """
+    if document.id in ("", stem_of(document.origin.file or "")):
+        repeats.check(document)
+    elif document.id in earlier_ids and format_of(document).has_unique_ids:
+        raise document.error("an earlier document has this id", "rename or remove one")

@@ -1,7 +1,9 @@
-"""Writing documents. Each writer is a module of corefio.formats, imported only when needed, that has
+"""Writing documents to a file, and reporting what its format could not hold.
 
-- `HOLDS`, the set of `Content` that the format can hold,
-- `render(documents) -> Iterator[str]`, which is given documents already fitted to it, and
+A format's writer is a module of `corefio.formats`, which is imported only when it is needed. It has:
+
+- `HOLDS`, the set of the kinds of `Content` that the format can hold.
+- `render(documents) -> Iterator[str]`, which is given documents that have only such content.
 - `written_id(document) -> str`, if the format holds ids.
 
 A format that an official scorer reads also has a rewriter, which puts other chains into a key's own text:
@@ -19,7 +21,7 @@ from corefio.align.unplaced import is_labelled
 from corefio.document import Document
 from corefio.files.key_texts import KeyText
 from corefio.files.output import write_text
-from corefio.formats import ALIASES
+from corefio.formats import ALIASES, format_named
 from corefio.formats.common.losses import OF_MENTIONS, Content, fit
 from corefio.formats.conllu.entity_writer import invalidities
 from corefio.problems import InputError, Notice
@@ -27,6 +29,8 @@ from corefio.reading import PathLike
 
 
 class Writer(NamedTuple):
+    """The modules of `corefio.formats` that write a format, and the file extensions that ask for it."""
+
     module: str
     suffixes: tuple[str, ...]
     rewriter: str | None = None
@@ -50,7 +54,29 @@ def write(
     *,
     report: Collection[Content] = tuple(Content),
 ) -> list[Notice]:
-    """Write one file, or standard output for `-`, and tell which of `report` the format could not hold."""
+    """Write documents to one file. The file is replaced only once the whole of it has been written.
+
+    Args:
+        documents: The documents to write. One that has no id, or that repeats an id, is given a new one.
+        path: The file, which is gzipped if its name ends in .gz, or "-" for standard output.
+        format: "conll2012", "conllu", "jsonl" or "crac". By default the path's extension decides.
+        report: The kinds of content whose loss is worth a notice. By default every kind is.
+
+    Returns:
+        A notice for each kind of content that a document lost, and for each id that was changed.
+
+    Raises:
+        InputError: If the format is unknown, a document has mentions but no words, or the file cannot be
+            written.
+
+    Example:
+        >>> from corefio import Document, Mention, read
+        >>> entity = (Mention(0, 0), Mention(2, 2))
+        >>> write([Document(id="story", words=("Ann", "hurt", "herself"), entities=(entity,))], "story.jsonl")
+        []
+        >>> read("story.jsonl")[0].entities == (entity,)
+        True
+    """
     name = writer_for(path, format)
     writer = import_module(f"corefio.formats.{WRITERS[name].module}")
     notices: list[Notice] = []
@@ -63,7 +89,7 @@ def write(
 def write_into(
     keys: Sequence[KeyText], answers: Sequence[Document], path: PathLike, format: str
 ) -> list[Notice]:
-    """Write the keys' own text, which is in `format`, with the coreference of their answers."""
+    """Write the keys' own text, which is in `format`, with the chains of their answers in place of theirs."""
     rewriter = import_module(f"corefio.formats.{WRITERS[format].rewriter}")
     notices: list[Notice] = []
     fitted = list(_fitted(answers, format, OF_MENTIONS, notices))
@@ -74,22 +100,25 @@ def write_into(
 def _fitted(
     documents: Iterable[Document], format: str, report: Collection[Content], notices: list[Notice]
 ) -> Iterator[Document]:
+    """Yield the documents without what the format cannot hold, and add a notice of each loss."""
     holds = import_module(f"corefio.formats.{WRITERS[format].module}").HOLDS
+    is_corefud = format_named(format).protocol == "corefud"
     for number, document in enumerate(documents, 1):
         _check_words(document)
         document, lost = fit(document, holds)
         messages = [
             f"{format} cannot hold {kind.value}" for kind in Content if kind in lost and kind in report
         ]
-        if format == "conllu":
+        if is_corefud:
             messages.extend(invalidities(document))
         notices.extend(Notice(message, document.id or f"document {number}") for message in messages)
         yield document
 
 
 def writer_for(path: PathLike, format: str | None = None) -> str:
-    """The writer with this name or, if none is named, the one for the path's extension."""
-    asked = (format or Path(os.fspath(path).removesuffix(".gz")).suffix[1:]).lower()
+    """Return the name in WRITERS of the given format or, if none is given, of the path's extension."""
+    extension = Path(os.fspath(path).removesuffix(".gz")).suffix.removeprefix(".")
+    asked = (format or extension).lower()
     for name, writer in WRITERS.items():
         if ALIASES.get(asked, asked) == name or f".{asked}" in writer.suffixes:
             return name
@@ -103,14 +132,14 @@ def writer_for(path: PathLike, format: str | None = None) -> str:
 def _named(
     documents: Iterable[Document], written_id: Callable[[Document], str], notices: list[Notice]
 ) -> Iterator[Document]:
-    """The documents with ids that differ as written. scorer.pl keeps only one of those that share an id."""
+    """Yield the documents with ids that differ as written, since scorer.pl keeps one document for each id."""
     taken: set[str] = set()
     for number, document in enumerate(documents, 1):
-        own = " ".join(document.id.split())
-        named = replace(document, id=own)
+        given_id = " ".join(document.id.split())
+        named = replace(document, id=given_id)
         while not named.id or written_id(named) in taken:
             named = replace(named, id=f"{named.id or 'document'}.{number}")
-        if named.id != own:
+        if named.id != given_id:
             notices.append(Notice(_RENAMED, named.id))
         taken.add(written_id(named))
         yield named

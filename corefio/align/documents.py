@@ -1,32 +1,50 @@
-"""Which response document answers which key document."""
+"""Deciding which response document answers which key document.
+
+Systems often rename documents, drop their ids or reorder them, so these rules are tried in turn:
+
+1. The ids are the same.
+2. The ids are spellings of one id, such as `x_0` and `(x); part 000`, and the texts are the same.
+3. The texts are the same, and the ids do not rule the pair out.
+4. Likewise for texts that are only alike, if the response's format may have altered its words.
+5. The ids are spellings of one id.
+6. The documents have the same place in their files, and nothing speaks against the pair.
+
+Both sides are read in batches, so that a large corpus is never all in memory. The text does not confirm
+rules 5 and 6, so they wait until everything has been read and no better match can come.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from corefio.align.spelling import alike, bare_words, common_length, id_readings
 from corefio.align.waiting_keys import AlikeTexts, Index
-from corefio.align.words import align, describe_difference, has_text
+from corefio.align.words import align, describe_difference
 from corefio.document import Document
 from corefio.files.copies import Repeats
 from corefio.files.source import stem_of
+from corefio.formats import format_of, has_text
 from corefio.problems import InputError, describe_place
 
 BATCH_WORDS = 100_000
-"""How much of each side is read before pairing. Within this much, a better match is never missed."""
-_WORDS_PER_DOCUMENT = 20  # what holding a document costs, beyond its words
-_STAND_IN = re.compile(r"\(?document\.\d+(?:\); part 000|_0)?")  # as the writers name a document with no id
-_ANY_KEY, _UNNAMED_KEY = ("any key",), ("unnamed key",)  # tuples, so that no document's name equals one
+"""This many words of each side are read before pairing. Within them, a better match is never missed."""
+_WORDS_PER_DOCUMENT = 20  # Holding even an empty document costs as much as this many words.
+# The writers give such an id to a document that has none.
+_STAND_IN = re.compile(r"\(?document\.\d+(?:\); part 000|_0)?")
+# Keys are grouped by their names and in these two groups, which are tuples so that no name equals one.
+_ANY_KEY = ("any key",)
+_UNNAMED_KEY = ("unnamed key",)
 
 DocumentPair = tuple[Document, Document | None]
 
 
 def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> Iterator[DocumentPair]:
-    """Each key once, with its response aligned onto its words, or with None if it has no response.
+    """Yield each key once, with its response aligned onto its words, or with None if it has no response.
 
-    Keys come out with distinct ids, and in their own order unless a large response is in another.
+    The keys come out with distinct ids, and in their own order unless a large response is in another.
+    An InputError is raised for a response that answers no key.
     """
     pairing, key_stream, response_stream = _Pairing(), iter(keys), iter(responses)
     more_keys = more_responses = True
@@ -35,7 +53,7 @@ def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> I
             batch, more_keys = _batch(key_stream)
             pairing.add_keys(batch)
         # A response that leaves documents out runs ahead of the key, and must wait for it.
-        if not more_keys or sum(_size(held.document) for held in pairing.responses) < BATCH_WORDS:
+        if not more_keys or sum(_size(waiting.document) for waiting in pairing.responses) < BATCH_WORDS:
             batch, more_responses = _batch(response_stream)
             pairing.add_responses(batch)
         yield from pairing.settle(at_end=not more_keys and not more_responses)
@@ -46,21 +64,23 @@ def _size(document: Document) -> int:
 
 
 def _batch(documents: Iterator[Document]) -> tuple[list[Document], bool]:
-    """The next documents, and whether more may follow."""
+    """Return the next batch of documents, and whether more may follow."""
     batch, size = [], 0
     for document in documents:
         batch.append(document)
-        if (size := size + _size(document)) >= BATCH_WORDS:
+        size += _size(document)
+        if size >= BATCH_WORDS:
             return batch, True
     return batch, False
 
 
 @dataclass(eq=False)
-class _Held:
+class _Waiting:
+    """A document that waits to be paired, with its place on its side and the id that its file gave it."""
+
     document: Document
     number: int
     id: str
-    """As the file gave it."""
 
     @cached_property
     def is_named(self) -> bool:
@@ -70,114 +90,133 @@ class _Held:
 
     @cached_property
     def text_hash(self) -> int | None:
-        return hash("".join(bare_words(self.document.words))) if has_text(self.document) else None
+        """A hash of the text that ignores how it is tokenised, or None if there is no text."""
+        return hash(_characters(self.document)) if has_text(self.document) else None
 
     @cached_property
     def groups(self) -> set[Hashable]:
-        """What a key is filed under beside its text, for the sake of responses whose ids rule some out."""
+        """The groups in which this key is indexed. A response's id limits which groups are searched."""
         names = {name for name, _ in id_readings(self.id)}
         return {_ANY_KEY, *names} if self.is_named else {_ANY_KEY, _UNNAMED_KEY, *names}
 
 
 class _Pairing:
+    """The documents of both sides that have been read but not yet paired, and the rules that pair them.
+
+    Each rule is a method that returns the waiting key which a response answers, or None.
+    """
+
     def __init__(self) -> None:
-        self.responses: list[_Held] = []
-        self._keys: dict[int, _Held] = {}
-        self._answered: list[tuple[_Held, Document | None]] = []
+        self.responses: list[_Waiting] = []
+        self._keys: dict[int, _Waiting] = {}
+        self._answered: list[tuple[_Waiting, Document | None]] = []
         self._key_numbers: dict[str, int] = {}
         self._response_ids: Counter[str] = Counter()
         self._response_count = 0
         self._repeats = Repeats()
-        self._tried = 0
-        """How many of the waiting responses have been tried on every key that has been read."""
-        # Each of these is filled only once the rules before the one that uses it have failed.
-        self._spellings, self._texts, self._alike_texts = Index(), Index(), AlikeTexts()
+        self._tried = 0  # This many of the waiting responses have been tried on every key read so far.
+        # The ids usually pair everything, so each index is filled only when a rule first needs it.
+        self._spellings = Index()
+        self._texts = Index()
+        self._alike_texts = AlikeTexts()
         self._key_readings: set[tuple[str, int]] = set()
         self._unindexed_ids: list[str] = []
         self._texts_indexed = 0
 
     def add_keys(self, documents: list[Document]) -> None:
+        """Add keys to those that wait, and give an id to any that has none of its own."""
         for document in documents:
-            held = _Held(document, len(self._key_numbers), document.id)
-            if not held.is_named:
+            waiting = _Waiting(document, len(self._key_numbers), document.id)
+            if not waiting.is_named:
                 self._repeats.check(document)
-            if not held.id or held.id in self._key_numbers:
-                if held.is_named:
+            if not waiting.id or waiting.id in self._key_numbers:
+                if waiting.is_named:
                     raise document.error("the key has two documents with this id", "rename or remove one")
-                held.document = replace(document, id=self._new_id(held))
-            self._key_numbers[held.document.id] = held.number
-            self._keys[held.number] = held
-            self._unindexed_ids.append(held.document.id)
+                waiting.document = replace(document, id=self._new_id(waiting))
+            self._key_numbers[waiting.document.id] = waiting.number
+            self._keys[waiting.number] = waiting
+            self._unindexed_ids.append(waiting.document.id)
             self._tried = 0
 
-    def _new_id(self, key: _Held) -> str:
+    def _new_id(self, key: _Waiting) -> str:
         name = f"{stem_of(key.document.origin.file or 'document')}#{key.number + 1}"
         while name in self._key_numbers:
             name += "'"
         return name
 
     def add_responses(self, documents: list[Document]) -> None:
+        """Add responses to those that wait."""
         for document in documents:
-            self.responses.append(_Held(document, self._response_count, document.id))
+            self.responses.append(_Waiting(document, self._response_count, document.id))
             self._response_ids[document.id] += 1
             self._response_count += 1
 
     def settle(self, at_end: bool) -> Iterator[DocumentPair]:
-        """Pair what can be. A rule that the text does not confirm waits until nothing better can come."""
+        """Yield the pairs that can be made now. At the end, yield the unanswered keys as well."""
         rules = [self._by_id, self._by_spelling_and_text, self._by_text, self._by_alike_words]
-        tried = 0 if at_end else self._tried
-        waiting, self.responses[tried:] = self.responses[tried:], []
-        for rule in [*rules, self._by_spelling, self._by_order] if at_end else rules:
-            waiting = [response for response in waiting if not self._pair(rule(response), response)]
-        self.responses += waiting
+        if at_end:
+            rules += [self._by_spelling, self._by_order]
+            self._tried = 0
+        untried = self.responses[self._tried :]
+        del self.responses[self._tried :]
+        for rule in rules:
+            untried = self._apply(rule, untried)
+        self.responses += untried
         self._tried = len(self.responses)
         if at_end:
             if self.responses:
                 raise self._refusal(self.responses[0])
             self._answered += [(key, None) for key in self._keys.values()]
-        answered, self._answered = sorted(self._answered, key=lambda pair: -pair[0].number), []
-        while answered:
-            key, answer = answered.pop()
-            yield key.document, answer and align(key.document, answer)
+        # The pairs are popped from the end, so that each one's memory is freed once it has been used.
+        self._answered.sort(key=lambda pair: pair[0].number, reverse=True)
+        while self._answered:
+            key, response = self._answered.pop()
+            yield key.document, None if response is None else align(key.document, response)
 
-    def _pair(self, key: _Held | None, response: _Held) -> bool:
-        """Give the response to the key, if there is one."""
-        if key is None:
-            return False
-        self._answered.append((self._keys.pop(key.number), response.document))
-        for index in (self._spellings, self._texts, self._alike_texts):
-            index.remove(key.number)
-        return True
+    def _apply(
+        self, rule: Callable[[_Waiting], _Waiting | None], responses: list[_Waiting]
+    ) -> list[_Waiting]:
+        """Pair each response with the key that the rule finds, and return those for which it finds none."""
+        unpaired = []
+        for response in responses:
+            key = rule(response)
+            if key is None:
+                unpaired.append(response)
+                continue
+            self._answered.append((self._keys.pop(key.number), response.document))
+            for index in (self._spellings, self._texts, self._alike_texts):
+                index.remove(key.number)
+        return unpaired
 
-    def _by_id(self, response: _Held) -> _Held | None:
+    def _by_id(self, response: _Waiting) -> _Waiting | None:
         key = self._keys.get(self._key_numbers.get(response.id, -1))
         if key and (key.is_named or response.is_named or _same_text(key, response)):
             return key
         return None
 
-    def _by_spelling_and_text(self, response: _Held) -> _Held | None:
+    def _by_spelling_and_text(self, response: _Waiting) -> _Waiting | None:
         return next((key for key in self._spelled(response) if _same_text(key, response)), None)
 
-    def _by_text(self, response: _Held) -> _Held | None:
+    def _by_text(self, response: _Waiting) -> _Waiting | None:
         if response.text_hash is None:
             return None
         self._index_texts()
         number = self._texts.first((response.text_hash, group) for group in self._allowed_groups(response))
         return None if number is None else self._keys[number]
 
-    def _by_alike_words(self, response: _Held) -> _Held | None:
-        """For formats that may have lost a word's case, accents or spaces, or a rare word."""
-        if response.document.origin.format not in ("spanbert", "crac"):
+    def _by_alike_words(self, response: _Waiting) -> _Waiting | None:
+        """Find the key of a response that may have lost a word's case, accents or spaces, or a rare word."""
+        if not format_of(response.document).may_alter_words:
             return None
         self._index_texts()
         number = self._alike_texts.first(response.document.words, self._allowed_groups(response))
         return None if number is None else self._keys[number]
 
-    def _by_spelling(self, response: _Held) -> _Held | None:
+    def _by_spelling(self, response: _Waiting) -> _Waiting | None:
         return next(self._spelled(response), None)
 
-    def _by_order(self, response: _Held) -> _Held | None:
-        """Among documents without ids, where the text is absent, masked or a little different."""
+    def _by_order(self, response: _Waiting) -> _Waiting | None:
+        """Find the key in the same place, for a text with no id that is absent, masked or a little changed."""
         key = self._keys.get(response.number)
         if not key or self._response_count != len(self._key_numbers) or not self._ids_allow(key, response):
             return None
@@ -185,28 +224,36 @@ class _Pairing:
             return key
         if key.text_hash is None or response.text_hash is None:
             # Different file names are all that tells such documents apart.
-            return key if not key.id or self._response_ids[response.id] > 1 or not response.id else None
-        words = key.document.words
-        return key if 2 * sum(map(alike, words, response.document.words)) > len(words) else None
+            ids_tell_apart = key.id and response.id and self._response_ids[response.id] == 1
+            return None if ids_tell_apart else key
+        alike_count = sum(map(alike, key.document.words, response.document.words))
+        return key if alike_count > len(key.document.words) / 2 else None
 
-    def _ids_allow(self, key: _Held, response: _Held) -> bool:
-        """Whether the ids leave it to the text to say that these are one document."""
+    def _ids_allow(self, key: _Waiting, response: _Waiting) -> bool:
+        """Return whether the ids leave it to the text to say that these are one document."""
         return not key.groups.isdisjoint(self._allowed_groups(response))
 
-    def _allowed_groups(self, response: _Held) -> list[Hashable]:
-        readings = id_readings(response.id)
-        name = readings[0][0]
-        # A response may give one name for all the parts of a document.
-        same_name: list[Hashable] = [name] if name == response.id.replace("/", "_") else []
+    def _allowed_groups(self, response: _Waiting) -> list[Hashable]:
+        """Return the groups of keys that the response may answer by its text, given its id."""
         if not response.is_named:
             return [_ANY_KEY]
+        readings = id_readings(response.id)
+        name, _ = readings[0]
+        # A response may give one name, with no part number, for all the parts of a document.
+        is_bare_name = name == response.id.replace("/", "_")
+        same_name: list[Hashable] = [name] if is_bare_name else []
         if not self._key_readings.isdisjoint(readings):
             return same_name
-        return [_ANY_KEY] if self._response_ids[response.id] > 1 else [_UNNAMED_KEY, *same_name]
+        if self._response_ids[response.id] > 1:  # An id that several share, such as a genre, names nothing.
+            return [_ANY_KEY]
+        return [_UNNAMED_KEY, *same_name]
 
-    def _spelled(self, response: _Held) -> Iterator[_Held]:
+    def _spelled(self, response: _Waiting) -> Iterator[_Waiting]:
+        """Yield the waiting keys whose ids are other spellings of the response's id."""
         self._index_ids()
-        for reading in id_readings(response.id) if response.id else ():
+        if not response.id:
+            return
+        for reading in id_readings(response.id):
             yield from (self._keys[number] for number in self._spellings.under(reading))
 
     def _index_ids(self) -> None:
@@ -224,28 +271,40 @@ class _Pairing:
                 self._alike_texts.add(number, key.document.words, key.groups)
         self._texts_indexed = len(self._key_numbers)
 
-    def _refusal(self, response: _Held) -> InputError:
+    def _refusal(self, response: _Waiting) -> InputError:
+        """Return the error for a response that answers no key, with the likeliest cause."""
         document = response.document
         if response.id and not self._key_readings.isdisjoint(id_readings(response.id)):
             return document.error("the response answers this document twice", "remove one of the answers")
-        rivals = [key.document for key in self._keys.values() if self._ids_allow(key, response)]
-        if has_text(document) and (rivals := list(filter(has_text, rivals))):
-            text = "".join(bare_words(document.words))
-            near = max(rivals, key=lambda key: common_length(text, "".join(bare_words(key.words))))
-            place = describe_place(near.origin.file, near.origin.line, near.id)
-            difference = describe_difference(near, document)
-            fix = "run the system on the key's text, or remove this document"
-            if text.startswith("".join(bare_words(near.words))):
-                fix = "if this is several documents, mark where each starts (in CoNLL-U, with '# newdoc')"
-            return document.error(f"no key document has this text; the nearest is {place}: {difference}", fix)
-        example = next((key.id for key in self._keys.values()), next(iter(self._key_numbers), ""))
+        allowed = [key.document for key in self._keys.values() if self._ids_allow(key, response)]
+        candidates = [key for key in allowed if has_text(key)]
+        if has_text(document) and candidates:
+            return _unknown_text(document, candidates)
+        key_ids = [key.id for key in self._keys.values()] or list(self._key_numbers)
+        example = key_ids[0] if key_ids else ""
         return document.error(
             "the key has no such document" if response.id else "no key document is left with this text",
             f"remove it, or give it the id of a key document, such as {example!r}",
         )
 
 
-def _same_text(key: _Held, response: _Held) -> bool:
+def _unknown_text(response: Document, keys: list[Document]) -> InputError:
+    """Return the error for a response whose text no key has, which shows where the nearest key differs."""
+    text = _characters(response)
+    nearest = max(keys, key=lambda key: common_length(text, _characters(key)))
+    place = describe_place(nearest.origin.file, nearest.origin.line, nearest.id)
+    difference = describe_difference(nearest, response)
+    fix = "run the system on the key's text, or remove this document"
+    if text.startswith(_characters(nearest)):
+        fix = "if this is several documents, mark where each starts (in CoNLL-U, with '# newdoc')"
+    return response.error(f"no key document has this text; the nearest is {place}: {difference}", fix)
+
+
+def _characters(document: Document) -> str:
+    return "".join(bare_words(document.words))
+
+
+def _same_text(key: _Waiting, response: _Waiting) -> bool:
     if not has_text(key.document):
         return False
     return key.document.words == response.document.words or key.text_hash == response.text_hash

@@ -1,4 +1,11 @@
-"""Making up for what one side's format cannot say of the other's empty nodes."""
+"""Making up for what one side's format cannot say about the other side's empty nodes.
+
+An empty node is a place in the text for something unspoken, such as a dropped subject, and a zero is a
+mention that is headed by one. Its position is a fraction between the whole numbers of the words around it.
+
+CoNLL-U puts an empty node anywhere, and gives its dependencies. The formats of the CRAC shared task put it
+right behind its parent, and give nothing more. Other formats have no empty nodes at all.
+"""
 
 from bisect import bisect_left
 from collections import Counter
@@ -8,18 +15,20 @@ from math import floor
 from msgspec import structs
 
 from corefio.align.unplaced import cuts_word
-from corefio.document import Document, EmptyNode, Mention, each_mention
+from corefio.document import ROOT, Document, EmptyNode, Mention, each_mention
+from corefio.formats import format_of
 from corefio.formats.crac.nodes import behind
-from corefio.syntax.mention_heads import ROOT, HeadFinder, is_word_id
+from corefio.syntax.mention_heads import HeadFinder, is_word_id
 
 CRAC_FORMATS = ("crac", "crac-json")
-"""In these, an empty node stands behind its syntactic parent, and its relation is not given."""
-_WITH_EMPTY_NODES = ("conllu", *CRAC_FORMATS)
 _UNKNOWN_RELATION = "dep"
 
 
 def with_empty_nodes(key: Document, response: Document) -> Document:
-    """The response already counts in the key's words."""
+    """Return the response with empty nodes that can be compared with the key's.
+
+    The response's mentions must already be counted in the key's words.
+    """
     if not key.empty_nodes and not response.empty_nodes:
         return response
     if not can_hold_them(key):
@@ -29,31 +38,45 @@ def with_empty_nodes(key: Document, response: Document) -> Document:
     return attached(key, response)
 
 
+def is_word(position: float) -> bool:
+    """Return whether the position is that of a word, and not of an empty node."""
+    return position == floor(position)
+
+
 def words_of(mention: Mention) -> list[float]:
-    return [position for position in mention.positions if position == floor(position)]
+    """Return the positions of the mention's words, without those of its empty nodes."""
+    return [position for position in mention.positions if is_word(position)]
 
 
 def has_gap(mention: Mention) -> bool:
-    return bool(mention.nodes) and 0 < len(words_of(mention)) <= mention.end - mention.start
+    """Return whether the mention is discontinuous, which is to say that it skips a word."""
+    if not mention.nodes:
+        return False
+    words_spanned = mention.end - mention.start + 1
+    return 0 < len(words_of(mention)) < words_spanned
 
 
 def on_words_alone(mention: Mention) -> Mention:
-    """Without its empty nodes, unless it has nothing else."""
-    if not mention.nodes or cuts_word(mention) or not (words := words_of(mention)):
+    """Return the mention without its empty nodes, unless it has nothing else."""
+    if not mention.nodes or cuts_word(mention):
+        return mention
+    words = words_of(mention)
+    if not words:
         return mention
     return structs.replace(mention, nodes=tuple(words) if has_gap(mention) else None, zero=None)
 
 
 def can_hold_them(document: Document) -> bool:
-    return bool(document.empty_nodes) or document.origin.format in _WITH_EMPTY_NODES
+    """Return whether the document has empty nodes, or its format could have held some."""
+    return bool(document.empty_nodes) or format_of(document).holds_empty_nodes
 
 
 def attached(text: Document, response: Document) -> Document:
-    """A CRAC response with each empty node made a child of the word before it, as text2text-coref does.
+    """Make each empty node of a CRAC response a child of the word before it, as text2text-coref does.
 
     The nodes are numbered in the sentences of `text`. A response in another format is returned as it is.
     """
-    if response.origin.format not in CRAC_FORMATS or not response.empty_nodes:
+    if not format_of(response).empty_nodes_follow_parents or not response.empty_nodes:
         return response
     moved: dict[float, EmptyNode] = {}
     children = Counter[int]()
@@ -63,20 +86,20 @@ def attached(text: Document, response: Document) -> Document:
         sentence = text.sentence_of(max(parent, 0))
         number = parent - text.sentence_starts[sentence] + 1
         moved[node.position] = EmptyNode(
-            behind(parent, children[parent]),
-            sentence,
-            f"{number}.{children[parent]}",
-            node.word,
-            f"{number}:{_UNKNOWN_RELATION}",
+            position=behind(parent, children[parent]),
+            sentence=sentence,
+            id=f"{number}.{children[parent]}",
+            word=node.word,
+            dependencies=f"{number}:{_UNKNOWN_RELATION}",
         )
     nodes = {node.position: node for node in moved.values()}
     finder = HeadFinder(text, list(nodes.values()))
-    text_is_crac = text.origin.format in CRAC_FORMATS
+    text_is_crac = format_of(text).empty_nodes_follow_parents
 
     def attach(mention: Mention) -> Mention:
         if not mention.nodes or cuts_word(mention):
             return mention
-        zero = mention.zero and moved[mention.zero.position]
+        zero = _moved_zero(mention, moved)
         mention = structs.replace(mention, nodes=_moved_positions(mention, moved), zero=zero)
         # A mention with words is a zero too, if the trees make an empty node its head.
         return mention if text_is_crac else structs.replace(mention, zero=nodes.get(finder.head(mention)))
@@ -85,30 +108,26 @@ def attached(text: Document, response: Document) -> Document:
 
 
 def renumbered(key: Document, response: Document) -> Document:
-    """The response with its empty nodes' sentences and parents counted as the key divides the same words."""
+    """Return the response with its empty nodes counted in the key's sentences, which divide it otherwise."""
     moved = {}
     for node in response.empty_nodes:
         sentence = key.sentence_of(_nearest_word(node))
         shift = response.sentence_starts[node.sentence] - key.sentence_starts[sentence]
-        arcs = (arc.partition(":") for arc in node.dependencies.split("|"))
-        dependencies = "|".join(
-            f"{int(parent) + shift}:{relation}"
-            for parent, _, relation in arcs
-            if is_word_id(parent) and 0 < int(parent) + shift <= len(key.sentences[sentence])
-        )
-        moved[node.position] = structs.replace(node, sentence=sentence, dependencies=dependencies or "_")
+        arcs = []
+        for arc in node.dependencies.split("|"):
+            parent, _, relation = arc.partition(":")
+            if is_word_id(parent) and 0 < int(parent) + shift <= len(key.sentences[sentence]):
+                arcs.append(f"{int(parent) + shift}:{relation}")
+        moved[node.position] = structs.replace(node, sentence=sentence, dependencies="|".join(arcs) or "_")
 
     def renumber(mention: Mention) -> Mention:
-        return structs.replace(mention, zero=mention.zero and moved[mention.zero.position])
+        return structs.replace(mention, zero=_moved_zero(mention, moved))
 
     return replace(each_mention(response, renumber), empty_nodes=tuple(moved.values()))
 
 
 def behind_parents(document: Document) -> Document:
-    """The document as the CRAC formats hold it, with each empty node directly behind its parent.
-
-    A mention keeps those of its empty nodes that are still beside it, and takes in any that land inside it.
-    """
+    """Return the document as the CRAC formats hold it, with each empty node right behind its parent."""
     if not document.empty_nodes:
         return document
     moved: dict[float, EmptyNode] = {}
@@ -118,36 +137,50 @@ def behind_parents(document: Document) -> Document:
         parent = finder.parent_word(node)
         if parent is None:
             parent = floor(node.position)
-        elif parent == ROOT:  # it stands before its sentence
+        elif parent == ROOT:  # A child of the root stands before its sentence.
             parent = document.sentence_starts[document.sentence_of(_nearest_word(node))] - 1
         children[parent] += 1
         moved[node.position] = structs.replace(node, position=behind(parent, children[parent]))
     empty_nodes = sorted(moved.values(), key=lambda node: node.position)
-    order = sorted([*range(len(document.words)), *(node.position for node in empty_nodes)])
+    all_positions = sorted([*range(len(document.words)), *(node.position for node in empty_nodes)])
 
     def gather(mention: Mention) -> Mention:
         if cuts_word(mention) or mention.end >= len(document.words):
             return mention
-        zero = mention.zero and moved[mention.zero.position]
-        own = set(_moved_positions(mention, moved))
-        core = [zero.position] if zero else words_of(mention)
-        first, last = bisect_left(order, core[0]), bisect_left(order, core[-1])
-        while first > 0 and order[first - 1] in own:
-            first -= 1
-        while last + 1 < len(order) and order[last + 1] in own:
-            last += 1
-        nodes = tuple(node for node in order[first : last + 1] if node in own or node != floor(node))
-        words = [int(node) for node in nodes if node == floor(node)] or [floor(nodes[0] + 0.5)]
-        plain = list(nodes) == list(range(words[0], words[-1] + 1))
-        return structs.replace(
-            mention, start=words[0], end=words[-1], nodes=None if plain else nodes, zero=zero
-        )
+        return _gathered(mention, moved, all_positions)
 
     return replace(each_mention(document, gather), empty_nodes=tuple(empty_nodes))
 
 
+def _gathered(mention: Mention, moved: dict[float, EmptyNode], all_positions: list[float]) -> Mention:
+    """Return the mention as it is once the empty nodes have moved.
+
+    It keeps those of its empty nodes that are still beside it, and takes in any that landed inside it.
+    """
+    zero = _moved_zero(mention, moved)
+    members = set(_moved_positions(mention, moved))
+    core = [zero.position] if zero else words_of(mention)
+    first, last = bisect_left(all_positions, core[0]), bisect_left(all_positions, core[-1])
+    while first > 0 and all_positions[first - 1] in members:
+        first -= 1
+    while last + 1 < len(all_positions) and all_positions[last + 1] in members:
+        last += 1
+    nodes = tuple(node for node in all_positions[first : last + 1] if node in members or not is_word(node))
+    words = [int(node) for node in nodes if is_word(node)]
+    if not words:
+        nearest = floor(nodes[0] + 0.5)
+        return structs.replace(mention, start=nearest, end=nearest, nodes=nodes, zero=zero)
+    start, end = words[0], words[-1]
+    is_plain_span = nodes == tuple(range(start, end + 1))
+    return structs.replace(mention, start=start, end=end, nodes=None if is_plain_span else nodes, zero=zero)
+
+
+def _moved_zero(mention: Mention, moved: dict[float, EmptyNode]) -> EmptyNode | None:
+    return moved[mention.zero.position] if mention.zero else None
+
+
 def _nearest_word(node: EmptyNode) -> int:
-    """It is in the node's own sentence."""
+    """Return the word nearest to the node, which is always one of the node's own sentence."""
     return floor(node.position + 0.5)
 
 
@@ -156,13 +189,16 @@ def _moved_positions(mention: Mention, moved: dict[float, EmptyNode]) -> tuple[f
 
 
 def _filled(key: Document, response: Document) -> Document:
-    """A span of words is all that such a format can say of a mention that also holds an empty node."""
-    plain = {mention.span for mention in key.mentions if not mention.nodes}
-    nodes = {
-        mention.span: mention.nodes
-        for mention in key.mentions
-        if mention.nodes and mention.span not in plain and not on_words_alone(mention).nodes
-    }
+    """Give the key's empty nodes to the mentions of a response whose format cannot hold any.
+
+    A span of words is all that such a response can say of a mention that also holds an empty node.
+    """
+    plain_spans = {mention.span for mention in key.mentions if not mention.nodes}
+    nodes = {}
+    for mention in key.mentions:
+        has_unbroken_words = not on_words_alone(mention).nodes
+        if has_unbroken_words and mention.span not in plain_spans:
+            nodes[mention.span] = mention.nodes
 
     def fill(mention: Mention) -> Mention:
         return structs.replace(mention, nodes=mention.nodes or nodes.get(mention.span))

@@ -1,4 +1,7 @@
-"""English personal, possessive and reflexive pronouns."""
+"""Recognising English personal, possessive and reflexive pronouns, and their person, number and gender.
+
+In the Penn Treebank's tags, PRP is a personal or reflexive pronoun, and PRP$ is a possessive such as "my".
+"""
 
 from typing import Literal, NamedTuple
 
@@ -9,6 +12,8 @@ PronounType = Literal["personal", "possessive", "reflexive"]
 
 
 class PronounForm(NamedTuple):
+    """What a pronoun says of its referent. A number or gender that it leaves open is None."""
+
     person: int
     number: Literal["singular", "plural"] | None
     gender: Literal["masculine", "feminine", "neuter"] | None
@@ -41,7 +46,10 @@ _GENDERS: dict[str, Literal["masculine", "feminine", "neuter"]] = {
 
 
 def pronoun_type(text: Text, mention: Mention) -> PronounType | None:
-    """The type of a one-word mention that is tagged PRP or PRP$, or would be in Penn's tags. Else None."""
+    """Return the type of pronoun that the mention is, or None if it is not one.
+
+    A pronoun is a mention of one word that is tagged PRP or PRP$, or would be if the text had Penn's tags.
+    """
     if mention.start != mention.end or mention.nodes or mention.start >= len(text.words):
         return None
     word = text.words[mention.start].lower()
@@ -56,13 +64,15 @@ def pronoun_type(text: Text, mention: Mention) -> PronounType | None:
 
 
 def _guessed_tag(syntax: Syntax, place: int, word: str) -> str:
-    """By the spelling, and by Universal Dependencies where the text has them: "US" is no pronoun."""
+    """Return PRP, PRP$ or nothing, by the spelling and any universal tag, which shows "US" to be a name."""
     universal = syntax.upos[place] if syntax.upos else "_"
     spelling = _full_spelling(word) if universal == "PRON" else word
     if spelling not in PRONOUNS or universal not in ("PRON", "DET", "_"):
         return ""
-    marks = " ".join(column[place] for column in (syntax.features, syntax.relations) if column)
-    return "PRP$" if spelling in _POSSESSIVES or (spelling == "her" and "poss" in marks.lower()) else "PRP"
+    if spelling == "her":  # Only the annotation tells "her book" from "saw her".
+        annotation = " ".join(column[place] for column in (syntax.features, syntax.relations) if column)
+        return "PRP$" if "poss" in annotation.lower() else "PRP"
+    return "PRP$" if spelling in _POSSESSIVES else "PRP"
 
 
 def _full_spelling(word: str) -> str:
@@ -71,11 +81,14 @@ def _full_spelling(word: str) -> str:
 
 
 def pronoun_form(text: Text, word: int) -> PronounForm:
-    """Person, number and gender of a word known to be a pronoun: by its spelling, else its features."""
+    """Return the person, number and gender of a pronoun, from its spelling or else from its features."""
     if form := PRONOUNS.get(_full_spelling(text.words[word])):
         return form
     items = text.syntax.features[word].split("|") if text.syntax.features else []
-    features = {name: value for name, _, value in (item.partition("=") for item in items)}
+    features = {}
+    for item in items:
+        name, _, value = item.partition("=")
+        features[name] = value
     person = {"1": 1, "2": 2}.get(features.get("Person", ""), 3)
     return PronounForm(
         person, _NUMBERS.get(features.get("Number", "")), _GENDERS.get(features.get("Gender", ""))

@@ -15,11 +15,14 @@ class KeyText:
     document: Document
     source: Source
     text: str
-    """With Unix line ends and no byte order mark, which is all that the official tools are sure to read."""
+    """The text has Unix line ends and no byte order mark, since the official tools may not read others."""
 
 
 def read_key_texts(paths: Iterable[PathLike], format: str) -> Iterator[KeyText]:
-    """The documents at these paths. Only those in `format`, which must be made of lines, have their text."""
+    """Yield the documents at these paths, each with its lines if its file is in `format`.
+
+    The format must be one in which each document takes whole lines. Other documents get an empty text.
+    """
     for path in paths:
         for source in sources(path):
             documents = list(documents_in(source))
@@ -30,8 +33,9 @@ def read_key_texts(paths: Iterable[PathLike], format: str) -> Iterator[KeyText]:
 
 
 def _texts(source: Source, documents: list[Document]) -> list[str]:
-    """The file cut before each document but the first, so that no line is lost."""
+    """Return the file's text, cut before each document but the first, so that no line is lost."""
     text = "".join(block for _, block in source.blocks(r"[^\n]"))
-    lines = text.replace("\n\ufeff#", "\n#").removesuffix("\n").split("\n")
+    text = text.replace("\n\ufeff#", "\n#")  # Files that were joined keep their byte order marks.
+    lines = text.removesuffix("\n").split("\n")
     cuts = [(document.origin.line or 1) - 1 for document in documents[1:]]
     return ["\n".join(lines[start:stop]) for start, stop in zip([0, *cuts], [*cuts, None], strict=True)]

@@ -11,22 +11,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from corefio.files.paths import STANDARD_STREAM as STANDARD_STREAM
+from corefio.files.paths import PathLike as PathLike
+from corefio.files.paths import owner_of
 from corefio.inert import without_controls
 from corefio.problems import InputError
-from corefio.reading import PathLike as PathLike
-from corefio.reading import owner_of
 
-STANDARD_STREAM = "-"
+_STDIN_DESCRIPTOR = 0
 UNFINISHED = ".writing-"
-"""Starts the name of a folder that holds what is being written."""
+"""The name of a temporary folder that holds a file while it is written starts with this."""
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """A temporary path, whose content goes to `path` if the block ends well. `-` is standard output."""
-    target = Path(os.path.realpath(path))  # a link stays a link
+    """Give a temporary path to write to, whose content replaces `path` if the block ends without an error.
+
+    The path "-" means standard output.
+    """
+    target = Path(os.path.realpath(path))  # Writing to a link's target leaves the link in place.
+    is_stream = _is_stream(path)
     try:
-        if not (is_stream := _is_stream(path)):
+        if not is_stream:
             target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=UNFINISHED, dir=None if is_stream else target.parent) as folder:
             temporary = Path(folder, target.name or "output")
@@ -48,16 +53,19 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 
 def check_writable(path: PathLike) -> None:
-    """Refuse, before long work, a file that `replacing` is sure to fail on."""
+    """Raise an InputError if `replacing` is sure to fail on the path, so that no long work is wasted."""
     target = Path(os.path.realpath(path))
     folder = next(filter(os.path.exists, target.parents), target)
-    if os.path.isdir(target) or not os.path.isdir(folder):
-        raise _unwritable(path, errno.EISDIR if os.path.isdir(target) else errno.ENOTDIR)
+    if os.path.isdir(target):
+        raise _unwritable(path, errno.EISDIR)
+    if not os.path.isdir(folder):
+        raise _unwritable(path, errno.ENOTDIR)
     if not (_is_stream(path) or os.access(folder, os.W_OK)):
         raise _unwritable(path, errno.EACCES)
 
 
 def _is_stream(path: PathLike) -> bool:
+    """Return whether the path is standard output, a pipe or a device, none of which can be replaced."""
     return os.fspath(path) == STANDARD_STREAM or (os.path.exists(path) and not os.path.isfile(path))
 
 
@@ -70,7 +78,7 @@ def _unwritable(path: PathLike, code: int | None) -> InputError:
 
 
 def write_text(path: PathLike, text: str | Iterable[str]) -> None:
-    """Write UTF-8, given whole or in pieces, and gzipped if the name ends in .gz."""
+    """Write a text, given whole or in pieces, as UTF-8. It is gzipped if the name ends in .gz."""
     opener = gzip.open if os.fspath(path).endswith(".gz") else open
     with replacing(path) as temporary, opener(temporary, "wt", encoding="utf-8", newline="\n") as file:
         file.writelines([text] if isinstance(text, str) else text)
@@ -83,7 +91,7 @@ def check_not_an_input(output: PathLike, *inputs: PathLike) -> None:
     target = Path(os.path.realpath(output))
     written = {_identity(place) for place in (target, *target.parents)} - {None}
     for path in filter(os.fspath, inputs):
-        places = [0] if os.fspath(path) == STANDARD_STREAM else _read_with(Path(path))
+        places = [_STDIN_DESCRIPTOR] if os.fspath(path) == STANDARD_STREAM else _read_with(Path(path))
         if not written.isdisjoint(map(_identity, places)):
             cause = f"writing here would change the input, {os.fspath(path)}"
             raise InputError(
@@ -92,7 +100,7 @@ def check_not_an_input(output: PathLike, *inputs: PathLike) -> None:
 
 
 def _read_with(path: Path) -> list[Path]:
-    """The path, and what is read along with it: a folder's files, or a stand-off file's companion."""
+    """Return the path and what is read along with it: a folder's files, or a stand-off file's companions."""
     if os.path.isdir(path):
         return [path, *path.rglob("*")]
     main = owner_of(path) or path
@@ -101,6 +109,7 @@ def _read_with(path: Path) -> list[Path]:
 
 
 def _identity(place: PathLike | int) -> tuple[int, int] | None:
+    """Return the device and inode, which all the names of one file share, or None if there is no file."""
     try:
         status = os.stat(place)
     except OSError:

@@ -1,4 +1,7 @@
-"""One input file: its text, within the size limits, and the place where its faults are reported."""
+"""One input file as a format's reader sees it: its text, and the place where its faults are reported.
+
+The text is decompressed and decoded here, within limits that keep a hostile file from using up the memory.
+"""
 
 import gzip
 import re
@@ -16,50 +19,58 @@ Role = Literal["key", "response"]
 
 MIB = 2**20
 MAX_FILE_SIZE = 1024 * MIB
-"""After decompression."""
+"""No file may be larger than this once it is decompressed."""
 MAX_HELD_SIZE = 256 * MIB
-"""What must be in memory at once: one document, or a file in a format that does not stream."""
+"""This limits what must be in memory at once: a document, or a file in a format that does not stream."""
 MAX_HELD_LINES = 10_000_000
-"""Likewise. A blank line costs far more to index than its one byte."""
+"""This limits the lines in memory at once, since a blank line costs far more to index than its one byte."""
 MAX_FAULTS = 10_000
 MAX_NESTING = 200
-"""Of XML elements, JSON values and bracketed trees."""
+"""XML elements, JSON values and bracketed trees may be nested this deep."""
 BLOCK_SIZE = MIB // 2
 HEAD_SIZE = 64 * 1024
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def as_unicode(file: str) -> str:
-    """A file's name with U+FFFD for any byte that is not UTF-8, since JSON could not hold that."""
+    """Return a file's name with U+FFFD for any byte that is not UTF-8, since JSON could not hold that."""
     return file.encode(errors="surrogateescape").decode(errors="replace")
 
 
 @lru_cache
 def stem_of(file: str) -> str:
-    """A file's name without its extension: the id of a document that has no other."""
+    """Return a file's name without its extension, which is the id of a document that has no other."""
     return as_unicode(Path(file.removesuffix(".gz")).stem)
 
 
 @dataclass(frozen=True)
 class Source:
+    """A file that is being read.
+
+    Attributes:
+        path: Where the file is.
+        name: What messages call the file, such as "stdin".
+        role: Whether the gold chains or the predicted ones are read, if the file holds both.
+        faults: A list in which faults are collected while reading goes on, or None to raise the first.
+        seen: A set that a folder's files share, in which a reader notes whatever they must agree on.
+        alone: Whether the file is the whole input, rather than one file of a folder.
+        is_last: Whether no file follows this one, so that `seen` describes the whole input.
+    """
+
     path: Path
     name: str
-    """What messages call it."""
     role: Role = "key"
-    """Decides which is read from a file that holds both gold chains and a prediction."""
     faults: list[InputError] | None = None
-    """If given, faults are collected here and reading goes on."""
     seen: set[str] = field(default_factory=set, compare=False)
-    """Shared by the files of a folder, for a reader that must find them all alike in some way."""
     alone: bool = True
-    """Whether it is the whole input, rather than one file of a folder."""
     is_last: bool = True
-    """Whether no file follows it, so that `seen` describes the whole input."""
 
     @property
     def stem(self) -> str:
         return stem_of(self.path.name)
 
     def error(self, cause: str, fix: str, line: int | None = None, document: str | None = None) -> InputError:
+        """Return an InputError that points to this file."""
         return InputError(cause, fix, self.name, line, document)
 
     def fault(self, cause: str, fix: str, line: int | None = None, document: str | None = None) -> None:
@@ -78,6 +89,7 @@ class Source:
             return file.read(HEAD_SIZE)
 
     def text(self, *, keep_line_ends: bool = False) -> str:
+        """Return the whole text, with Unix line ends unless the file's own are to be kept."""
         self._check_size(MAX_HELD_SIZE)
         with self._open(newline="" if keep_line_ends else None) as file:
             text = file.read()
@@ -85,13 +97,21 @@ class Source:
         return text
 
     def blocks(self, boundary: str) -> Iterator[tuple[int, str]]:
-        """The text in pieces, each with its first line's number, cut only where a line matches `boundary`."""
+        """Yield the text in blocks of about BLOCK_SIZE, each after the number of its first line.
+
+        A block ends only before a line whose start matches the regular expression `boundary`, so a reader
+        that gives the start of a document gets whole documents.
+        """
         self._check_size(MAX_FILE_SIZE)
         last_boundary = re.compile(rf"(?s:.*)\n(?={boundary})")
-        line, held, held_lines = 1, list[str](), 0
+        line = 1
+        held: list[str] = []  # These pieces have been read since the last cut.
+        held_lines = 0
         with self._open() as file:
             while piece := file.read(BLOCK_SIZE):
-                if len(piece) == BLOCK_SIZE and (cut := last_boundary.match(piece)):
+                is_last_piece = len(piece) < BLOCK_SIZE
+                cut = None if is_last_piece else last_boundary.match(piece)
+                if cut:
                     block = "".join([*held, piece[: cut.end()]])
                     next_line = line + held_lines + piece.count("\n", 0, cut.end())
                     held, held_lines, piece = [], 0, piece[cut.end() :]
@@ -107,7 +127,7 @@ class Source:
                         line,
                     )
         block = "".join(held)
-        del held
+        del held  # Otherwise the text would be in memory twice while the block is read.
         yield line, block
 
     def _check_lines(self, count: int, line: int) -> None:
@@ -116,7 +136,7 @@ class Source:
             raise self.error(cause, "remove its blank lines, or split it into several documents", line)
 
     def _check_size(self, limit: int) -> None:
-        with self._explained():
+        with self._as_input_errors():
             if self._compressed:
                 with gzip.open(self.path) as file:
                     size = file.seek(limit + 1)  # decompresses in constant memory
@@ -131,17 +151,17 @@ class Source:
     @cached_property
     def _compressed(self) -> bool:
         with self.path.open("rb") as file:
-            return file.read(2) == b"\x1f\x8b"
+            return file.read(2) == _GZIP_MAGIC
 
     @contextmanager
     def _open(self, newline: str | None = None) -> Iterator[IO[str]]:
-        with self._explained():
+        with self._as_input_errors():
             opener = gzip.open if self._compressed else open
             with opener(self.path, "rt", encoding="utf-8-sig", newline=newline) as file:
                 yield file
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_input_errors(self) -> Iterator[None]:
         try:
             yield
         except UnicodeDecodeError as error:

@@ -156,3 +156,8 @@ def format_named(name: str) -> Format:
 def recognise(source: Source) -> Format | None:
     """Return the first format that recognises the file's content, if any does."""
     return next((entry for entry in FORMATS.values() if entry.recognises(source)), None)
+
+
+def has_text(document: Document) -> bool:
+    """Return whether the document's file gave its real words, and not blanks or mention ids."""
+    return any(document.words) and not format_of(document).has_labels_for_words

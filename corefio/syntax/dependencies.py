@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-ROOT = -1
+from corefio.document import ROOT as ROOT
+
 IN_A_CYCLE = -1
 
 

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from corefio import InputError, read, reading
+from corefio import InputError, read
+from corefio.files import paths
 from harness.scorers.api import score
 from tests.support.json_samples import RECORDS, save
 
@@ -44,7 +45,7 @@ def test_standard_input_is_read_within_the_limit(tmp_path, cli, monkeypatch):
     key = save(tmp_path / "key.jsonl", E2E)
     result = cli("score", key, "-", "--json", input=gzip.compress(key.read_bytes()))
     assert json.loads(result.stdout)["metrics"]["conll"]["f1"] == 100
-    monkeypatch.setattr(reading, "MAX_FILE_SIZE", 10)
+    monkeypatch.setattr(paths, "MAX_FILE_SIZE", 10)
     result = cli("score", key, "-", input=key.read_bytes())
     assert (result.exit_code, "stdin: the input is larger" in result.stderr) == (2, True)
 

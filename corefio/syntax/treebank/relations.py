@@ -1,21 +1,14 @@
-"""The Universal Dependencies name for a phrase's relation to the head of its parent."""
+"""Naming a phrase's relation to the head of its parent, in the terms of Universal Dependencies.
+
+The rules take the label of the `parent` constituent, its `children`, the `place` among them of the phrase
+in question, and the place of the child that is the `head`. All labels and tags are the Penn Treebank's.
+"""
 
 from corefio.syntax.treebank.phrases import CLAUSES, NOUN_PHRASES, NOUNS, PROPER_NOUNS, VERBS, Phrase, first
 from corefio.syntax.treebank.tags import UNIVERSAL
 
-BE = frozenset(
-    [
-        "be",
-        "am",
-        "is",
-        "are",
-        "was",
-        "were",
-        "been",
-        "being",
-        *(m + s for m in "'’" for s in ("s", "m", "re")),
-    ]
-)
+_CLIPPED_BE = ["'s", "'m", "'re", "’s", "’m", "’re"]
+BE = frozenset(["be", "am", "is", "are", "was", "were", "been", "being", *_CLIPPED_BE])
 
 _BY_LABEL = {
     "CC": "cc",
@@ -37,10 +30,12 @@ _TIMES = frozenset(
 
 
 def is_punctuation(phrase: Phrase) -> bool:
+    """Return whether the phrase is a single punctuation mark."""
     return UNIVERSAL.get(phrase.label) == "PUNCT"
 
 
 def relation(parent: str, children: list[Phrase], place: int, head: int) -> str:
+    """Return the relation, such as "nsubj", of the child at `place` to the child at `head`."""
     child = children[place]
     if is_punctuation(child):
         return "punct"
@@ -64,6 +59,7 @@ def relation(parent: str, children: list[Phrase], place: int, head: int) -> str:
 
 
 def _in_noun_phrase(children: list[Phrase], place: int, head: int) -> str:
+    """Return the relation of a noun's modifier."""
     child = children[place]
     if child.label in ("PP", "WHPP"):
         return "acl" if child.tag in VERBS else "nmod"
@@ -79,6 +75,7 @@ def _in_noun_phrase(children: list[Phrase], place: int, head: int) -> str:
 
 
 def _argument(parent: str, children: list[Phrase], place: int, head: int) -> str:
+    """Return the relation of a noun phrase that modifies no noun, such as a subject or an object."""
     child, governor = children[place], children[head]
     subject = "nsubj:pass" if governor.passive else "nsubj"
     if child.tag == "EX":
@@ -86,23 +83,28 @@ def _argument(parent: str, children: list[Phrase], place: int, head: int) -> str
     if parent in ("SBAR", "SBARQ"):
         return "obj" if governor.has_subject else subject
     if parent in CLAUSES:
-        return "obl" if place < head and first(children[:head], NOUN_PHRASES, place + 1) else subject
+        # In "Last year the firm grew", only the last noun phrase before the verb is the subject.
+        precedes_subject = first(children[:head], NOUN_PHRASES, place + 1) is not None
+        return "obl" if precedes_subject else subject
     if parent != "VP" or child.word in _TIMES or governor.label not in VERBS:
         return "obl"
     if governor.word in BE:
-        return "nsubj"  # of "there is"
-    following = children[place + 1 : place + 2]
-    return "iobj" if following and following[0].label == "NP" and following[0].word not in _TIMES else "obj"
+        return "nsubj"  # Only after "there" does "be" head its phrase.
+    if place + 1 < len(children):
+        following = children[place + 1]
+        if following.label == "NP" and following.word not in _TIMES:
+            return "iobj"
+    return "obj"
 
 
 def _complement(parent: str, children: list[Phrase], place: int, head: int) -> str:
+    """Return the relation of a clause or an adjective phrase that modifies no noun."""
     child = children[place]
     if child.label == "ADJP":
         return "xcomp" if parent == "VP" else "advcl"
     if child.label not in CLAUSES and child.label != "VP":
         return "dep"
-    if parent == "VP" and all(
-        other.label in ("PRT", "ADVP", ",", "``", ":") for other in children[head + 1 : place]
-    ):
+    between = children[head + 1 : place]
+    if parent == "VP" and all(other.label in ("PRT", "ADVP", ",", "``", ":") for other in between):
         return "ccomp" if child.has_subject else "xcomp"
     return "parataxis" if child.label == children[head].label == "S" else "advcl"

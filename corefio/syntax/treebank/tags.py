@@ -1,4 +1,8 @@
-"""Penn Treebank tags as universal parts of speech."""
+"""The Penn Treebank's tags as universal parts of speech, and its spellings of brackets."""
+
+BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+"""The Treebank writes brackets in its text with these escapes, since its trees are made of brackets."""
+BRACKET_ESCAPES = {bracket: escape for escape, bracket in BRACKETS.items()}
 
 _PENN_TAGS = {
     "ADJ": "JJ JJR JJS AFX",
@@ -26,14 +30,18 @@ _INDEFINITES = frozenset(
 
 
 def universal_tag(tag: str, word: str, relation: str) -> str:
-    """The relation, if there is one, settles what the tag leaves open."""
-    universal, word = UNIVERSAL.get(tag, "X"), word.lower()
+    """Return the universal tag for a Penn tag. The word and its relation, if any, settle what is open."""
+    universal = UNIVERSAL.get(tag, "X")
+    word = word.lower()
     if universal == "VERB" and relation.startswith(("aux", "cop")):
         return "AUX"
-    if word in _INDEFINITES or (
-        universal == "DET" and word in _DEMONSTRATIVES and relation not in ("det", "")
-    ):
+    stands_alone = relation not in ("det", "")
+    if word in _INDEFINITES or (universal == "DET" and word in _DEMONSTRATIVES and stands_alone):
         return "PRON"
     if word in ("not", "n't", "n’t"):
         return "PART"
-    return {("IN", "mark"): "SCONJ", ("TO", "case"): "ADP"}.get((tag, relation), universal)
+    if tag == "IN" and relation == "mark":
+        return "SCONJ"
+    if tag == "TO" and relation == "case":
+        return "ADP"
+    return universal
