@@ -31,7 +31,7 @@ def read(path: PathLike, format: str | None = None, role: Role = "key") -> list[
 
     Example:
         >>> from pathlib import Path
-        >>> record = '{"doc_key": "a", "sentences": [["Ann", "hurt", "herself"]], "clusters": [[[0,0], [2,2]]]}'
+        >>> record = '{"sentences": [["Ann", "hurt", "herself"]], "clusters": [[[0, 0], [2, 2]]]}'
         >>> _ = Path("key.jsonl").write_text(record)
         >>> [document] = read("key.jsonl")
         >>> [document.quote(*mention) for mention in document.entities[0]]

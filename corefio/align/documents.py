@@ -205,7 +205,7 @@ class _Pairing:
         return None if number is None else self._keys[number]
 
     def _by_alike_words(self, response: _Waiting) -> _Waiting | None:
-        """Find the key of a response that may have lost a word's case, accents or spaces, or a rare word."""
+        """Find the key of a text that may have lost a word's case, accents or spaces, or a rare word."""
         if not format_of(response.document).may_alter_words:
             return None
         self._index_texts()
@@ -216,7 +216,7 @@ class _Pairing:
         return next(self._spelled(response), None)
 
     def _by_order(self, response: _Waiting) -> _Waiting | None:
-        """Find the key in the same place, for a text with no id that is absent, masked or a little changed."""
+        """Find the key in the same place, for a text that is absent, masked or a little changed."""
         key = self._keys.get(response.number)
         if not key or self._response_count != len(self._key_numbers) or not self._ids_allow(key, response):
             return None

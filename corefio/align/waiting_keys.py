@@ -104,7 +104,7 @@ def _partly_known(words: Words) -> Hashable:
 
 
 def _labels(words: Words) -> list[Hashable]:
-    """Return a text's labels: its length, some known words with their places, and all of it if it is known."""
+    """Return a text's labels: its length, some known words with their places, and the whole if known."""
     length = len(words)
     labels: list[Hashable] = [length]
     for place in range(0, length, length // _PLACES_FILED + 1):

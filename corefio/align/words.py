@@ -197,7 +197,7 @@ class _Retokeniser:
         return _with_notice(moved, CUT, *self._cut) if self._cut else moved
 
     def _cover(self, start: int, end: int) -> tuple[int, int, bool]:
-        """Return the first and last key word that these response words touch, and whether they fill them."""
+        """Return the first and last key word that these words touch, and whether they fill them."""
         edges = self._key_edges
         begin, stop = self._edges[start], self._edges[end + 1]
         first = min(bisect_right(edges, begin), len(edges) - 1) - 1
@@ -230,7 +230,7 @@ class _Retokeniser:
         return max(start, min(self._cover(word, word)[1], end))
 
     def _nodes(self, nodes: Sequence[float]) -> tuple[tuple[float, ...], bool]:
-        """Return the key's positions for a mention's nodes, and whether each run of words fills key words."""
+        """Return the key's positions for the nodes, and whether each run of words fills key words."""
         words = {int(node) for node in nodes if is_word(node)}
         starts = sorted(word for word in words if word - 1 not in words)
         ends = sorted(word for word in words if word + 1 not in words)

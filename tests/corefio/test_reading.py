@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from corefio import InputError, read
+from corefio import InputError, read, reading
 from corefio.files import paths
 from harness.scorers.api import score
 from tests.support.json_samples import RECORDS, save
