@@ -8,16 +8,20 @@ import sys
 import timeit
 from pathlib import Path
 
-Corpus = list[list[list[tuple[int, int]]]]
+Cluster = list[tuple[int, int]]
+Corpus = list[list[Cluster]]
+"""A corpus has the clusters of each document, and a cluster has the first and last word of each mention."""
 
 
 def harness(keys: Corpus, responses: Corpus) -> None:
+    """Score with this project's default metrics."""
     from harness import score
 
     score(keys, responses, warn=False)
 
 
 def coval(keys: Corpus, responses: Corpus) -> None:
+    """Score with CoVal's mention, MUC, B-cubed, CEAF-e and LEA metrics."""
     from coval.conll.reader import get_mention_assignments as assignments
     from coval.eval import evaluator
 
@@ -30,6 +34,7 @@ def coval(keys: Corpus, responses: Corpus) -> None:
 
 
 def scorch(keys: Corpus, responses: Corpus) -> None:
+    """Score with all of scorch's metrics, which take one document at a time."""
     from scorch.main import METRICS
 
     for pair in zip(keys, responses, strict=True):

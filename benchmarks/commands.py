@@ -34,6 +34,7 @@ API = "import sys, harness; harness.score(*sys.argv[1:], warn=False).to_frame()"
 
 
 def costs(sides: list[list[harness.Document]], copies: int) -> dict[str, Cost]:
+    """Return each command's cost on so many copies of the key's and the response's documents."""
     with TemporaryDirectory() as folder:
         paths = {"key": f"{folder}/key.conllu", "response": f"{folder}/response.conllu"}
         for path, side in zip(paths.values(), sides, strict=True):
@@ -51,6 +52,7 @@ def costs(sides: list[list[harness.Document]], copies: int) -> dict[str, Cost]:
 
 
 def main() -> None:
+    """Time the commands on the files that the command line names, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("key")
     parser.add_argument("response")
@@ -66,11 +68,8 @@ def main() -> None:
         ]
         for name in usual
     ]
-    print(
-        Table(
-            ["Command", "One document, s", "All, s", "Ten times, s", "All, MB", "Ten times, MB"], rows
-        ).render("markdown")
-    )
+    header = ["Command", "One document, s", "All, s", "Ten times, s", "All, MB", "Ten times, MB"]
+    print(Table(header, rows).render("markdown"))
     bare, ours = best_cost([sys.executable, "-c", "import click"]), best_cost([HARNESS, "--help"])
     print(f"\n`harness --help` takes {ours.seconds / bare.seconds:.2f} times a bare import of click.")
 

@@ -26,7 +26,7 @@ PAGES = ("Pronouns", "Decoders", "Errors", "Documents", "Patterns", "History", "
 
 
 def fill(store: Store, run: Run) -> None:
-    """The run, and copies of it from earlier days."""
+    """Put the run in the store, with copies of it that are dated on earlier days."""
     for age in range(RUNS):
         created = run.created - timedelta(days=age)
         copy = structs.replace(run, id=new_id(created), created=created) if age else run
@@ -35,8 +35,11 @@ def fill(store: Store, run: Run) -> None:
 
 
 def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """Return the CPU time that a process has used so far."""
+    # The process's name is in parentheses and may hold spaces. proc(5) lists the fields that follow it.
+    after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    user_ticks, system_ticks = map(int, after_name[11:13])
+    return (user_ticks + system_ticks) / os.sysconf("SC_CLK_TCK")
 
 
 @click.command()
@@ -44,7 +47,7 @@ def cpu_seconds(pid: int) -> float:
 @click.argument("book_key")
 @click.argument("book_response")
 def main(reference: str, book_key: str, book_response: str) -> None:
-    """The server is new, so each page is timed on its first visit."""
+    """Start a new server, time the first visit to each page and a few filters, and print the table."""
     run, book = Store().find(reference), run_from_files(book_key, {"book": book_response})
     rows: list[list[Cell]] = []
     with TemporaryDirectory() as temporary:

@@ -17,6 +17,7 @@ SENTENCES_A_PARAGRAPH = 6
 
 
 def paragraphs(size: int) -> list[str]:
+    """Return paragraphs of LitBank with about `size` words in all, spaced as ordinary text is."""
     corpus, found = Corpus.named("litbank"), []
     for novel in (novel for split in corpus.manifest.splits for novel in corpus.documents(split)):
         starts = novel.sentence_starts[::SENTENCES_A_PARAGRAPH]
@@ -28,12 +29,14 @@ def paragraphs(size: int) -> list[str]:
 
 
 def seconds(work: Callable[[], object]) -> float:
+    """Return the CPU time that one call takes."""
     start = process_time()
     work()
     return process_time() - start
 
 
 def row(size: int, language: spacy.Language) -> list[Cell]:
+    """Return the table's row for a text of this many words."""
     parts = paragraphs(size)
     parse = seconds(lambda: sum(map(len, language.pipe(parts, batch_size=32))))
     whole = seconds(lambda: harness.resolve("\n\n".join(parts)))

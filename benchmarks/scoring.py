@@ -21,8 +21,9 @@ PEERS = ("coval", "scorch", "corefud-scorer", "scorer.pl")
 
 
 def peer_cost(peer: str, folder: Path, python: str, key: Path, response: Path) -> Cost | None:
-    """None if the peer does not read such files."""
-    if (key.suffix == ".conllu") != (peer == "corefud-scorer"):
+    """Return what the peer scorer in `folder` costs on these files, or None if it cannot read them."""
+    is_conllu, reads_conllu = key.suffix == ".conllu", peer == "corefud-scorer"
+    if is_conllu != reads_conllu:
         return None
     environment = {"PYTHONPATH": str(folder)}
     if peer == "scorch":  # it reads only its own JSON; the conversion is not timed
@@ -39,6 +40,7 @@ def peer_cost(peer: str, folder: Path, python: str, key: Path, response: Path) -
 
 
 def file_rows(key: Path, response: Path, peers: dict[str, Path], python: str) -> Iterator[list[Cell]]:
+    """Yield a row for each peer that reads these files, or one row of our own cost if none does."""
     ours = best_cost([Path(sys.executable).with_name("harness"), "score", key, response])
     row: list[Cell] = [key.name.partition(".")[0], ours.seconds, round(ours.megabytes)]
     costs = {peer: peer_cost(peer, folder, python, key, response) for peer, folder in peers.items()}
@@ -50,6 +52,7 @@ def file_rows(key: Path, response: Path, peers: dict[str, Path], python: str) ->
 
 
 def memory_rows(key: Path, response: Path, peers: dict[str, Path], python: str) -> Iterator[list[Cell]]:
+    """Yield a row for each peer that can score clusters in memory, which leaves reading out of the time."""
     sides = [
         [
             [[mention.span for mention in entity] for entity in document.entities]
@@ -72,6 +75,7 @@ def memory_rows(key: Path, response: Path, peers: dict[str, Path], python: str) 
 
 
 def main() -> None:
+    """Time every input in the folder, smallest first, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", type=Path, metavar="INPUTS")
     parser.add_argument("--only", nargs="+", metavar="NAME")

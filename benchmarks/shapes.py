@@ -16,18 +16,21 @@ SENTENCE = ["the", "old", "mill", "by", "the", "river"]
 
 
 class Shape(NamedTuple):
+    """A recipe for a key and a response that strain the scorer in one way."""
+
     mentions: int
-    """At the larger size."""
+    """The larger of the two inputs has this many mentions."""
     entity: Callable[[int], int]
-    """Of a document's nth mention."""
+    """This function gives the entity of a document's nth mention."""
     per_document: int = 0
-    """0 for one document."""
+    """Each document has this many mentions. With 0, they are all in one document."""
     relinked: float = 0.1
+    """The response moves this share of the mentions to the entity of a random mention."""
     conllu: bool = False
 
 
 def novel(mention: int) -> int:
-    """A small recurring cast among short local chains."""
+    """Return a mention's entity as in a novel, with a small recurring cast among short local chains."""
     return mention % 20 if mention % 3 == 0 else 20 + mention // 4
 
 
@@ -43,6 +46,7 @@ SHAPES = {
 
 
 def lines(shape: Shape, mentions: int, is_response: bool) -> Iterator[str]:
+    """Yield the lines of the key or the response of this shape, as CoNLL-2012 or CoNLL-U."""
     rng = random.Random(0)
     size = shape.per_document or mentions
     for document in range(mentions // size):
@@ -53,7 +57,8 @@ def lines(shape: Shape, mentions: int, is_response: bool) -> Iterator[str]:
         for mention in range(size):
             relinked = is_response and rng.random() < shape.relinked
             entity = shape.entity(rng.randrange(size) if relinked else mention)
-            start = int(is_response and rng.random() < 0.1)
+            shortened = is_response and rng.random() < 0.1
+            start = 1 if shortened else 0
             marks = {start: f"({entity}--{3 - start}" if shape.conllu else f"({entity}", 2: f"{entity})"}
             for at, word in enumerate(SENTENCE):
                 if shape.conllu:
@@ -67,6 +72,7 @@ def lines(shape: Shape, mentions: int, is_response: bool) -> Iterator[str]:
 
 
 def row(name: str, shape: Shape) -> list[Cell]:
+    """Return the table's row for a shape: its cost at full size, and the growth from a tenth of that."""
     costs = []
     with TemporaryDirectory() as folder:
         files = Path(folder, "key"), Path(folder, "response")

@@ -1,4 +1,4 @@
-"""Time and peak memory of a whole process."""
+"""The benchmarks measure a command by the elapsed time and the peak memory of its whole process."""
 
 import os
 import subprocess
@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 
 class Cost(NamedTuple):
+    """The elapsed time and the peak resident memory of one process."""
+
     seconds: float
     megabytes: float
 
 
 def cost(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
+    """Run the command once, with these extra environment variables, and return its cost. Exit if it fails."""
     quiet = subprocess.DEVNULL
     start = time.perf_counter()
     process = subprocess.Popen(
@@ -27,7 +30,7 @@ def cost(command: Sequence[object], environment: Mapping[str, str] | None = None
 def best_cost(
     command: Sequence[object], environment: Mapping[str, str] | None = None, seconds: float = 8
 ) -> Cost:
-    """The quickest of up to 9 runs, stopping after `seconds`."""
+    """Return the cost of the quickest of up to 9 runs. No further run starts after `seconds` in all."""
     costs = [cost(command, environment)]
     while len(costs) < 9 and sum(one.seconds for one in costs) < seconds:
         costs.append(cost(command, environment))

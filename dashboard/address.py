@@ -18,12 +18,14 @@ Parameters = dict[str, list[str]]
 
 @dataclass
 class _Address:
+    """The state of the URL's parameters in one browser session."""
+
     chosen: Parameters = field(default_factory=dict)
-    """What the user has asked for, on any page."""
+    """These are the values that the user has asked for, on any page."""
     shown: Parameters = field(default_factory=dict)
-    """What the page that is being drawn uses."""
+    """These are the values in use on the page that is being drawn."""
     written: Parameters | None = None
-    """The URL as the last page left it. None after a choice, which is newer than any URL."""
+    """This is the URL as the last page left it. It is None after a choice, which is newer than any URL."""
 
 
 def _address() -> _Address:
@@ -32,21 +34,29 @@ def _address() -> _Address:
 
 
 def current() -> Parameters:
+    """Return the parameters that the browser's URL has now."""
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 @contextmanager
 def tracked() -> Iterator[None]:
-    """Around a page. The URL is written once, since each change is a step in the browser's history."""
+    """Read the URL before a page is drawn, and write the page's choices to it afterwards.
+
+    It is written only once, since each change is a step in the browser's history.
+    """
     address, url = _address(), current()
     # A change of page empties the URL. Any other change comes from a link, or the Back button.
-    if is_link := bool(url) and address.written not in (url, None):
+    changed = address.written is not None and address.written != url
+    is_link = bool(url) and changed
+    if is_link:
         address.chosen = url
-    address.shown, top = {}, st.container()
+    address.shown = {}
+    top_of_page = st.container()
     yield
-    # Other choices were made for another page or run, so they may well not apply.
-    with top:
-        _warn_of_unmet(url if is_link else {"run": address.chosen.get("run", [])}, address.shown)
+    # Without a link, only the run is checked. Other choices were made for another page, and may not apply.
+    asked = url if is_link else {"run": address.chosen.get("run", [])}
+    with top_of_page:
+        _warn_of_unmet(asked, address.shown)
     address.written = {name: values for name, values in address.shown.items() if any(values)}
     if address.written != url:
         st.query_params.from_dict(address.written)
@@ -60,11 +70,12 @@ def _warn_of_unmet(asked: Parameters, shown: Parameters) -> None:
 
 
 def wanted(name: str) -> list[str]:
+    """Return the values that the user has asked for under this name, with a widget or in the URL."""
     return _address().chosen.get(name, st.query_params.get_all(name))
 
 
 def put(name: str, *values: str) -> None:
-    """Choose for this page and the next."""
+    """Set a parameter for this page and those that follow. With no values, clear it."""
     address = _address()
     address.chosen[name] = address.shown[name] = list(values)
     address.written = None
@@ -73,9 +84,13 @@ def put(name: str, *values: str) -> None:
 def choose(
     name: str, label: str, options: Sequence[str], title: Callable[[str], str] = str, *, pinned: bool = False
 ) -> str:
-    """One of the options. If `pinned`, the default too is in the URL, though it does not follow the user."""
-    asked, key = [value for value in wanted(name) if value in options], f"choice-{name}"
-    st.session_state[key] = (asked or options)[0]
+    """Draw a select box for the parameter `name`, and return its value. The first option is the default.
+
+    If `pinned`, the default too is written to the URL, though it does not follow the user to other pages.
+    """
+    key = f"choice-{name}"
+    asked = [value for value in wanted(name) if value in options]
+    st.session_state[key] = asked[0] if asked else options[0]
     _address().shown[name] = [st.session_state[key]] if asked or pinned else []
     # A select box shows its options as plain text. Radio buttons and pills would read them as Markdown.
     return st.selectbox(
@@ -84,7 +99,9 @@ def choose(
 
 
 def choose_several(name: str, label: str, options: Sequence[str], placeholder: str) -> list[str]:
-    asked, key = [value for value in dict.fromkeys(wanted(name)) if value in options], f"choice-{name}"
+    """Draw a box for choosing any number of values of the parameter `name`, and return them."""
+    key = f"choice-{name}"
+    asked = [value for value in dict.fromkeys(wanted(name)) if value in options]
     st.session_state[key] = _address().shown[name] = asked
     return st.multiselect(
         label, options, key=key, placeholder=placeholder, on_change=lambda: put(name, *st.session_state[key])
@@ -92,4 +109,5 @@ def choose_several(name: str, label: str, options: Sequence[str], placeholder: s
 
 
 def link(page: str, **parameters: object) -> str:
+    """Return the relative URL of a page with these parameters."""
     return f"{page}?{urlencode(parameters)}"

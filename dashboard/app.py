@@ -1,4 +1,4 @@
-"""The script that Streamlit runs on every visit and click."""
+"""The script that Streamlit runs on every visit and click. It lists the pages, and draws the chosen one."""
 
 from collections.abc import Callable
 
@@ -26,10 +26,13 @@ ICON = (
     'stroke="#8C8C8C" stroke-width="3"/><circle cx="7" cy="23" r="6" fill="#0072B2"/>'
     '<circle cx="25" cy="23" r="6" fill="#E69F00"/></svg>'
 )
+# Streamlit has no option for the page's margins. If it renames this element, its own margins come back.
 LAYOUT = '[data-testid="stMainBlockContainer"] { padding: 3.8rem 2.5rem 4rem; max-width: 90rem; }'
 
 
 def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.Page:
+    """Return a page that shows its title and the question that it answers, and then calls `draw`."""
+
     def draw_page() -> None:
         st.html(tag("h1", title, css="title") + tag("p", question, css="note"))
         with address.tracked(), show.input_errors():
@@ -42,14 +45,19 @@ def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.P
 def of_run(
     draw: Callable[[Selection], None], *, genres: bool = True, types: bool = True
 ) -> Callable[[], None]:
+    """Wrap a page that shows a run, so that the sidebar chooses the run first.
+
+    `genres` and `types` say whether the page obeys the filters by genre and by entity type.
+    """
+
     def draw_run() -> None:
-        shelf = runs.shelf()
-        if shelf.damaged:
-            show.notice("\n".join(["These runs are left out:", *map(str, shelf.damaged)]), "warning")
-        if not shelf.titles:
+        available = runs.available()
+        if available.damaged:
+            show.notice("\n".join(["These runs are left out:", *map(str, available.damaged)]), "warning")
+        if not available.titles:
             welcome.draw()
             return
-        selection = runs.choose_run(shelf, genres=genres, entity_types=types)
+        selection = runs.choose_run(available, genres=genres, entity_types=types)
         for system, error in selection.run.failures.items():
             show.notice(f"{system} crashed: {error}", "warning")
         if selection.run.systems:
@@ -83,7 +91,7 @@ PAGES = [
 st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=290)
 st.logo(ICON, size="large")
 st.html(stylesheet(LAYOUT))
-st.session_state["pages"] = {one.title: one for one in PAGES}  # for links between them
+st.session_state["pages"] = {listed.title: listed for listed in PAGES}  # Pages link to each other by title.
 # Streamlit serves the first page only at /, so /overview is a page that leads there.
 alias = st.Page(
     lambda: st.switch_page(PAGES[0], query_params=address.current()),

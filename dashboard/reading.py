@@ -1,4 +1,4 @@
-"""A document's chains, a part at a time."""
+"""The view of a document's text with its chains coloured. A long document is shown a part at a time."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from harness.reports.html.chains import Column, chains_html, parts_of, rows_of
 
 
 def draw(text: Text, columns: Sequence[Column], focus: int = -1) -> None:
-    """`focus` is the word to open at."""
+    """Draw the text once for each column of chains. If `focus` is a word's number, open at that word."""
     if not any(text.words):
         show.notice("This document's file holds no words, so there is no text to show.")
         return

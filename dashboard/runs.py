@@ -1,4 +1,4 @@
-"""The runs on offer, and the sidebar that chooses and filters one."""
+"""The runs that the dashboard offers, and the sidebar that chooses and filters one of them."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,8 +19,8 @@ from harness.runs.store import Store
 ALL_TYPES = ""
 
 
-class Shelf(NamedTuple):
-    """The runs that open, newest first, and what is wrong with the others."""
+class RunList(NamedTuple):
+    """The stored and the uploaded runs, each newest first, and an error for each run that does not open."""
 
     stored: list[RunSummary]
     uploaded: list[RunSummary]
@@ -28,12 +28,13 @@ class Shelf(NamedTuple):
 
     @property
     def titles(self) -> dict[str, str]:
-        """Short enough for the sidebar. Of two that would be equal, the later is numbered."""
-        runs = [*self.stored, *self.uploaded][::-1]
-        titles = distinct(f"{run.label or run.corpus.title} · {moment(run)}" for run in runs)
-        return {run.id: title for run, title in reversed(list(zip(runs, titles, strict=True)))}
+        """A short title for each run, by its id. Of two equal titles, the later run's is numbered."""
+        runs = [*self.stored, *self.uploaded]
+        oldest_first = distinct(f"{run.label or run.corpus.title} · {moment(run)}" for run in reversed(runs))
+        return {run.id: title for run, title in zip(runs, reversed(list(oldest_first)), strict=True)}
 
     def open(self, run_id: str) -> OpenRun:
+        """Open the run with this id, from whichever store has it."""
         store = uploads() if any(run.id == run_id for run in self.uploaded) else Store()
         return open_run(store, run_id)
 
@@ -44,25 +45,29 @@ def _scratch() -> TemporaryDirectory[str]:
 
 
 def uploads() -> Store:
-    """Scored uploads are kept apart from the user's runs, until the server stops."""
+    """Return the temporary store of scored uploads, which lasts until the server stops."""
     return Store(Path(_scratch().name))
 
 
-def shelf() -> Shelf:
-    (stored, damaged), (uploaded, _) = listing(Store()), listing(uploads())
-    return Shelf(stored, uploaded, damaged)
+def available() -> RunList:
+    """Return the runs that there are now."""
+    stored, damaged = listing(Store())
+    uploaded, _ = listing(uploads())
+    return RunList(stored, uploaded, damaged)
 
 
-def choose_run(runs: Shelf, *, genres: bool, entity_types: bool) -> Selection:
-    """The sidebar. The keywords say which filters the page obeys."""
+def choose_run(runs: RunList, *, genres: bool, entity_types: bool) -> Selection:
+    """Draw the sidebar, with the filters that the keywords ask for, and return what is chosen there."""
     titles = runs.titles
     with st.sidebar:
         run_id = address.choose("run", "Run", list(titles), titles.__getitem__, pinned=True)
     opened = runs.open(run_id)
-    chosen_genres, entity_type = list[str](), ALL_TYPES
+    known_genres = sorted(set(opened.run.genres))
+    chosen_genres: list[str] = []
+    entity_type = ALL_TYPES
     with st.sidebar:
-        if genres and len(known := sorted(set(opened.run.genres))) > 1:
-            chosen_genres = address.choose_several("genre", "Genre", known, "All genres")
+        if genres and len(known_genres) > 1:
+            chosen_genres = address.choose_several("genre", "Genre", known_genres, "All genres")
         if entity_types and opened.entity_types:
             options = [ALL_TYPES, *opened.entity_types]
             entity_type = address.choose("type", "Entity type", options, lambda name: name or "All types")

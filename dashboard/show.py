@@ -1,4 +1,7 @@
-"""Drawing. Streamlit reads most strings as Markdown, so whatever may hold users' text goes through here."""
+"""The functions with which pages draw text, tables and charts.
+
+Streamlit reads most strings as Markdown, so whatever may hold users' text goes through here as escaped HTML.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,20 +18,23 @@ from harness.reports.table import Table
 
 
 def heading(title: str, note: str = "") -> None:
+    """Draw a section's heading, with a note below it."""
     st.html(markup.heading(title, note))
 
 
 def note(text: str) -> None:
+    """Draw a paragraph of explanation."""
     st.html(markup.note(text))
 
 
 def notice(text: str, tone: markup.Tone = "info") -> None:
+    """Draw a message in a box whose colour shows its tone."""
     st.html(markup.notice(text, tone))
 
 
 @contextmanager
 def input_errors() -> Iterator[None]:
-    """Show the command line's message, and go on after the block."""
+    """Show an InputError from the block as the command line words it, and go on after the block."""
     try:
         yield
     except InputError as error:
@@ -36,16 +42,21 @@ def input_errors() -> Iterator[None]:
 
 
 def scroll_to(selector: str, block: Literal["center", "nearest"], occasion: int = 0) -> None:
-    """Once for each `occasion`. A #fragment in the URL would be looked for before the page is drawn."""
+    """Scroll to the element that a CSS selector finds. To scroll there again, give another `occasion`.
+
+    This takes a script, because the browser would look for a #fragment of the URL before the page is drawn.
+    """
     scroll = f"document.querySelector({selector!r})?.scrollIntoView({{block: {block!r}}})"
     st.html(f"<script>setTimeout(() => {scroll}, 300) // {occasion}</script>", unsafe_allow_javascript=True)
 
 
 def chart(drawn: Chart) -> None:
+    """Draw a chart across the full width."""
     st.altair_chart(drawn, width="stretch")
 
 
 def download(content: Table, name: str) -> None:
+    """Draw a button that downloads the table as CSV. The file's `name` must be unique on the page."""
     st.download_button(
         "Download CSV",
         lambda: f"{content.render('csv')}\n",
@@ -59,12 +70,14 @@ def download(content: Table, name: str) -> None:
 
 
 def table(content: Table, name: str, colours: Colours | None = None) -> None:
+    """Draw a table with its download button. `name` names the file, and `colours` mark the systems' rows."""
     with st.container(gap="xxsmall"):
         st.html(markup.table_html(content, colours))
         download(content, name)
 
 
 def tables(contents: Iterable[Table], name: str, colours: Colours | None = None) -> None:
+    """Draw several tables, each under its title. Their files are numbered after `name`."""
     for number, content in enumerate(contents, 1):
         if content.title:
             st.html(markup.tag("b", content.title))
@@ -72,7 +85,7 @@ def tables(contents: Iterable[Table], name: str, colours: Colours | None = None)
 
 
 def panel(content: Panel, colours: Colours | None = None, *, folded: bool = False) -> None:
-    """With `folded`, the table opens on a click."""
+    """Draw a panel's heading, charts and table. With `folded`, the table opens on a click."""
     heading(content.title, content.note)
     if content.charts:
         for column, drawn in zip(st.columns(len(content.charts)), content.charts, strict=True):

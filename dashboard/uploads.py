@@ -1,4 +1,4 @@
-"""From uploaded files to a stored run, by way of the same readers as the command line."""
+"""Uploaded files are scored and stored as a run here, by the same readers as on the command line."""
 
 import os
 from collections import Counter
@@ -18,9 +18,10 @@ Upload = tuple[str, bytes]
 
 
 class Scored(NamedTuple):
+    """The id of the run that was made from the uploads, and each system's warnings."""
+
     run: str
     warnings: dict[str, list[str]]
-    """By system."""
 
 
 def score_uploads(
@@ -30,12 +31,16 @@ def score_uploads(
     together: bool,
     **options: Unpack[Options],
 ) -> Scored:
-    """Each response file is a system, unless they come `together` or are named like the key's files."""
+    """Score the responses against the key, and save the run in the store.
+
+    Each response file is a system of its own. But the files make up one system if `together` is true, or if
+    they are named like the key's files.
+    """
     with TemporaryDirectory(prefix="harness-upload-") as temporary:
         key_folder, response_folder = Path(temporary, "key"), Path(temporary, "response")
 
         def plain(text: str) -> str:
-            """With the files called as their user knows them."""
+            """Return the text without the temporary folders, so that files have the names the user gave."""
             for folder in (key_folder, response_folder, temporary):
                 text = text.replace(f"{folder}{os.sep}", "")
             return text
@@ -43,7 +48,8 @@ def score_uploads(
         try:
             key_files, files = _saved(key, key_folder), _saved(responses, response_folder)
             systems = {plain(str(file)): file for file in files}
-            named_alike = len(key_files) > 1 and {f.stem for f in files} <= {f.stem for f in key_files}
+            key_names = {file.stem for file in key_files}
+            named_alike = len(key_files) > 1 and all(file.stem in key_names for file in files)
             if together or named_alike or not files:
                 systems = {"response": response_folder}
             key_path = key_files[0] if len(key_files) == 1 else key_folder
@@ -54,16 +60,21 @@ def score_uploads(
                 plain(error.cause), plain(error.fix), file, error.line, error.document
             ) from error
     scored.save(store)
-    return Scored(scored.run.id, {name: list(map(plain, of.warnings)) for name, of in scored.scores.items()})
+    warnings = {name: list(map(plain, scores.warnings)) for name, scores in scored.scores.items()}
+    return Scored(scored.run.id, warnings)
 
 
 def _saved(uploads: Sequence[Upload], folder: Path) -> list[Path]:
-    """Those that hold annotations. A second file of one name goes into a folder "2", and so on."""
+    """Write the uploads into the folder, and return those that hold annotations.
+
+    A second file of the same name goes into a subfolder "2", and so on.
+    """
     seen: Counter[str] = Counter()
     for given, content in uploads:
         name = Path(given).name
         seen[name.casefold()] += 1
-        path = folder / (str(seen[name.casefold()]) if seen[name.casefold()] > 1 else "") / name
+        copy = seen[name.casefold()]
+        path = folder / name if copy == 1 else folder / str(copy) / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)

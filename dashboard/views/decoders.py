@@ -1,12 +1,14 @@
-"""The Decoders page."""
+"""The Decoders page compares the pairwise systems, which differ in their learner and their decoder."""
 
 from harness.dashboard import show
-from harness.reports.panels.decoders import decoder_panel, decoders_in, exact_panel, ratio_panel
+from harness.reports.descriptions import pairwise_systems
+from harness.reports.panels.decoders import decoder_panel, exact_panel, ratio_panel
 from harness.reports.panels.selection import Selection
 
 
 def draw(selection: Selection) -> None:
-    if not decoders_in(selection.run):
+    """Draw the decoders' scores, the effect of the cost ratio, and the gap to the exact decoder."""
+    if not pairwise_systems(selection.run):
         show.notice(
             "This run has no pairwise system. Evaluate link-first, link-best or greedy to compare them."
         )

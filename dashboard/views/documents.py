@@ -1,4 +1,4 @@
-"""The Documents page."""
+"""The Documents page shows a system's chains in one document, beside the key's or another system's."""
 
 import re
 
@@ -18,6 +18,7 @@ MARKS = "✕ marks what a response got wrong or, in the key, missed; its tooltip
 
 
 def draw(selection: Selection) -> None:
+    """Draw the choice of systems and document, and then that document's chains."""
     opened = selection.opened
     left, middle, right = st.columns([1, 1, 2])
     with middle:
@@ -26,6 +27,7 @@ def draw(selection: Selection) -> None:
         others = [KEY, *(name for name in opened.ranked if name != system)]
         against = address.choose("against", "Compare with", others, lambda name: name or "The key") or None
     table = ranking(selection, system, against)
+    # Each document is offered with the figure that ranks it, which is in the last column.
     figures = {str(row[0]): texts[-1] for row, texts in zip(table.rows, table.texts[1:], strict=True)}
     with right:
         label = "Document, worst first" if against is None else "Document, furthest behind first"
@@ -34,12 +36,12 @@ def draw(selection: Selection) -> None:
         )
     with st.expander("Scores of all documents"):
         show.table(table, "documents")
-    show.note(f"{LEGEND} {MARKS}" if opened.has_chains else LEGEND)
+    show.note(f"{LEGEND} {MARKS}" if selection.run.settings.protocol.has_chains else LEGEND)
     reading.draw(opened.key[name], columns(opened, name, system, against), _focus(name))
 
 
 def _focus(document: str) -> int:
-    """The word that a link from the Errors page points at, until another document is chosen."""
+    """Return the word that a link from the Errors page points at, or -1 once another document is chosen."""
     for word in filter(_WORD_NUMBER.fullmatch, address.wanted("word")):
         if st.session_state.setdefault(f"word {word}", document) == document:
             address.put("word", word)

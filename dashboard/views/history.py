@@ -1,4 +1,4 @@
-"""The History page."""
+"""The History page follows scores from run to run, and checks the chosen run against a baseline."""
 
 from collections.abc import Sequence
 
@@ -18,8 +18,11 @@ NO_BASELINE = ""
 
 
 def draw(selection: Selection) -> None:
-    shelf, run = runs.shelf(), selection.run
-    everything = sorted([*shelf.stored, *shelf.uploaded], key=lambda other: other.created, reverse=True)
+    """Draw the scores of all comparable runs, and then the regression gate's report."""
+    available, run = runs.available(), selection.run
+    everything = sorted(
+        [*available.stored, *available.uploaded], key=lambda other: other.created, reverse=True
+    )
     alike = comparable(run, everything)
     left, right = st.columns([1, 2])
     with left:
@@ -29,14 +32,17 @@ def draw(selection: Selection) -> None:
     show.panel(history_panel(run, alike, metric, systems), folded=True)
 
     show.heading("Gate report", "What harness check says of the run in the sidebar, against a baseline.")
-    if baseline := _baseline(run, everything, shelf.titles):
-        _gate_report(shelf.open(baseline).run, selection)
+    if baseline := _baseline(run, everything, available.titles):
+        _gate_report(available.open(baseline).run, selection)
     else:
         show.notice("No other run scored this key under these settings. Evaluate again to have a baseline.")
 
 
 def _baseline(run: Run, summaries: Sequence[RunSummary], titles: dict[str, str]) -> str:
-    """By default the last comparable run before this one, and never one that the gate would refuse."""
+    """Draw the choice of a baseline, and return its id.
+
+    The default is the last run before this one that the gate accepts, or else a later one, or else none.
+    """
     usable = [other for other in summaries if can_gate(other, run) and not other.failures]
     earlier_first = sorted(usable, key=lambda other: other.created >= run.created)
     preferred = [other.id for other in earlier_first if other.id != run.id] or [NO_BASELINE]

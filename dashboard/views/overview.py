@@ -1,4 +1,4 @@
-"""The Overview page."""
+"""The Overview page ranks the systems of a run."""
 
 import streamlit as st
 
@@ -10,6 +10,7 @@ from harness.scorers.measures import title_of
 
 
 def draw(selection: Selection) -> None:
+    """Draw the leaderboard and the table of all metrics, with the corpus's notes and the run's warnings."""
     metrics = ranking_metrics(selection)
     with st.columns(3)[0]:
         metric = address.choose("metric", "Rank by", metrics, title_of)

@@ -1,4 +1,4 @@
-"""The Pronouns page."""
+"""The Pronouns page compares the systems on each type of pronoun."""
 
 import streamlit as st
 
@@ -9,7 +9,9 @@ from harness.reports.scores import FIELD_TITLES
 
 
 def draw(selection: Selection) -> None:
-    if not (systems := selection.opened.having("pronouns")):
+    """Draw the choice of which pronouns count and which figure to chart, and then the panels."""
+    systems = selection.opened.systems_with("pronouns")
+    if not systems:
         show.notice("This run has no pronoun scores.")
         return
     left, middle, right = st.columns([1, 1, 2])

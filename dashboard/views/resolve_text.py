@@ -1,4 +1,4 @@
-"""The Resolve text page."""
+"""The Resolve text page finds the coreference chains in English text that the user pastes."""
 
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ EXAMPLE = (
 
 
 def draw() -> None:
+    """Draw the box for the text and, once it is resolved, its chains."""
     # Streamlit empties the box on a change of page, and the chains below it would be another text's.
     earlier: ResolvedText | None = st.session_state.get("resolved")
     st.session_state.setdefault("text", earlier.text if earlier else EXAMPLE)

@@ -1,10 +1,10 @@
-"""The Score files page."""
+"""The Score files page scores uploaded responses against an uploaded key."""
 
 from collections.abc import Sequence
 from typing import Any, get_args
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from harness.dashboard import address, runs, show
 from harness.dashboard.uploads import Scored, score_uploads
@@ -18,6 +18,7 @@ FURTHER_PAGES = ("Overview", "Pronouns", "Errors", "Documents")
 
 
 def draw() -> None:
+    """Draw the upload boxes and the scoring options and, once both sides have files, the scores."""
     left, right = st.columns(2)
     key = left.file_uploader("Key", accept_multiple_files=True, key="key-files")
     responses = right.file_uploader("Responses", accept_multiple_files=True, key="response-files")
@@ -36,19 +37,20 @@ def draw() -> None:
         return
     scored = _scored(key, responses, together, options)
     address.put("run", scored.run)
-    _results(Selection(runs.shelf().open(scored.run)), scored.warnings)
+    _results(Selection(runs.available().open(scored.run)), scored.warnings)
 
 
 def _scored(
     key: Sequence[UploadedFile], responses: Sequence[UploadedFile], together: bool, options: dict[str, Any]
 ) -> Scored:
-    """The same uploads are scored only once."""
+    """Score the uploads, unless this session has scored the same ones under the same options already."""
     request = repr(([file.file_id for file in (*key, *responses)], together, options))
     scored: dict[str, Scored] = st.session_state.setdefault("scored", {})
     if request not in scored:
         with st.spinner("Scoring…"):
-            keys, others = ([(file.name, file.getvalue()) for file in files] for files in (key, responses))
-            scored[request] = score_uploads(keys, others, runs.uploads(), together, **options)
+            key_files = [(file.name, file.getvalue()) for file in key]
+            response_files = [(file.name, file.getvalue()) for file in responses]
+            scored[request] = score_uploads(key_files, response_files, runs.uploads(), together, **options)
     return scored[request]
 
 

@@ -1,4 +1,4 @@
-"""What stands in for a page while there are no runs."""
+"""The Welcome page stands in for every page that shows a run, for as long as there are no runs."""
 
 import subprocess
 import sys
@@ -8,11 +8,12 @@ import streamlit as st
 from harness.dashboard import show
 from harness.storage.folders import home
 
-# -P keeps the current folder, which may have a `systems` or `scorers` of its own, off the import path.
-EVALUATE = (sys.executable, "-P", "-c", "from harness.cli import main; main()", "evaluate")
+# -P keeps the current folder off the import path, so that a file there called harness.py is never run.
+EVALUATE = (sys.executable, "-P", "-m", "harness", "evaluate")
 
 
 def draw() -> None:
+    """Draw a button that evaluates the built-in systems on the sample corpus, in a process of its own."""
     show.notice(
         f"There are no runs in {home().resolve()} yet.\n"
         "Evaluate the built-in systems on the sample corpus, which needs no download. "

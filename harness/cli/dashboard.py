@@ -1,4 +1,4 @@
-"""`harness dashboard`"""
+"""`harness dashboard` serves the Streamlit pages to this machine alone."""
 
 import os
 import socket
@@ -11,7 +11,7 @@ from harness.storage.folders import package_folder
 
 ADDRESS = "127.0.0.1"
 SCRIPT = package_folder("harness.dashboard") / "app.py"
-SETTINGS = {
+STREAMLIT_OPTIONS = {
     "server.address": ADDRESS,
     "server.headless": "true",
     "server.fileWatcherType": "none",
@@ -27,7 +27,7 @@ SETTINGS = {
     "theme.dark.primaryColor": "#3D9BD6",
 }
 LOCAL_NAMES = (ADDRESS, "localhost")
-"""A web page that points its own host name at this machine is refused."""
+"""The server answers to these host names only, so a site that points its name at this machine is refused."""
 SLOW_TO_IMPORT = ("harness.reports.panels.patterns", "scipy.sparse.csgraph", "pyarrow")
 
 
@@ -40,13 +40,14 @@ def command(port: int) -> None:
     from streamlit.web import cli
 
     _warm_up()
-    flags = [f"--{name}={value}" for name, value in (SETTINGS | {"server.port": str(port)}).items()]
+    flags = [f"--{name}={value}" for name, value in STREAMLIT_OPTIONS.items()]
+    flags.append(f"--server.port={port}")
     flags += [f"--server.allowedHosts={name}" for name in LOCAL_NAMES]
     cli.main(["run", str(SCRIPT), *flags], prog_name="streamlit", standalone_mode=False)
 
 
 def _warm_up() -> None:
-    """Do before the server starts what the first visit would wait for."""
+    """Import the slow modules and read the runs now, so that the first visit does not wait for them."""
     from harness.reports.panels.cache import listing
     from harness.runs.store import Store
 
@@ -56,6 +57,7 @@ def _warm_up() -> None:
 
 
 def check_free(port: int) -> None:
+    """Raise an InputError that says why, if a server cannot listen on this port."""
     try:
         socket.create_server((ADDRESS, port)).close()
     except OSError as error:
@@ -64,10 +66,11 @@ def check_free(port: int) -> None:
 
 
 def isolate_streamlit() -> None:
-    """Turn off what Streamlit has no setting for.
+    """Turn off two things for which Streamlit has no option, by replacing its functions.
 
-    The user's own configuration is meant for other apps, and can name remote themes and fonts. And whenever a
-    page of another origin calls, Streamlit asks a web service for this machine's public address.
+    The user's configuration files and variables are meant for other apps, and can name remote themes and
+    fonts. And whenever a page of another origin calls, Streamlit asks a web service for this machine's public
+    address. The functions are not public, which is why the project caps Streamlit's version.
     """
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         del os.environ[name]

@@ -1,4 +1,4 @@
-"""`harness report`"""
+"""`harness report` prints a stored run's tables, or writes them with charts as a web page."""
 
 from typing import Literal
 
@@ -31,11 +31,12 @@ def command(reference: str, output: ReportFormat, as_json: bool, html: str | Non
     if html is not None:
         if html != STANDARD_STREAM:
             check_output(html, "html", [reference])
+        # The chart libraries are slow to import, and the tables do not need them.
         from harness.reports.html.report import render
 
         write_text(html, render(run, store))
     if as_json or output == "json":
-        tables = [table._asdict() for table in report_tables(run)]
+        tables = [table.to_dict() for table in report_tables(run)]
         print_json({"id": run.id, "signature": run.signature, "tables": tables})
     elif html is None:
         print_tables(report_tables(run), output)

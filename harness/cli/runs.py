@@ -1,4 +1,4 @@
-"""`harness runs`"""
+"""`harness runs` lists the stored runs."""
 
 import click
 
@@ -17,7 +17,8 @@ def command(as_json: bool) -> None:
     runs, damaged = store.summaries()
     warn(f"{error.file}: {error.cause}" for error in damaged)
     if as_json:
-        print_json({"runs": runs, "damaged": [{"file": e.file, "cause": e.cause} for e in damaged]})
+        problems = [{"file": error.file, "cause": error.cause} for error in damaged]
+        print_json({"runs": runs, "damaged": problems})
     elif runs:
         print_tables([Table(["Run", "Label", "Tested on", "Commit", "Systems"], list(map(_row, runs)))])
     else:
@@ -25,6 +26,5 @@ def command(as_json: bool) -> None:
 
 
 def _row(run: RunSummary) -> list[Cell]:
-    commit, dash, state = (run.commit or "").partition("-")
     systems = [*run.systems, *(f"{name} (crashed)" for name in run.failures)]
-    return [run.id, run.label or "", run.corpus.title, commit[:8] + dash + state, ", ".join(systems)]
+    return [run.id, run.label or "", run.corpus.title, run.short_commit, ", ".join(systems)]

@@ -1,4 +1,8 @@
-"""Mentions in their text, on one line. The result is plain text, to be escaped by whoever shows it."""
+"""Mentions quoted on one line, alone or among the words around them.
+
+A zero, which is a mention with no word such as a dropped subject, is written ∅. The results are plain text,
+which whoever shows them must escape.
+"""
 
 from collections import Counter
 
@@ -8,32 +12,43 @@ CONTEXT_WORDS = 5
 LONGEST_MENTION = 12
 
 
+def is_bare_zero(mention: Mention) -> bool:
+    """Return whether the mention is one empty node, with no word to show."""
+    return mention.zero and len(mention.positions) == 1
+
+
 def quote(text: Text, mention: Mention) -> str:
+    """Return the mention's words, without the middle of a long one. An ACE mention is quoted by its head."""
     if mention.ace:
         return mention.ace.head_text
     if not _has_words(text, mention):
         return f"words {mention.start} to {mention.end}"
-    if mention.zero and len(mention.positions) == 1:
+    if is_bare_zero(mention):
         return "∅"
     if mention.end - mention.start < LONGEST_MENTION:
         return text.quote(mention.start, mention.end)
     half = LONGEST_MENTION // 2 - 1
-    return (
-        f"{text.quote(mention.start, mention.start + half)} … {text.quote(mention.end - half, mention.end)}"
-    )
+    beginning = text.quote(mention.start, mention.start + half)
+    ending = text.quote(mention.end - half, mention.end)
+    return f"{beginning} … {ending}"
 
 
 def excerpt(text: Text, *mentions: Mention) -> str:
-    """The mentions in square brackets, with the words around their edges."""
+    """Return the mentions in square brackets, with the words near their edges and … for those between."""
     if not all(_has_words(text, mention) for mention in mentions):
-        return " … ".join(f"[{quote(text, m)}]" for m in sorted(mentions, key=lambda mention: mention.span))
-    zeros = Counter(m.start for m in mentions if m.zero and len(m.positions) == 1)
-    spelled = [m for m in mentions if not (m.zero and len(m.positions) == 1)]
-    opening, closing = Counter(m.start for m in spelled), Counter(m.end for m in spelled)
-    near = range(-CONTEXT_WORDS, CONTEXT_WORDS + 1)
-    shown = {edge + step for mention in mentions for edge in mention.span for step in near}
+        in_order = sorted(mentions, key=lambda mention: mention.span)
+        return " … ".join(f"[{quote(text, mention)}]" for mention in in_order)
+
+    zeros = Counter(mention.start for mention in mentions if is_bare_zero(mention))
+    opening = Counter(mention.start for mention in mentions if not is_bare_zero(mention))
+    closing = Counter(mention.end for mention in mentions if not is_bare_zero(mention))
+    shown: set[int] = set()
+    for mention in mentions:
+        for edge in mention.span:
+            shown.update(range(max(edge - CONTEXT_WORDS, 0), min(edge + CONTEXT_WORDS + 1, len(text.words))))
+
     pieces: list[str] = []
-    for word in sorted(word for word in shown if 0 <= word < len(text.words)):
+    for word in sorted(shown):
         if pieces and word - 1 not in shown:
             pieces.append("…")
         pieces.append("[" * opening[word] + text.words[word] + "]" * closing[word] + " [∅]" * zeros[word])

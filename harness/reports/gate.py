@@ -1,4 +1,9 @@
-"""A verdict for the terminal, for a pull request, for a test-report viewer and for programs."""
+"""The regression gate's verdict as a report: plain text, Markdown, JUnit XML or JSON.
+
+The gate compares a run with a baseline. Each `Change` is one figure of one system, and a gated figure fails
+if it falls by more than its tolerance. The evidence for a failure is the documents that lost most and the
+links that newly broke.
+"""
 
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -9,33 +14,37 @@ from corefio.inert import printable
 from harness.gate.verdict import FAILING, Change, Verdict
 from harness.reports.error_tables import examples_table
 from harness.reports.significance import interval_text
-from harness.reports.table import Cell, Table, markdown_text
+from harness.reports.table import Cell, FigureText, Table, markdown_text
 from harness.scorers.measures import title_of
 
 ReportFormat = Literal["table", "markdown", "junit", "json"]
 
 
 def render(verdict: Verdict, format: ReportFormat = "table") -> str:
+    """Return the whole report in this format."""
     return {"table": _plain, "markdown": _markdown, "junit": _junit, "json": _json}[format](verdict)
 
 
 def headline(verdict: Verdict) -> str:
-    if verdict.passed:
-        improved = f", and {_counted(verdict.improvements, 'improvement')}" if verdict.improvements else ""
-        return f"Passed: no regression{improved}"
-    systems = dict.fromkeys(change.system for change in verdict.regressions)
-    return f"Failed: {_counted(verdict.regressions, 'regression')} in {', '.join(systems)}"
+    """Return one line that says whether the run passed and, if not, which systems failed."""
+    if not verdict.passed:
+        systems = dict.fromkeys(change.system for change in verdict.regressions)
+        return f"Failed: {_counted(verdict.regressions, 'regression')} in {', '.join(systems)}"
+    if verdict.improvements:
+        return f"Passed: no regression, and {_counted(verdict.improvements, 'improvement')}"
+    return "Passed: no regression"
 
 
 def tables(verdict: Verdict) -> list[Table]:
-    """The gated figures, with any other that moved, and then the evidence."""
-    shown = [own for own in verdict.changes if own.status != "not gated" or round(own.delta or 0, 2)]
+    """Return a table of the gated figures and of any other that moved, and then the tables of evidence."""
+    shown = [change for change in verdict.changes if change.status != "not gated" or _visibly_moved(change)]
     header = ["System", "Metric", "Baseline", "Current", "Change", "95% interval", "Tolerance", "Result"]
     figures = Table(header, list(map(_row, shown)), note=verdict.signature, settings=verdict.description)
     return [figures, *_evidence(verdict)]
 
 
 def describe(change: Change) -> str:
+    """Return a change in words, such as "greedy MUC F1 fell by 1.20, from 70.00 to 68.80"."""
     subject = f"{change.system} {_title(change)}".strip()
     if change.status == "crashed":
         return f"{change.system} crashed"
@@ -47,6 +56,10 @@ def describe(change: Change) -> str:
     return f"{subject} {change.status} by {abs(change.delta):.2f}, {figures}"
 
 
+def _visibly_moved(change: Change) -> bool:
+    return change.delta is not None and round(change.delta, 2) != 0
+
+
 def _row(change: Change) -> list[Cell]:
     return [
         change.system,
@@ -55,7 +68,7 @@ def _row(change: Change) -> list[Cell]:
         None if "current" in change.undefined else change.current,
         change.delta,
         interval_text(change.interval),
-        "" if change.tolerance is None else f"{change.tolerance:g}",
+        "" if change.tolerance is None else FigureText(f"{change.tolerance:g}"),
         f"FAIL: {change.status}" if change.status in FAILING else change.status,
     ]
 
@@ -65,24 +78,25 @@ def _title(change: Change) -> str:
 
 
 def _counted(changes: list[Change], noun: str) -> str:
-    return f"{len(changes)} {noun}{'s' * (len(changes) != 1)}"
+    return f"1 {noun}" if len(changes) == 1 else f"{len(changes)} {noun}s"
 
 
 def _evidence(verdict: Verdict, system: str | None = None) -> list[Table]:
+    """Return the tables of evidence for one system, or for all of them."""
+    evidence = []
     losses = [
-        (own.system, own.document, title_of(own.metric), own.baseline, own.current, own.cost)
-        for own in verdict.documents
-        if system in (None, own.system)
+        (loss.system, loss.document, title_of(loss.metric), loss.baseline, loss.current, loss.cost)
+        for loss in verdict.documents
+        if system is None or loss.system == system
     ]
-    header = ["System", "Document", "Metric", "Baseline", "Current", "Cost to the run"]
-    links = [
-        examples_table(
-            f"Links that {own.system} newly broke: {len(own.examples)} of {own.count}", own.examples
-        )
-        for own in verdict.broken_links
-        if system in (None, own.system)
-    ]
-    return [Table(header, losses, "Documents that lost most"), *links] if losses else links
+    if losses:
+        header = ["System", "Document", "Metric", "Baseline", "Current", "Cost to the run"]
+        evidence.append(Table(header, losses, "Documents that lost most"))
+    for broken in verdict.broken_links:
+        if system is None or broken.system == system:
+            title = f"Links that {broken.system} newly broke: {len(broken.examples)} of {broken.count}"
+            evidence.append(examples_table(title, broken.examples))
+    return evidence
 
 
 def _remarks(verdict: Verdict) -> list[str]:
@@ -111,13 +125,14 @@ def _markdown(verdict: Verdict) -> str:
         listed([describe(change) for change in (*verdict.regressions, *verdict.improvements)]),
         *(table.render("markdown") for table in tables(verdict)),
         listed([*(f"Warning: {warning}" for warning in verdict.warnings), *_remarks(verdict)]),
-        verdict.accept and f"{_invitation(verdict)}\n\n    {printable(verdict.accept)}",
     ]
+    if verdict.accept:
+        parts.append(f"{_invitation(verdict)}\n\n    {printable(verdict.accept)}")
     return "\n\n".join(filter(None, parts))
 
 
 def _junit(verdict: Verdict) -> str:
-    """A test case for each gated figure of each system."""
+    """Return JUnit XML with a test case for each gated figure of each system."""
     cases = [change for change in verdict.changes if change.status != "not gated"]
     totals = {
         "name": "harness check",

@@ -1,105 +1,111 @@
-"""A run in the layouts of the two papers' tables, and as a leaderboard.
+"""The tables of `harness report`: leaderboards, and a run in the layouts of two papers' tables.
 
-Those are Tables 1 to 3 of Nicolae and Nicolae's CANDEL, and Table 3 of Zelenko, Aone and Tibbetts.
+Tables 1 to 3 of Nicolae and Nicolae's CANDEL show learned patterns and pronoun scores. Table 3 of Zelenko,
+Aone and Tibbetts shows the ACE value for each learner and decoder.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
+from harness.reports.descriptions import patterns_learned
+from harness.reports.pronouns import ALL, TYPES, PronounFigures, instances, pronoun_figure
 from harness.reports.scores import for_tables
 from harness.reports.significance import leaderboard_table, shown_leaderboard
 from harness.reports.table import Cell, Table, captioned
 from harness.runs.run import Run
-from harness.scorers.measures import headline_measures, title_of, value_of
+from harness.scorers.measures import title_of, value_of
+from harness.scorers.metrics import MAIN_METRICS
 
 PATTERNS_SHOWN = 4
-RANKED_BY = ("conll", "ace", "pronouns", "gap")
-_PRONOUN_ROWS = {
-    "personal": "personal",
-    "possessive": "possessive",
-    "reflexive": "reflexive",
-    "all": "all types",
-}
 _DECODERS = ("link-first", "link-best", "greedy")
 _LEARNERS = {"logistic": "LR", "perceptron": "VP"}
 
 
 def report_tables(run: Run) -> list[Table]:
-    """Those for which the run has systems. The last carries the signature."""
+    """Return those of the tables for which the run has systems. The last carries the signature."""
     tables = [*leaderboards(run), *patterns(run), *pronoun_results(run), third_person(run), decoders(run)]
-    filled = [table for table in tables if table.rows] or [Table(["System"], [])]
+    filled = [table for table in tables if table.rows]
+    if not filled:
+        filled = [Table(["System"], [])]
     return captioned(filled, run.describe(), run.signature)
 
 
 def leaderboards(run: Run) -> Iterator[Table]:
+    """Yield a leaderboard for each main metric that has figures or, if none has, for each other metric."""
     systems = {name: run.scores(name) for name in run.systems}
-    counted = list(dict.fromkeys(name for scores in systems.values() for name in headline_measures(scores)))
-    defined = [m for m in counted if any(value_of(scores, m) is not None for scores in systems.values())]
-    for measure in [name for name in RANKED_BY if name in defined] or defined:
-        table = leaderboard_table(shown_leaderboard(systems, measure), measure)
-        yield table._replace(title=f"Leaderboard: {title_of(measure)} on {run.corpus.title}")
+    counted = dict.fromkeys(metric for scores in systems.values() for metric in scores.metric_names)
+    defined = [
+        metric
+        for metric in counted
+        if any(value_of(scores, metric) is not None for scores in systems.values())
+    ]
+    main = [metric for metric in MAIN_METRICS if metric in defined]
+    for metric in main or defined:
+        table = leaderboard_table(shown_leaderboard(systems, metric), metric)
+        yield table._replace(title=f"Leaderboard: {title_of(metric)} on {run.corpus.title}")
 
 
 def patterns(run: Run) -> Iterator[Table]:
-    """Systems that learned the same patterns share a table."""
-    learners: dict[Any, list[str]] = {}
-    for name, system in run.systems.items():
-        rows = tuple(
-            ("" if place else kind, found["pattern"], found["origin"], found["positives"], found["negatives"])
-            for kind, learned in system.description.get("pronoun_types", {}).items()
-            for place, found in enumerate(learned["patterns"][:PATTERNS_SHOWN])
-        )
-        learners.setdefault(rows, []).append(name)
-    for rows, names in learners.items():
+    """Yield CANDEL's Table 1, the best patterns. Systems that learned the same patterns share a table."""
+    systems_by_rows: dict[tuple[tuple[Cell, ...], ...], list[str]] = {}
+    for name, by_type in patterns_learned(run).items():
+        rows: list[tuple[Cell, ...]] = []
+        for pronoun_type, learned in by_type.items():
+            for rank, found in enumerate(learned[:PATTERNS_SHOWN]):
+                label = pronoun_type if rank == 0 else ""
+                rows.append(
+                    (label, found["pattern"], found["origin"], found["positives"], found["negatives"])
+                )
+        systems_by_rows.setdefault(tuple(rows), []).append(name)
+    for shared_rows, names in systems_by_rows.items():
         title = f"CANDEL Table 1: patterns from the final version spaces of {' and '.join(names)}"
-        yield Table(["Pronoun type", "Pattern", "Set", "Positives", "Negatives"], rows, title)
+        yield Table(["Pronoun type", "Pattern", "Set", "Positives", "Negatives"], shared_rows, title)
 
 
 def pronoun_results(run: Run) -> Iterator[Table]:
-    for name, groups in _pronoun_resolvers(run).items():
-        rows = [
-            [title, *_precision_recall_f(groups[group]), groups[group]["instances"]]
-            for group, title in _PRONOUN_ROWS.items()
-        ]
+    """Yield CANDEL's Table 2, the scores by type of pronoun, for each pronoun resolver."""
+    for name, pronouns in _pronoun_resolvers(run).items():
+        rows: list[list[Cell]] = []
+        for group in (*TYPES, ALL):
+            label = "all types" if group == ALL else group
+            rows.append([label, *_precision_recall_f(pronouns, group), instances(pronouns, group)])
         title = f"CANDEL Table 2: same-sentence pronouns resolved by {name} on {run.corpus.title}"
         yield Table(["Pronoun type", "P", "R", "F", "Instances"], rows, title)
 
 
 def third_person(run: Run) -> Table:
+    """Return CANDEL's Table 3, which compares the resolvers on third-person personal pronouns."""
     rows = [
-        [name, *_precision_recall_f(groups["third_personal"])]
-        for name, groups in _pronoun_resolvers(run).items()
+        [name, *_precision_recall_f(pronouns, "third_personal")]
+        for name, pronouns in _pronoun_resolvers(run).items()
     ]
     title = f"CANDEL Table 3: third-person personal pronouns only, on {run.corpus.title}"
     return Table(["Algorithm", "P", "R", "F"], rows, title)
 
 
 def decoders(run: Run) -> Table:
-    """Where several systems have one configuration, the first stands for it."""
-    values: dict[tuple[str, str], Cell] = {}
+    """Return Zelenko et al.'s Table 3. Of systems with the same learner and decoder, it shows the first."""
+    values: dict[str, dict[str, Cell]] = {learner: {} for learner in _LEARNERS}
     for name, system in run.systems.items():
-        learner, decoder = (str(system.description.get(part)) for part in ("learner", "decoder"))
+        learner = str(system.description.get("learner"))
+        decoder = str(system.description.get("decoder"))
         if learner in _LEARNERS and decoder in _DECODERS:
-            values.setdefault((learner, decoder), value_of(run.scores(name), "ace"))
+            values[learner].setdefault(decoder, value_of(run.scores(name), "ace"))
     rows = [
-        [title, *(values.get((learner, decoder), "") for decoder in _DECODERS)]
-        for learner, title in _LEARNERS.items()
-        if any((learner, decoder) in values for decoder in _DECODERS)
+        [_LEARNERS[learner], *(by_decoder.get(decoder, "") for decoder in _DECODERS)]
+        for learner, by_decoder in values.items()
+        if by_decoder
     ]
     title = f"Zelenko et al. Table 3: ACE values for different configurations on {run.corpus.title}"
     return Table(["Learner", *_DECODERS], rows, title)
 
 
-def _pronoun_resolvers(run: Run) -> dict[str, Mapping[str, Mapping[str, Any]]]:
-    """Each one's figures by group. If the run has none, its other systems stand in."""
-    scored = {
-        name: pronouns["same_sentence"]
-        for name in run.systems
-        if (pronouns := for_tables(run.scores(name)).pronouns)
-    }
-    chosen = [name for name in scored if not run.systems[name].metrics] or scored
-    return {name: scored[name] for name in chosen if scored[name]["all"]["instances"]}
+def _pronoun_resolvers(run: Run) -> dict[str, PronounFigures]:
+    """Return the figures of the systems that resolve only pronouns or, if there are none, of the others."""
+    systems = {name: for_tables(run.scores(name)) for name in run.systems}
+    resolvers = {name: scores for name, scores in systems.items() if scores.pronouns_only}
+    figures = {name: scores.pronouns for name, scores in (resolvers or systems).items()}
+    return {name: pronouns for name, pronouns in figures.items() if instances(pronouns)}
 
 
-def _precision_recall_f(figures: Mapping[str, Any]) -> list[Cell]:
-    return [figures[field] if figures["instances"] else None for field in ("precision", "recall", "f1")]
+def _precision_recall_f(pronouns: PronounFigures, group: str) -> list[Cell]:
+    return [pronoun_figure(pronouns, field, group) for field in ("precision", "recall", "f1")]

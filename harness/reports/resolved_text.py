@@ -1,4 +1,4 @@
-"""A resolved text for the terminal, and as JSON."""
+"""What `harness resolve` prints: a text with its chains marked, or the chains as JSON."""
 
 from collections import defaultdict
 from typing import Any
@@ -8,13 +8,18 @@ import click
 from corefio.inert import printable_lines, without_controls
 from harness.text.resolver import ResolvedText
 
+_NO_CHAIN = 0
 _COLOURS = ("blue", "red", "green", "magenta", "cyan", "yellow")
 _PALETTE = (*_COLOURS, *(f"bright_{colour}" for colour in _COLOURS))
 
 
 def bracketed(document: ResolvedText, *, coloured: bool) -> str:
-    """The text with each mention as [words]_chain, in the colour of the innermost chain."""
+    """Return the text with each mention as [words]_N, where N numbers its chain.
+
+    With `coloured`, each piece of text has the terminal colour of the innermost mention around it.
+    """
     text = "\r\n".join(map(without_controls, document.text.split("\r\n")))
+    # These hold the mentions that open and close at each character: their other edge, and their chain.
     opening, closing = defaultdict(list), defaultdict(list)
     for chain, entity in enumerate(document.entities, 1):
         for start, end in map(document.characters, entity):
@@ -22,9 +27,13 @@ def bracketed(document: ResolvedText, *, coloured: bool) -> str:
             closing[end].append((start, chain))
 
     def painted(piece: str, chain: int) -> str:
-        return click.style(piece, fg=_PALETTE[(chain - 1) % len(_PALETTE)]) if coloured and chain else piece
+        if not coloured or chain == _NO_CHAIN:
+            return piece
+        return click.style(piece, fg=_PALETTE[(chain - 1) % len(_PALETTE)])
 
-    pieces, inside, done = [], [0], 0
+    pieces = []
+    inside = [_NO_CHAIN]  # The chains of the mentions that are open, with the innermost last.
+    done = 0
     for place in sorted({*opening, *closing, len(text)}):
         pieces.append(painted(text[done:place], inside[-1]))
         for _, chain in sorted(closing[place], reverse=True):
@@ -42,14 +51,12 @@ def bracketed(document: ResolvedText, *, coloured: bool) -> str:
 
 
 def as_data(document: ResolvedText) -> dict[str, Any]:
-    chains = [
-        {
-            "type": entity[0].type,
-            "mentions": [
-                {"text": document.text[start:end], "start": start, "end": end}
-                for start, end in map(document.characters, entity)
-            ],
-        }
-        for entity in document.entities
-    ]
+    """Return the chains for JSON. A mention's start and end count characters, as in a Python slice."""
+    chains = []
+    for entity in document.entities:
+        mentions = [
+            {"text": document.text[start:end], "start": start, "end": end}
+            for start, end in map(document.characters, entity)
+        ]
+        chains.append({"type": entity[0].type, "mentions": mentions})
     return {"id": document.id, "chains": chains}

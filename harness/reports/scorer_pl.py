@@ -1,4 +1,8 @@
-"""The standard output of scorer.pl 8.01, line for line, for the scripts that parse it."""
+"""The standard output of scorer.pl 8.01, line for line, for the scripts that parse it.
+
+scorer.pl is the official scorer of the CoNLL-2012 shared task. Its oddities are copied on purpose. Here a
+metric's counts are four numbers: recall's numerator and denominator, and then precision's.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -17,15 +21,19 @@ METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc")
 RULE = "-" * 74
 
 Detail = Literal["all", "named", "totals"]
+"""scorer.pl's last argument asks for every document, for one by its name, or for only the totals."""
 
 
 class Pair(NamedTuple):
+    """A document's name, with its entities in the key and in the response."""
+
     name: str
     key: Sequence[Entity]
     response: Sequence[Entity]
 
 
 def report(scores: Scores, pairs: Sequence[Pair], metrics: Sequence[str], detail: Detail) -> Iterator[str]:
+    """Yield the lines that scorer.pl prints for these metrics, which have scorer.pl's names."""
     yield f"version: 8.01 {__file__}"
     rows = {name: row for row, name in enumerate(scores.documents)}
     repeats = [list(_repeats(pair)) for pair in pairs]
@@ -33,28 +41,34 @@ def report(scores: Scores, pairs: Sequence[Pair], metrics: Sequence[str], detail
     for metric in metrics:
         counts = scores.counts[registry_name(metric)]
         if len(metrics) > 1:
-            yield from ("", f"METRIC {metric}:")
+            yield ""
+            yield f"METRIC {metric}:"
         for pair, repeated in zip(pairs, repeats, strict=True):
             if detail == "totals":
                 yield from repeated
                 continue
-            name = printable(pair.name)
-            heading = printable(f"{name}:")
-            listing = [*_entities(name, pair.key), *_entities(name, pair.response)]
-            if detail == "named":
-                yield from (heading, *listing)
-            else:
-                yield from (*listing, ":" if metric == "blanc" else heading)
-            yield from (*repeated, *_identification(mentions[rows[pair.name]], sum(map(len, pair.key))))
+            yield from _listing(pair, metric, detail)
+            yield from repeated
+            yield from _identification(mentions[rows[pair.name]], key_copies=sum(map(len, pair.key)))
             if metric != "blanc":
                 yield _score_line(counts[rows[pair.name]])
-        yield from (
-            "",
-            "====== TOTALS =======",
-            f"Identification of Mentions: {_score_line(mentions.sum(axis=0))}",
-        )
-        totals = counts.sum(axis=0)
-        yield from _blanc(totals) if metric == "blanc" else [f"Coreference: {_score_line(totals)}"]
+        yield ""
+        yield "====== TOTALS ======="
+        yield f"Identification of Mentions: {_score_line(mentions.sum(axis=0))}"
+        if metric == "blanc":
+            yield from _blanc(counts.sum(axis=0))
+        else:
+            yield f"Coreference: {_score_line(counts.sum(axis=0))}"
+
+
+def _listing(pair: Pair, metric: str, detail: Detail) -> list[str]:
+    """Return the document's heading and both sides' entities, in scorer.pl's order."""
+    name = printable(pair.name)
+    heading = printable(f"{name}:")
+    entities = [*_entities(name, pair.key), *_entities(name, pair.response)]
+    if detail == "named":
+        return [heading, *entities]
+    return [*entities, ":" if metric == "blanc" else heading]
 
 
 def _entities(name: str, entities: Sequence[Entity]) -> Iterator[str]:
@@ -64,7 +78,7 @@ def _entities(name: str, entities: Sequence[Entity]) -> Iterator[str]:
 
 
 def _repeats(pair: Pair) -> Iterator[str]:
-    """Each line ends in two of scorer.pl's mention numbers, run together."""
+    """Yield a line for each repeated mention. It ends in two of scorer.pl's mention numbers, run together."""
     numbers: dict[Span, int] = {}
     for number, span in enumerate(mention.span for entity in pair.key for mention in entity):
         if span in numbers:
@@ -78,6 +92,7 @@ def _repeats(pair: Pair) -> Iterator[str]:
 
 
 def _identification(counts: Floats, key_copies: int) -> Iterator[str]:
+    """Yield the counts of mentions. `key_copies` counts the key's mentions with their repeats."""
     matched, wanted, _, given = map(int, counts)
     yield f"Total key mentions: {wanted}"
     yield f"Total response mentions: {given}"
@@ -89,20 +104,28 @@ def _identification(counts: Floats, key_copies: int) -> Iterator[str]:
 
 def _blanc(totals: Floats) -> Iterator[str]:
     yield from ("", "Coreference:")
-    yield f"Coreference links: {_score_line(totals[:4])}"
-    yield f"Non-coreference links: {_score_line(totals[4:8])}"
+    coreference_links, non_coreference_links = totals[:4], totals[4:8]
+    yield f"Coreference links: {_score_line(coreference_links)}"
+    yield f"Non-coreference links: {_score_line(non_coreference_links)}"
     figures = blanc.score(totals, scale=1)
-    yield f"BLANC: {_score_line(np.array([figures['recall'], 1, figures['precision'], 1]), figures['f1'])}"
+    as_fractions = np.array([figures["recall"], 1, figures["precision"], 1])
+    yield f"BLANC: {_score_line(as_fractions, figures['f1'])}"
 
 
 def _score_line(counts: Floats, f1: Floats | None = None) -> str:
-    """Percentages are cut, not rounded, and from the ratios rather than from 100 times them."""
-    figures = recall_precision_f1(counts, scale=1) | ({} if f1 is None else {"f1": f1})
-    recall, precision, f = (_number(int(ratio * 10000) / 100) for ratio in figures.values())
-    a, b, c, d = map(_number, counts)
-    return f"Recall: ({a} / {b}) {recall}%\tPrecision: ({c} / {d}) {precision}%\tF1: {f}%\n{RULE}"
+    """Return recall, precision and F1 above a rule. BLANC gives an `f1` that is not their harmonic mean."""
+    figures = recall_precision_f1(counts, scale=1)
+    found, wanted, right, given = map(_number, counts)
+    recall = f"Recall: ({found} / {wanted}) {_percentage(figures['recall'])}"
+    precision = f"Precision: ({right} / {given}) {_percentage(figures['precision'])}"
+    return f"{recall}\t{precision}\tF1: {_percentage(figures['f1'] if f1 is None else f1)}\n{RULE}"
+
+
+def _percentage(ratio: Floats) -> str:
+    """Return the ratio as a percentage that is cut after two decimals, since scorer.pl does not round."""
+    return f"{_number(int(ratio * 10000) / 100)}%"
 
 
 def _number(value: float) -> str:
-    """As Perl prints it, but never with an exponent, which callers' patterns would miss."""
+    """Return the number as Perl prints it, but never with an exponent, which callers' patterns would miss."""
     return np.format_float_positional(value, precision=15, unique=False, fractional=False, trim="-")

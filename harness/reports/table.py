@@ -1,4 +1,8 @@
-"""A table of results, and its renderings. In each of them, text from users' files stays text."""
+"""A table of results, and its renderings as plain text, CSV, Markdown and LaTeX.
+
+Cells may hold text from users' files. Each rendering escapes it, so that it never becomes markup, a
+spreadsheet formula or a terminal command.
+"""
 
 import csv
 import io
@@ -38,26 +42,46 @@ class Undefined(float):
     """A figure with nothing to divide by. Readers see UNDEFINED, and programs get the official scorers' 0."""
 
 
+class FigureText(str):
+    """A figure that is already written out, such as an interval. Web pages align it like a number."""
+
+
 class Table(NamedTuple):
-    """Floats show two decimals, except in CSV. None is an undefined figure, and "" an empty cell."""
+    """A header and rows of cells, with optional lines of text above and below them.
+
+    Floats show two decimals, except in CSV. None is an undefined figure, and "" is an empty cell.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     title: str = ""
     note: str = ""
-    """Goes under the table: the signature, as a rule."""
+    """This line goes under the table. As a rule it is the signature of the scores."""
     settings: str = ""
-    """Goes above the table: what was scored and how, in plain words."""
+    """This line goes above the table, and says in plain words what was scored and how."""
 
     def render(self, format: TableFormat = "table") -> str:
+        """Return the table as text in this format, with no final newline."""
         return {"table": _plain, "csv": _csv, "markdown": _markdown, "latex": _latex}[format](self)
+
+    def to_dict(self) -> dict[str, object]:
+        """Return the fields for JSON, with each `FigureText` as a plain string."""
+        rows = [[str(cell) if isinstance(cell, FigureText) else cell for cell in row] for row in self.rows]
+        return self._asdict() | {"rows": rows}
+
+    @property
+    def columns(self) -> list[list[Cell]]:
+        """The cells of each column, without its heading."""
+        return [[row[column] for row in self.rows] for column in range(len(self.header))]
 
     @property
     def numeric(self) -> list[bool]:
-        return [any(not isinstance(row[at], str) for row in self.rows) for at in range(len(self.header))]
+        """Whether each column holds numbers, which are aligned to the right."""
+        return [any(not isinstance(cell, str) for cell in column) for column in self.columns]
 
     @property
     def texts(self) -> list[list[str]]:
+        """The header and then the rows, with each cell as a reader sees it."""
         return [[_text(cell) for cell in row] for row in (self.header, *self.rows)]
 
 
@@ -80,10 +104,12 @@ def spreadsheet_text(text: str) -> str:
 
 
 def is_defined(figure: Cell) -> TypeGuard[float]:
+    """Return whether the cell holds a real figure, and not None, `Undefined` or text."""
     return isinstance(figure, float) and not isinstance(figure, Undefined)
 
 
 def figure_text(figure: float | None) -> str:
+    """Return the figure with two decimals, or "n/a"."""
     return f"{figure:z.2f}" if is_defined(figure) else UNDEFINED
 
 
@@ -94,13 +120,16 @@ def _text(cell: Cell) -> str:
 def _plain(table: Table) -> str:
     texts = table.texts
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    layout = "  ".join(
-        f"{{:{'<>'[right]}{width}}}" for right, width in zip(table.numeric, widths, strict=True)
-    )
-    header, *rows = (layout.format(*row).rstrip() for row in texts)
+    aligners = [str.rjust if numeric else str.ljust for numeric in table.numeric]
+
+    def line(row: Sequence[str]) -> str:
+        cells = (align(text, width) for align, text, width in zip(aligners, row, widths, strict=True))
+        return "  ".join(cells).rstrip()
+
+    header, *rows = map(line, texts)
     rule = "  ".join("-" * width for width in widths)
-    above = map(printable, [table.title, table.settings])
-    return "\n".join(filter(None, [*above, header, rule, *rows, printable(table.note)]))
+    lines = [printable(table.title), printable(table.settings), header, rule, *rows, printable(table.note)]
+    return "\n".join(filter(None, lines))
 
 
 def _csv(table: Table) -> str:
@@ -115,19 +144,25 @@ def _csv(table: Table) -> str:
 
 def _markdown(table: Table) -> str:
     header, *rows = ([markdown_text(text) for text in row] for row in table.texts)
-    rule = ["---:" if right else "---" for right in table.numeric]
-    body = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-    title = table.title and f"**{markdown_text(table.title)}**"
-    note = table.note and f"`{printable(table.note).replace('`', chr(39))}`"
-    return "\n\n".join(filter(None, [title, markdown_text(table.settings), body, note]))
+    rule = ["---:" if numeric else "---" for numeric in table.numeric]
+    paragraphs = []
+    if table.title:
+        paragraphs.append(f"**{markdown_text(table.title)}**")
+    paragraphs.append(markdown_text(table.settings))
+    paragraphs.append("\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)))
+    if table.note:
+        # A backtick cannot be escaped inside a code span.
+        note = printable(table.note).replace("`", "'")
+        paragraphs.append(f"`{note}`")
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def _latex(table: Table) -> str:
     escapes = str.maketrans(_LATEX)
     header, *rows = (" & ".join(text.translate(escapes) for text in row) + r" \\" for row in table.texts)
-    columns = "".join("lr"[right] for right in table.numeric)
+    columns = "".join("r" if numeric else "l" for numeric in table.numeric)
     title, settings, note = (
-        text and f"% {printable(text)}" for text in (table.title, table.settings, table.note)
+        f"% {printable(text)}" if text else "" for text in (table.title, table.settings, table.note)
     )
     lines = [
         title,

@@ -12,6 +12,7 @@ from harness.reports.html.markup import table_html
 from harness.reports.panels import documents, history, overview
 from harness.reports.panels.cache import listing, open_run
 from harness.reports.panels.selection import Selection
+from harness.reports.significance import interval_text, p_text
 from harness.reports.table import Table
 from harness.runs.from_files import run_from_files
 from harness.runs.store import RUN_FILE, Store
@@ -44,7 +45,7 @@ def script(name):
     from harness.dashboard import address, runs, show
 
     with address.tracked(), show.input_errors():
-        selection = runs.choose_run(runs.shelf(), genres=True, entity_types=True)
+        selection = runs.choose_run(runs.available(), genres=True, entity_types=True)
         import_module(f"harness.dashboard.views.{name}").draw(selection)
 
 
@@ -136,7 +137,10 @@ def test_a_key_without_pronouns_gives_no_pronoun_score_rather_than_zero(stored):
     assert "mine" not in history.history_panel(opened.run, listing(Store())[0], "pronouns").table.header
 
 
-def test_intervals_and_p_values_are_set_right_like_other_figures():
-    rows = [["a", 1.0, "n/a", "", ""], ["b", -1.0, "[-2.00, 0.50]", "<0.0001", "neither"]]
+def test_intervals_and_p_values_are_set_right_but_names_made_of_digits_are_not():
+    rows = [
+        ["1", 1.0, interval_text(None), "", ""],
+        ["2", -1.0, interval_text((-2, 0.5)), p_text(0), "neither"],
+    ]
     header = ElementTree.fromstring(table_html(Table(list("abcde"), rows))).iter("th")
     assert [cell.get("class") for cell in header] == [None, "number", "number", "number", None]

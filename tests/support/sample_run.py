@@ -1,3 +1,5 @@
+"""One evaluation of the sample corpus, which the tests of reports and pages share."""
+
 import pytest
 
 import harness

@@ -31,9 +31,10 @@ _BUILT_IN = {
 }
 _SPARE = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#66CCEE", "#AA3377", "#EE7733", "#009988")
 CHAINS = (BLUE, ORANGE, GREEN, PINK, "#999933", "#7766CC", "#EE8866", SKY, "#AA4499", "#DDCC77")
+"""The chains of a document take these colours in turn."""
 
 
 def system_colours(systems: Iterable[str]) -> dict[str, str]:
-    """A built-in system always has its own colour. Others take the spare ones in turn."""
+    """Return a colour for each system. A built-in one always has the same, and others take the spare ones."""
     spare = cycle(_SPARE)
     return {name: _BUILT_IN.get(name) or next(spare) for name in dict.fromkeys(systems)}

@@ -1,4 +1,8 @@
-"""Errors as bars. A click on one selects its row's Error, under the name PICKED."""
+"""Bar charts of a system's errors.
+
+Each row of a frame is one bar, named by its column "Error". A click on a bar puts that name in the chart's
+selection `PICKED`, so that the page can list the examples.
+"""
 
 import altair as alt
 from pandas import DataFrame
@@ -11,7 +15,7 @@ HEIGHT = 290
 
 
 def class_chart(frame: DataFrame, colour: str, length: str) -> Chart:
-    """A bar for each Error, as long as its Gain or its Count."""
+    """Draw a bar for each class of error. `length` names the column to draw, "Gain" or "Count"."""
     title = {"Gain": "CoNLL F1 gained by fixing this class alone (points)", "Count": "Errors"}[length]
     base = alt.Chart().encode(
         y=alt.Y("Error:N", sort=None, title="Class of error", axis=alt.Axis(labelLimit=160)),
@@ -21,7 +25,10 @@ def class_chart(frame: DataFrame, colour: str, length: str) -> Chart:
 
 
 def link_chart(frame: DataFrame, grouping: str) -> Chart:
-    """For each Group, a bar for the Count of each Link: missed and wrong."""
+    """Draw bars of missed and wrong links from the columns Group, Link and Count.
+
+    `grouping` is the title of the groups' axis.
+    """
     base = alt.Chart().encode(
         y=alt.Y("Group:N", sort=None, title=grouping, axis=alt.Axis(labelLimit=160)),
         yOffset=alt.YOffset("Link:N", sort=None),
@@ -35,6 +42,7 @@ def link_chart(frame: DataFrame, grouping: str) -> Chart:
 
 
 def _clickable(frame: DataFrame, base: alt.Chart, bars: alt.Chart, length: str) -> Chart:
+    """Return the bars with their figures written beside them. A click on one fades the others."""
     picked = alt.selection_point(name=PICKED, fields=["Error"], toggle=False)
     faded = alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.45))
     figures = base.mark_text(align="left", dx=4, color=INK, cursor="pointer").encode(

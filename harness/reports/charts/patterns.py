@@ -1,4 +1,8 @@
-"""CANDEL's patterns, and a path on a parse tree."""
+"""Charts for the pronoun resolver CANDEL: the patterns that it learned, and a path on a parse tree.
+
+A pattern describes paths through the tree from a pronoun to a candidate antecedent. Its positives and
+negatives are the training pairs that it matches which do and do not corefer.
+"""
 
 from typing import Any
 
@@ -10,11 +14,11 @@ from harness.reports.charts.scores import ROW_HEIGHT, Chart, tooltips
 
 LEVEL_HEIGHT = 42
 LETTERS_ACROSS = 135
-"""How many fit on a laptop's screen. A longer sentence has its words turned."""
+"""This many letters fit across a laptop's screen. A longer sentence has its words written at an angle."""
 
 
 def pattern_chart(frame: DataFrame) -> Chart:
-    """A bar for each Pattern, made of the Positives and Negatives that it covers."""
+    """Draw a stacked bar for each row of the columns Pattern, Positives and Negatives."""
     scale = alt.Scale(domain=["Positives", "Negatives"], range=[BLUE, ORANGE])
     chart: Chart = (
         alt.Chart(frame, height=alt.Step(ROW_HEIGHT))
@@ -32,9 +36,11 @@ def pattern_chart(frame: DataFrame) -> Chart:
 
 
 def tree_chart(frame: DataFrame) -> Chart:
-    """Nodes with a Label at x (in letters) and y (in levels), each joined to its parent_x one level up.
+    """Draw a parse tree from a frame with a row for each node.
 
-    `word` tells words from constituents, `marked` the path's nodes, and `walked` its edges.
+    A node's Label stands at x, in letters, and y, in levels, and is joined to parent_x one level up. The
+    column `word` tells words from constituents, `marked` is true of the path's nodes, and `walked` is true
+    where the edge to the parent is on the path.
     """
     width, depth = frame["x"].max() + frame["x"].min(), frame["y"].max()
     turned = width > LETTERS_ACROSS

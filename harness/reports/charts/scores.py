@@ -1,4 +1,8 @@
-"""Scores of systems: with their intervals, as the cost ratio moves, and from run to run."""
+"""Charts of systems' scores: with their intervals, as the cost ratio moves, and from run to run.
+
+The cost ratio is what a missed link costs a pairwise learner, relative to a wrong one. A higher ratio gives
+more recall and less precision.
+"""
 
 from typing import Any
 
@@ -13,7 +17,7 @@ _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross
 
 
 def interval_chart(frame: DataFrame, colours: Colours, measure: str, title: str = "") -> Chart:
-    """A bar for each row of System, Score, Low and High, with the figure at its end."""
+    """Draw a bar with its interval and its figure for each row of the columns System, Score, Low and High."""
     base = alt.Chart().encode(
         y=alt.Y("System:N", sort=None, axis=alt.Axis(labelLimit=160, labelOverlap=False)),
         tooltip=tooltips(frame),
@@ -34,7 +38,10 @@ def interval_chart(frame: DataFrame, colours: Colours, measure: str, title: str 
 
 
 def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
-    """A line for each System through its values of Cost ratio, with a large point where Chosen is "yes"."""
+    """Draw the column `y` against the column `x`, with a line for each System in the order of Cost ratio.
+
+    The point is large where the column Chosen is "yes".
+    """
     across = (
         alt.X("Cost ratio:Q", scale=alt.Scale(type="log", base=2, nice=False, padding=12))
         if x == "Cost ratio"
@@ -42,26 +49,29 @@ def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
     )
     up = alt.Y(f"{y}:Q", **_close_up(y))
     size = alt.when(alt.datum["Chosen"] == "yes").then(alt.value(260)).otherwise(alt.value(40))
-    return _lines(frame, colours, size, 4, x=across, y=up, order="Cost ratio:Q").properties(height=430)
+    return _lines(frame, colours, size, legend_columns=4, x=across, y=up, order="Cost ratio:Q").properties(
+        height=430
+    )
 
 
 def history_chart(frame: DataFrame, colours: Colours, measure: str) -> Chart:
-    """A line for each System through its Score in each Run, in the frame's order."""
+    """Draw a line for each System through its Score in each Run, in the order of the frame's rows."""
     axis = alt.Axis(labelAngle=-35, labelOverlap="greedy", labelSeparation=4, labelLimit=140, ticks=False)
     across = alt.X("Run:O", sort=None, title="Run, oldest first", axis=axis)
     up = alt.Y("Score:Q", **_close_up(measure))
     size = alt.value(60 if frame["Run"].nunique() < 50 else 16)
-    return _lines(frame, colours, size, 7, x=across, y=up).properties(height=460)
+    return _lines(frame, colours, size, legend_columns=7, x=across, y=up).properties(height=460)
 
 
 def _close_up(measure: str) -> dict[str, Any]:
-    """An axis of percentages that spans only those drawn."""
+    """Return the options of an axis of percentages that spans only the values drawn."""
     scale = alt.Scale(zero=False, padding=10)
     return {"title": f"{measure} (%)", "scale": scale, "axis": alt.Axis(format=".2~f")}
 
 
-def _lines(frame: DataFrame, colours: Colours, size: Any, columns: int, **channels: Any) -> Chart:
-    legend = alt.Legend(orient="bottom", symbolSize=90, columns=columns, title=None)
+def _lines(frame: DataFrame, colours: Colours, size: Any, legend_columns: int, **channels: Any) -> Chart:
+    """Draw a line of points for each system, in a colour and a shape of its own."""
+    legend = alt.Legend(orient="bottom", symbolSize=90, columns=legend_columns, title=None)
     base = alt.Chart().encode(color=_colour(frame, colours, legend), **channels)
     systems = list(frame["System"].unique())
     points = base.mark_point(filled=True, opacity=1).encode(
@@ -79,6 +89,7 @@ def _colour(frame: DataFrame, colours: Colours, legend: alt.Legend | None) -> al
 
 
 def tooltips(frame: DataFrame) -> list[alt.Tooltip]:
+    """Return a tooltip line for each column of the frame, with two decimals for floats."""
     return [
         alt.Tooltip(field=name, type="quantitative", format=".2f")
         if kind.kind == "f"

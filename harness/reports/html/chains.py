@@ -1,4 +1,8 @@
-"""A text with its chains coloured, in one column or several side by side."""
+"""A text as HTML with its coreference chains coloured, in one column or several side by side.
+
+The text is laid out in rows, one for each sentence, and a long text is cut into parts of many rows. A
+position is a word's number or, for a zero (a mention with no word), a fraction between two such numbers.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,47 +15,61 @@ from corefio import Entity, Mention, Text
 from corefio.align.unplaced import cuts_word
 from corefio.document import Span
 from harness.reports.charts.colours import CHAINS
+from harness.reports.excerpts import is_bare_zero
 from harness.reports.html.markup import tag
 
 LONGEST_ROW = 120
-"""In words. Some formats mark no sentences."""
+"""A sentence is cut into rows of this many words, since some formats mark no sentences."""
 WORDS_SHOWN = 2000
+"""A part has about this many words, which a browser can draw at once."""
 
 
 class Column(NamedTuple):
+    """One annotation of the text, such as the key or a system's response."""
+
     title: str
     chains: Mapping[int, Entity]
-    """By the number that is shown."""
+    """The chains are keyed by the number that is shown beside their mentions."""
     errors: Mapping[Span, Sequence[str]] = {}
-    """What is wrong with each mention that is marked."""
+    """A mention whose span is here is marked as wrong, and its tooltip lists these errors."""
 
 
 class _Drawn(NamedTuple):
+    """A mention as it is drawn: its chain's number, its last position and its opening tag."""
+
     chain: int
     last: float
     opening: Markup
 
 
 def numbered(entities: Sequence[Entity], like: Mapping[int, Entity] | None = None) -> dict[int, Entity]:
-    """In text order, singletons last. A chain takes the number of the most similar one in `like`."""
+    """Number the chains in text order, with singletons last.
+
+    A chain takes the number of the chain in `like` with which it shares most mentions, if that is still free.
+    """
     like = like or {}
-    ordered = sorted(filter(None, entities), key=lambda chain: (len(chain) == 1, min(m.span for m in chain)))
-    owner = {mention.span: number for number, chain in like.items() for mention in chain}
-    shared = Counter(
-        (place, owner[m.span]) for place, chain in enumerate(ordered) for m in chain if m.span in owner
-    )
+    chains = [chain for chain in entities if chain]
+    chains.sort(key=lambda chain: (len(chain) == 1, min(mention.span for mention in chain)))
+
+    number_of_span = {mention.span: number for number, chain in like.items() for mention in chain}
+    shared: Counter[tuple[int, int]] = Counter()
+    for index, chain in enumerate(chains):
+        for mention in chain:
+            if mention.span in number_of_span:
+                shared[index, number_of_span[mention.span]] += 1
+
     numbers: dict[int, int] = {}
     taken: set[int] = set()
-    for (place, number), _ in shared.most_common():
-        if place not in numbers and number not in taken:
-            numbers[place] = number
+    for (index, number), _ in shared.most_common():
+        if index not in numbers and number not in taken:
+            numbers[index] = number
             taken.add(number)
-    fresh = count(max(like, default=0) + 1)
-    return {numbers.get(place) or next(fresh): chain for place, chain in enumerate(ordered)}
+    unused = count(max(like, default=0) + 1)
+    return {numbers.get(index) or next(unused): chain for index, chain in enumerate(chains)}
 
 
 def rows_of(text: Text) -> list[range]:
-    """The sentences, with overlong ones cut."""
+    """Return the word numbers of each row: a sentence, or a piece of an overlong one."""
     return [
         sentence[start : start + LONGEST_ROW]
         for sentence in text.sentences
@@ -60,7 +78,7 @@ def rows_of(text: Text) -> list[range]:
 
 
 def parts_of(rows: Sequence[range]) -> list[list[range]]:
-    """Runs of rows that a browser can draw at once."""
+    """Group the rows into parts of about `WORDS_SHOWN` words."""
     parts: defaultdict[int, list[range]] = defaultdict(list)
     words = 0
     for row in rows:
@@ -70,7 +88,7 @@ def parts_of(rows: Sequence[range]) -> list[list[range]]:
 
 
 def chains_html(text: Text, columns: Sequence[Column], rows: Sequence[range], focus: int = -1) -> Markup:
-    """A line for each row, and the one that holds the word `focus` stands out."""
+    """Return these rows of the text as a table. The row that holds the word `focus` stands out."""
     coverings = [_covering(column, rows[0].start, rows[-1].stop) for column in columns]
     head = tag("tr", tag("th"), *(tag("th", column.title) for column in columns))
     lines = (
@@ -83,29 +101,34 @@ def chains_html(text: Text, columns: Sequence[Column], rows: Sequence[range], fo
         for row in rows
     )
     shown = {drawn.chain for covering in coverings for stack in covering.values() for drawn in stack}
+    # Pointing at a mention lights up its whole chain, with no script.
     hover = ",".join(f".chains:has(.entity-{number}:hover) .entity-{number}" for number in sorted(shown))
     style = tag("style", f"{hover} {{ --fill: 55%; }}") if shown else Markup()
     return tag("div", style, tag("table", tag("thead", head), tag("tbody", *lines)), css="chains")
 
 
 def _covering(column: Column, start: int, stop: int) -> dict[float, list[_Drawn]]:
-    """For each word and empty node from start to stop, the mentions around it, outermost first."""
-    mentions = [
-        (mention, number)
-        for number, chain in column.chains.items()
-        for mention in chain
-        if mention.start <= stop and mention.end >= start - 1
-    ]
+    """Return the mentions around each position from `start` to `stop`, outermost first."""
+    mentions = []
+    for number, chain in column.chains.items():
+        for mention in chain:
+            if mention.start <= stop and mention.end >= start - 1:
+                positions = _positions(mention)
+                mentions.append((positions, _Drawn(number, positions[-1], _opening(column, number, mention))))
+
+    def outermost_first(mention: tuple[Sequence[float], _Drawn]) -> tuple[float, float]:
+        positions, _ = mention
+        return positions[0], -positions[-1]
+
     covering: defaultdict[float, list[_Drawn]] = defaultdict(list)
-    for mention, number in sorted(mentions, key=lambda pair: (_places(pair[0])[0], -_places(pair[0])[-1])):
-        places = _places(mention)
-        drawn = _Drawn(number, places[-1], _opening(column, number, mention))
-        for place in places:
-            covering[place].append(drawn)
+    for positions, drawn in sorted(mentions, key=outermost_first):
+        for position in positions:
+            covering[position].append(drawn)
     return covering
 
 
-def _places(mention: Mention) -> Sequence[float]:
+def _positions(mention: Mention) -> Sequence[float]:
+    """Return the positions to draw. A mention that begins or ends inside a word gets the whole word."""
     return range(mention.start, mention.end + 1) if cuts_word(mention) else mention.positions
 
 
@@ -121,35 +144,55 @@ def _opening(column: Column, number: int, mention: Mention) -> Markup:
 
 
 def _row(text: Text, row: range, covering: Mapping[float, list[_Drawn]]) -> Iterator[Markup]:
-    """A mention that crosses another, or has a gap, is closed there and opened again."""
-    zeros = [place for place in covering if place % 1 and row.start - 0.5 < place < row.stop - 0.5]
-    around: list[_Drawn] = []
+    """Yield a row's words and tags. A mention that crosses another, or has a gap, is closed and reopened."""
+    zeros = [place for place in covering if not _is_word(place) and row.start - 0.5 < place < row.stop - 0.5]
+    still_open: list[_Drawn] = []
     space, previous = "", -1.0
-    for place in sorted([*row, *zeros]):
-        wanted = covering.get(place, [])
-        while around and (len(around) > len(wanted) or around[-1] is not wanted[len(around) - 1]):
-            yield _closing(around.pop(), previous)
+    for position in sorted([*row, *zeros]):
+        wanted = covering.get(position, [])
+        while still_open and not _continues(still_open, wanted):
+            yield _closing(still_open.pop(), previous)
         yield Markup(space)
-        yield from (drawn.opening for drawn in wanted[len(around) :])
-        yield escape("∅" if place % 1 else text.words[int(place)])
-        glued = not place % 1 and text.space_after and not text.space_after[int(place)]
-        around, space, previous = list(wanted), "" if glued else " ", place
-    yield from (_closing(drawn, previous) for drawn in reversed(around))
+        for drawn in wanted[len(still_open) :]:
+            yield drawn.opening
+        space = " "
+        if _is_word(position):
+            yield escape(text.words[int(position)])
+            if text.space_after and not text.space_after[int(position)]:
+                space = ""
+        else:
+            yield Markup("∅")
+        still_open, previous = list(wanted), position
+    for drawn in reversed(still_open):
+        yield _closing(drawn, previous)
+
+
+def _is_word(position: float) -> bool:
+    return position == int(position)
+
+
+def _continues(still_open: Sequence[_Drawn], wanted: Sequence[_Drawn]) -> bool:
+    """Return whether the innermost open mention is wanted at the same depth around the next position."""
+    depth = len(still_open)
+    return depth <= len(wanted) and still_open[-1] is wanted[depth - 1]
 
 
 def _closing(drawn: _Drawn, place: float) -> Markup:
+    """Return a closing tag, with the chain's number if the mention ends here."""
     return Markup(f"<sub>{drawn.chain}</sub></span>" if place == drawn.last else "</span>")
 
 
 def in_sentence(text: Text, mention: Mention, context: int = 12) -> Markup:
-    """A mention, marked among the nearest words of its sentence."""
+    """Return a paragraph with the mention marked, and up to `context` words of its sentence each side."""
     start, end = (min(max(word, 0), len(text.words) - 1) for word in mention.span)
-    sentences = range(
-        text.sentences[text.sentence_of(start)].start, text.sentences[text.sentence_of(end)].stop
-    )
-    first, last = max(sentences[0], start - context), min(sentences[-1], end + context)
-    before, own, after = text.quote(first, start - 1), text.quote(start, end), text.quote(end + 1, last)
-    if mention.zero and len(mention.positions) == 1:
-        before, own = f"{before} {own}", "∅"
-    cuts = ["… " if first > sentences[0] else "", " …" if last < sentences[-1] else ""]
-    return tag("p", cuts[0], before, " ", tag("mark", own), " ", after, cuts[1], dir="auto")
+    sentence_first = text.sentences[text.sentence_of(start)].start
+    sentence_last = text.sentences[text.sentence_of(end)].stop - 1
+    first, last = max(sentence_first, start - context), min(sentence_last, end + context)
+    before, marked, after = text.quote(first, start - 1), text.quote(start, end), text.quote(end + 1, last)
+    if is_bare_zero(mention):
+        before, marked = f"{before} {marked}", "∅"
+    if first > sentence_first:
+        before = f"… {before}"
+    if last < sentence_last:
+        after = f"{after} …"
+    return tag("p", before, " ", tag("mark", marked), " ", after, dir="auto")

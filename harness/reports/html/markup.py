@@ -1,6 +1,9 @@
-"""Tables, notices and figures as HTML."""
+"""The small pieces of HTML that pages are made of: tables, headings, notices and figures.
 
-import re
+Each function returns `Markup`, a string that is known to be safe HTML. Any plain string that goes in is
+escaped. The CSS classes are defined in style.css.
+"""
+
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from typing import Literal
@@ -9,63 +12,71 @@ from markupsafe import Markup, escape
 
 from corefio.inert import without_controls
 from harness.reports.charts.colours import CHAINS, Colours
-from harness.reports.table import UNDEFINED, Table
+from harness.reports.table import Cell, FigureText, Table
 
 Tone = Literal["info", "warning", "error", "good"]
 
-_FIGURE = re.compile(rf"<?-?\d+(\.\d+)?|\[[-\d.]+, [-\d.]+\]|{UNDEFINED}|")
-"""A number, a p-value or an interval as a table shows it, or an empty cell."""
-
 
 def tag(name: str, *content: object, css: str = "", **attributes: object) -> Markup:
-    """An element. Its content and attributes are escaped, unless they are Markup already."""
+    """Return an element of the class `css`. Content and attributes are escaped, unless they are Markup."""
     given = {"class": css, **attributes}
-    pairs = Markup().join(Markup(' {}="{}"').format(*pair) for pair in given.items() if pair[1] != "")
-    element = Markup("<{0}{1}>{2}</{0}>").format(name, pairs, Markup().join(map(escape, content)))
+    written = [Markup(' {}="{}"').format(key, value) for key, value in given.items() if value != ""]
+    inside = Markup().join(map(escape, content))
+    element = Markup("<{0}{1}>{2}</{0}>").format(name, Markup().join(written), inside)
     return Markup(without_controls(element))
 
 
 def stylesheet(*more: str) -> Markup:
+    """Return a style element with the project's rules, the chains' colours and any `more` rules."""
     chains = (f".chain-{place} {{ --chain: {colour}; }}" for place, colour in enumerate(CHAINS))
     rules = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
     return tag("style", Markup("\n".join([rules, *chains, *more])))
 
 
 def table_html(table: Table, colours: Colours | None = None) -> Markup:
-    """Columns of figures are set right. A first cell that names a system gets that system's colour."""
+    """Return the table with its figures aligned right. A first cell that names a system gets its colour."""
     header, *rows = table.texts
-    columns = ([row[place] for row in rows] for place in range(len(header)))
-    classes = ["number" if any(texts) and all(map(_FIGURE.fullmatch, texts)) else "" for texts in columns]
+    classes = ["number" if _holds_figures(column) else "" for column in table.columns]
 
     def line(cell: str, texts: list[str]) -> Markup:
-        colour = (colours or {}).get(texts[0])
-        swatch = tag("span", css="swatch", style=f"background: {colour}") if colour else Markup()
-        shown = [swatch + texts[0], *texts[1:]]
-        return tag("tr", *(tag(cell, text, css=css) for text, css in zip(shown, classes, strict=True)))
+        first, *others = texts
+        if colours and first in colours:
+            first = tag("span", css="swatch", style=f"background: {colours[first]}") + first
+        cells = (tag(cell, text, css=css) for text, css in zip([first, *others], classes, strict=True))
+        return tag("tr", *cells)
 
     body = tag("table", tag("thead", line("th", header)), tag("tbody", *(line("td", row) for row in rows)))
     above = note(table.settings) if table.settings else Markup()
-    return above + tag("div", body, css="results", tabindex=0) + (signature(table.note) if table.note else "")
+    below = signature(table.note) if table.note else Markup()
+    return above + tag("div", body, css="results", tabindex=0) + below
+
+
+def _holds_figures(column: Iterable[Cell]) -> bool:
+    return any(isinstance(cell, FigureText) or not isinstance(cell, str) for cell in column)
 
 
 def signature(text: str) -> Markup:
+    """Return the line that says how scores were made, in the style of small print."""
     return tag("p", text, css="signature")
 
 
 def heading(title: str, remark: str = "") -> Markup:
+    """Return a section's heading, with the remark as a note below it."""
     return tag("h2", title, css="heading") + (note(remark) if remark else "")
 
 
 def note(text: str) -> Markup:
+    """Return a paragraph in the muted style of an explanation."""
     return tag("p", text, css="note")
 
 
 def notice(text: str, tone: Tone = "info") -> Markup:
+    """Return a box whose colour shows its tone. A screen reader announces an error at once."""
     return tag("div", text, css=f"notice {tone}", role="alert" if tone == "error" else "status")
 
 
 def cards(items: Iterable[tuple[str, str, str]]) -> Markup:
-    """Headline figures, each a label, a value and a remark."""
+    """Return a row of boxes for headline figures. Each item is a label, a value and a remark."""
     boxes = (
         tag("div", tag("small", label), tag("b", value), tag("small", more)) for label, value, more in items
     )
@@ -73,5 +84,6 @@ def cards(items: Iterable[tuple[str, str, str]]) -> Markup:
 
 
 def facts(items: Mapping[str, object]) -> Markup:
+    """Return a line of names with their values, leaving out those whose value is empty."""
     shown = (tag("div", tag("dt", name), tag("dd", value)) for name, value in items.items() if value)
     return tag("dl", *shown, css="facts")

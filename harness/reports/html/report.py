@@ -1,4 +1,8 @@
-"""A run's main charts and tables as one page that needs no script and no network."""
+"""The page that `harness report --html` writes, with a run's main charts and tables.
+
+It is made of the dashboard's panels, each a table with its charts. The charts are drawn as SVG beforehand, so
+the page needs no script and no network.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +14,7 @@ from corefio import InputError
 from corefio.inert import printable
 from harness.reports.charts.colours import INK, Colours
 from harness.reports.charts.scores import Chart
+from harness.reports.descriptions import pairwise_systems
 from harness.reports.html import markup
 from harness.reports.html.markup import tag
 from harness.reports.panels import decoders, errors, overview, pronouns
@@ -62,7 +67,7 @@ section, .notice { margin-top: 1.5rem; }
 
 
 def render(run: Run, store: Store) -> str:
-    """The page holds figures but no corpus text. Errors are analysed only if the store has the run."""
+    """Return the page, which has figures but no corpus text. Errors are analysed if the run is stored."""
     selection = Selection(OpenRun(run, store))
     body = [markup.facts(selection.facts), markup.signature(run.signature)]
     body += [markup.notice(f"{name} crashed: {error}", "warning") for name, error in run.failures.items()]
@@ -82,22 +87,24 @@ def _score_panels(selection: Selection) -> Iterator[Panel | None]:
     metrics = overview.ranking_metrics(selection)
     yield overview.leaderboard_panel(selection, metrics[0])
     yield overview.metrics_panel(selection, metrics[0])
-    if systems := selection.opened.having("pronouns"):
+    if systems := selection.opened.systems_with("pronouns"):
         yield from pronouns.pronoun_panels(selection, systems, "Same sentence", "f1")
-    if decoders.decoders_in(selection.run):
+    if pairwise_systems(selection.run):
         yield decoders.decoder_panel(selection)
         yield decoders.ratio_panel(selection)
         yield decoders.exact_panel(selection)
 
 
 def _error_panels(selection: Selection) -> Iterator[Panel]:
-    """Of the best system."""
+    """Yield the classes of error and the missed and wrong links of the best system."""
     if not selection.opened.store.holds(selection.run.id):
         raise InputError("the run store does not hold this run's text", "evaluate again")
     system = selection.opened.ranked[0]
-    classes = [] if selection.opened.pronouns_only(system) else [errors.class_panel(selection, system)]
-    for panel, _ in (*classes, errors.link_panel(selection, system, "kind")):
-        yield panel._replace(title=f"{panel.title}: {system}")
+    if not selection.opened.scores(system).pronouns_only:
+        classes, _ = errors.class_panel(selection, system)
+        yield classes._replace(title=f"{classes.title}: {system}")
+    links, _ = errors.link_panel(selection, system, "kind")
+    yield links._replace(title=f"{links.title}: {system}")
 
 
 def _section(panel: Panel, colours: Colours) -> Markup:
@@ -114,7 +121,7 @@ def _section(panel: Panel, colours: Colours) -> Markup:
 
 
 def _svg(chart: Chart, width: int) -> Markup:
-    """Vega escapes the text that it draws."""
+    """Return the chart as SVG. That is safe markup, since Vega escapes the text that it draws."""
     specification = chart.properties(width=width).to_dict() | {"config": _THEME}
     return Markup(vl_convert.vegalite_to_svg(_drawable(specification), allowed_base_urls=[]))
 

@@ -1,1 +1,4 @@
-"""What pages and reports show of a run: for each question, a table and the chart drawn from it."""
+"""What the dashboard and the HTML report show of a run. A panel is a table and the charts drawn from it.
+
+`selection` opens a run and applies the user's filters. Most other modules build the panels of one page.
+"""

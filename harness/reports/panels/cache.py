@@ -1,4 +1,8 @@
-"""A store's runs, kept in memory until their files change."""
+"""A store's runs, kept in memory until their files change.
+
+The dashboard draws its page again after every click. Each cached function here takes a stamp of the files
+that it reads, only so that a changed file misses the cache.
+"""
 
 from functools import lru_cache
 from pathlib import Path
@@ -12,15 +16,17 @@ SUMMARIES_KEPT, RUNS_KEPT = 10_000, 4
 
 
 def listing(store: Store) -> tuple[list[RunSummary], list[InputError]]:
+    """Return the summaries of the store's runs, newest first, and an error for each run that is damaged."""
     return store.summaries(lambda path: _summary(path, _stamp(path)))
 
 
 def open_run(store: Store, run_id: str) -> OpenRun:
+    """Return the run with this id, along with whatever has been worked out from it already."""
     return _opened(store.root, run_id, frozenset(map(_stamp, store.folder(run_id).glob("*"))))
 
 
 def _stamp(path: Path) -> object:
-    """It differs once the file has changed, come or gone."""
+    """Return a value that differs once the file has changed, appeared or gone."""
     try:
         status = path.stat()
     except OSError:

@@ -1,8 +1,12 @@
-"""Link-first, link-best or greedy, under which learner?"""
+"""The panels that compare pairwise systems: link-first, link-best or greedy, under which learner?
 
-from typing import cast
+In such a system a learner scores pairs of mentions, and a decoder turns those scores into entities. The cost
+ratio trades the learner's precision against its recall, and is tuned by cross-validation. The exact decoder
+finds the clustering that the greedy one approximates.
+"""
 
 from harness.reports.charts.scores import interval_chart, ratio_chart
+from harness.reports.descriptions import pairwise_systems
 from harness.reports.panels.panel import (
     INTERVALS,
     Panel,
@@ -13,26 +17,17 @@ from harness.reports.panels.panel import (
 )
 from harness.reports.panels.selection import Selection
 from harness.reports.significance import p_text, shown_comparison, shown_estimates, undefined_in
-from harness.reports.table import Cell, Table
-from harness.runs.run import Run
+from harness.reports.table import Cell, Table, Undefined
 from harness.scorers.measures import title_of
 from harness.scorers.stats.significance import compare_scores
-from harness.systems.pairwise.description import PairwiseDescription
+from harness.systems.pairwise.description import RatioScores
 
 METRICS = ("muc", "ace")
 
 
-def decoders_in(run: Run) -> dict[str, PairwiseDescription]:
-    """The pairwise systems, each with what it says of itself."""
-    return {
-        name: cast(PairwiseDescription, system.description)
-        for name, system in run.systems.items()
-        if PairwiseDescription.__required_keys__ <= system.description.keys()
-    }
-
-
 def decoder_panel(selection: Selection) -> Panel:
-    decoders = decoders_in(selection.run)
+    """Return each pairwise system's settings, and its MUC F1 and ACE value with their intervals."""
+    decoders = pairwise_systems(selection.run)
     estimates = {
         metric: {name: shown_estimates(selection.scores(name, metric), [metric])[metric] for name in decoders}
         for metric in METRICS
@@ -52,17 +47,12 @@ def decoder_panel(selection: Selection) -> Panel:
 
 
 def ratio_panel(selection: Selection) -> Panel | None:
-    """None if no system tuned its cost ratio."""
-    rows: list[list[Cell]] = [
-        [
-            name,
-            float(tried["cost_ratio"]),
-            "yes" if tried["cost_ratio"] == described["cost_ratio"] else "",
-            *(tried["muc_precision"], tried["muc_recall"], tried["muc_f1"], tried["ace"]),
-        ]
-        for name, described in decoders_in(selection.run).items()
-        for tried in described["cross_validation"]
-    ]
+    """Return the cross-validated scores at each cost ratio, or None if no system tuned its ratio."""
+    rows: list[list[Cell]] = []
+    for name, described in pairwise_systems(selection.run).items():
+        for trial in described["cross_validation"]:
+            chosen = "yes" if trial["cost_ratio"] == described["cost_ratio"] else ""
+            rows.append([name, float(trial["cost_ratio"]), chosen, *_trial_cells(trial)])
     if not rows:
         return None
     table = Table(
@@ -77,9 +67,20 @@ def ratio_panel(selection: Selection) -> Panel | None:
     return Panel("As the cost ratio moves", note, table, charts)
 
 
+def _trial_cells(trial: RatioScores) -> list[Cell]:
+    figures = {
+        "muc_precision": trial["muc_precision"],
+        "muc_recall": trial["muc_recall"],
+        "muc_f1": trial["muc_f1"],
+        "ace": trial["ace"],
+    }
+    undefined = trial.get("undefined", [])
+    return [Undefined() if field in undefined else figure for field, figure in figures.items()]
+
+
 def exact_panel(selection: Selection) -> Panel | None:
-    """None unless an exact decoder ran beside another."""
-    decoders = decoders_in(selection.run)
+    """Return how far each decoder is from the exact one, or None unless that ran beside another."""
+    decoders = pairwise_systems(selection.run)
     exact = next((name for name, described in decoders.items() if described["decoder"] == "exact"), None)
     if exact is None or len(decoders) < 2:
         return None
@@ -90,11 +91,9 @@ def exact_panel(selection: Selection) -> Panel | None:
         for comparison in compare_scores(scores, [metric], against=exact):
             pair = shown_comparison(comparison, undefined)
             rows[pair.b] += [pair.delta, *(pair.interval or (None, None)), p_text(pair.p_adjusted)]
-    columns = [
-        column
-        for name in METRICS
-        for column in (*estimate_header(title_of(name)), f"{title_of(name)}: Holm p")
-    ]
+    columns = []
+    for title in map(title_of, METRICS):
+        columns += [*estimate_header(title), f"{title}: Holm p"]
     note = f"Each system's score minus that of {exact}, with a paired 95% interval."
     tallies = selection.run.systems[exact].tallies
     if tallies.get("gain"):

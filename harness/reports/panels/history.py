@@ -1,10 +1,16 @@
-"""When did it get worse?"""
+"""The panel that follows each system's score from run to run, to show when it got worse.
+
+It reads the runs' summaries, which hold their figures but not their counts, and so are quick to load.
+"""
 
 from collections.abc import Sequence
+
+from pandas import DataFrame
 
 from harness.reports.charts.colours import system_colours
 from harness.reports.charts.scores import history_chart
 from harness.reports.panels.panel import Panel, frame_of
+from harness.reports.pronouns import pronoun_figure
 from harness.reports.significance import is_undefined
 from harness.reports.table import Cell, Table, Undefined
 from harness.runs.comparable import is_comparable
@@ -14,50 +20,63 @@ from harness.scorers.metrics import METRICS
 
 
 def comparable(run: Run, summaries: Sequence[RunSummary]) -> list[RunSummary]:
-    """The runs whose scores can stand beside this one's. Their training data may differ."""
+    """Return the runs whose scores can stand beside this one's. Their training data may differ."""
     return [other for other in summaries if is_comparable(other, run)]
 
 
 def systems_in(summaries: Sequence[RunSummary]) -> list[str]:
+    """Return the name of every system that is in any of these runs."""
     return list(dict.fromkeys(name for summary in summaries for name in summary.systems))
 
 
 def moment(run: RunSummary) -> str:
-    """In local time."""
+    """Return when the run was made, in local time, such as "02 Jan 16:04"."""
     return f"{run.created.astimezone():%d %b %H:%M}"
 
 
 def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: Sequence[str] = ()) -> Panel:
-    """`summaries` are newest first. `only` names the systems to show, unless all are wanted."""
+    """Return a metric's figures in these runs, given newest first. `only` may name the systems to show."""
     # A summary has no counts. But all these runs have one key, and if that is empty no 0 is a real one.
-    has_nothing_to_count = any(is_undefined(run.scores(name), metric) for name in run.systems)
-    figures = [
-        {
-            name: Undefined() if has_nothing_to_count and value == 0 else value
-            for name, system in other.systems.items()
-            if (not only or name in only) and (value := _figure(system, metric)) is not None
-        }
-        for other in summaries
-    ]
-    systems = list(dict.fromkeys(name for found in figures for name in found))
+    nothing_to_count = any(is_undefined(run.scores(name), metric) for name in run.systems)
+    figures = [_figures(summary, metric, only, nothing_to_count) for summary in summaries]
+    systems = list(dict.fromkeys(name for by_system in figures for name in by_system))
+
     rows: list[list[Cell]] = []
     points: list[list[Cell]] = []
-    for place, (other, found) in enumerate(zip(summaries, figures, strict=True)):
-        number, label, commit = len(summaries) - place, other.label or "", (other.commit or "")[:7]
-        rows.append([other.id, number, label, commit, *(found.get(name, "") for name in systems)])
-        tick = f"{number}. " + (f"{commit} {label}".strip() or moment(other))
-        points += [[tick, other.id, label, commit, name, value] for name, value in found.items()]
+    for age, (summary, by_system) in enumerate(zip(summaries, figures, strict=True)):
+        number = len(summaries) - age
+        label, commit = summary.label or "", summary.short_commit
+        rows.append([summary.id, number, label, commit, *(by_system.get(name, "") for name in systems)])
+        tick = f"{commit} {label}".strip() or moment(summary)
+        for name, value in by_system.items():
+            points.append([f"{number}. {tick}", summary.id, label, commit, name, value])
+
     frame = frame_of(Table(["Run", "Id", "Label", "Commit", "System", "Score"], points[::-1]))
-    if (scoring := frame["Score"].ne(0).groupby(frame["System"]).transform("any")).any():
-        frame = frame[scoring]  # a floor that always scores 0 would flatten the other lines
-    chart = history_chart(frame, system_colours([*run.systems, *systems_in(summaries)]), title_of(metric))
+    colours = system_colours([*run.systems, *systems_in(summaries)])
+    chart = history_chart(_without_constant_zeros(frame), colours, title_of(metric))
     note = f"The stored runs that scored this key under the same settings: {len(summaries)}."
     table = Table(["Run", "No.", "Label", "Commit", *systems], rows, settings=run.describe())
     return Panel("Scores by run", note, table, [chart])
 
 
+def _without_constant_zeros(frame: DataFrame) -> DataFrame:
+    """Drop the systems that always score 0, which would flatten the other lines, unless all of them do."""
+    ever_scores = frame["Score"].ne(0).groupby(frame["System"]).transform("any")
+    return frame[ever_scores] if ever_scores.any() else frame
+
+
+def _figures(run: RunSummary, metric: str, only: Sequence[str], zero_is_undefined: bool) -> dict[str, float]:
+    figures: dict[str, float] = {}
+    for name, system in run.systems.items():
+        value = _figure(system, metric)
+        if value is None or (only and name not in only):
+            continue
+        figures[name] = Undefined() if zero_is_undefined and value == 0 else value
+    return figures
+
+
 def _figure(system: SystemSummary, metric: str) -> float | None:
-    if metric != "pronouns":
-        return system.metrics.get(metric, {}).get(METRICS[metric].headline)
-    figures = system.pronouns.get("same_sentence", {}).get("all", {})
-    return figures["f1"] if figures.get("instances") else None
+    headline = METRICS[metric].headline
+    if METRICS[metric].parts == "pronoun-type":
+        return pronoun_figure(system.pronouns, headline)
+    return system.metrics.get(metric, {}).get(headline)

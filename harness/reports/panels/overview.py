@@ -1,4 +1,4 @@
-"""Which system is best, and is the lead real?"""
+"""The panels that say which system is best, and whether its lead could be chance."""
 
 from collections.abc import Sequence
 
@@ -14,17 +14,21 @@ from harness.scorers.stats.significance import DEFAULT, Estimate, Standing
 
 
 def ranking_metrics(selection: Selection) -> list[str]:
-    """Those on which more is better, which is not so of a bias ratio; failing that, whatever was counted."""
+    """Return the metrics on which more is better, unlike a bias ratio. If there are none, return them all."""
     counted = _counted(selection)
-    return [name for name in counted if METRICS[name].headline != "ratio"] or counted
+    return [name for name in counted if METRICS[name].higher_is_better] or counted
 
 
 def _counted(selection: Selection) -> list[str]:
-    opened = selection.opened
-    return opened.metrics + (["pronouns"] if opened.having("pronouns") and not selection.entity_type else [])
+    metrics = list(selection.opened.metrics)
+    # Pronouns are not counted by entity type.
+    if selection.opened.systems_with("pronouns") and not selection.entity_type:
+        metrics.append("pronouns")
+    return metrics
 
 
 def leaderboard_panel(selection: Selection, metric: str) -> Panel:
+    """Return the systems from best to worst on this metric, with intervals and tests against the leader."""
     standings = shown_leaderboard(selection.all_scores(metric), metric)
     frame = interval_frame({row.system: Estimate(row.value, row.interval) for row in standings})
     chart = interval_chart(frame, selection.opened.colours, title_of(metric))
@@ -33,8 +37,11 @@ def leaderboard_panel(selection: Selection, metric: str) -> Panel:
 
 
 def verdict(standings: Sequence[Standing]) -> str:
-    """The leader against the runner-up, in words."""
-    if len(standings) < 2 or (lead := standings[1].lead) is None or lead.delta is None:
+    """Return a sentence that compares the leader with the runner-up, or "" if they cannot be compared."""
+    if len(standings) < 2:
+        return ""
+    lead = standings[1].lead
+    if lead is None or lead.delta is None:
         return ""
     if lead.delta == 0:
         return f"{lead.a} and {lead.b} are level."
@@ -46,6 +53,7 @@ def verdict(standings: Sequence[Standing]) -> str:
 
 
 def metrics_panel(selection: Selection, ranked_by: str) -> Panel:
+    """Return a table with each system's headline figure on every metric."""
     metrics = _counted(selection)
     note = "F1, unless the metric says otherwise. Pronouns are those with an antecedent in their sentence."
     if selection.entity_type:

@@ -1,19 +1,21 @@
-"""What did CANDEL learn, and why did it choose this antecedent?"""
+"""What the Patterns page shows: what CANDEL learned, and why it chose an antecedent.
+
+CANDEL resolves a pronoun by the path through the parse tree to each candidate antecedent. It learns patterns
+over such paths from positive and negative training pairs. A position addresses a node of the tree by the
+child to take at each level below the root.
+"""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from nltk import Tree
 from pandas import DataFrame
 
-from corefio import Document, Text
-from corefio.english.pronouns import PronounType
+from corefio import Text
 from harness.reports.charts.patterns import pattern_chart
 from harness.reports.panels.panel import Panel, frame_of
 from harness.reports.panels.selection import OpenRun
 from harness.reports.table import Table
-from harness.runs.run import Run
-from harness.scorers.analysis import find_links
 from harness.systems.pronouns.decisions import (
     Decision,
     Explanation,
@@ -25,39 +27,29 @@ from harness.systems.pronouns.decisions import (
 
 PATTERNS_DRAWN = 12
 FOLDED_LETTERS = 20
+LETTERS_BETWEEN_WORDS = 3
 _WORD_BRACKETS = {"-LRB-": "(", "-RRB-": ")"}
 
 
-def learned_by(run: Run, system: str) -> dict[PronounType, TypeDescription]:
-    """Empty for a system that learns no patterns."""
-    return cast(dict[PronounType, TypeDescription], run.systems[system].description.get("pronoun_types", {}))
-
-
 def explanations_by(opened: OpenRun, system: str) -> dict[str, Explanation]:
-    """For the documents that have a tree to draw. A user's system may explain itself in another shape."""
-    return {
-        name: cast(Explanation, found)
-        for name, found in opened.explanations(system).items()
-        if isinstance(found, dict) and found.keys() >= Explanation.__required_keys__ and found["trees"]
-    }
-
-
-def mistakes(opened: OpenRun, system: str, key: Document) -> dict[int, str]:
-    """What the key says of each pronoun that the system got wrong, by its word."""
-    links = find_links([key], opened.predictions(system), opened.run.settings.protocol, pronouns_only=True)
-    wrong = {link.anaphor.start: "The key gives it no antecedent." for link in links}
-    missed = (link for link in links if link.error == "missed")
-    return wrong | {
-        link.anaphor.start: f"The key has “{key.quote(*link.antecedent.span)}”." for link in missed
-    }
+    """Return the system's account of its decisions, for each document that has a tree to draw."""
+    explanations = {}
+    for document, found in opened.explanations(system).items():
+        # A user's system may explain itself in another shape.
+        has_our_shape = isinstance(found, dict) and found.keys() >= Explanation.__required_keys__
+        if has_our_shape and found["trees"]:
+            explanations[document] = cast(Explanation, found)
+    return explanations
 
 
 def pattern_table(patterns: Sequence[PatternRecord]) -> Table:
+    """Return a table of patterns, each with the training pairs that it matches."""
     rows = [(found["pattern"], found["origin"], found["positives"], found["negatives"]) for found in patterns]
     return Table(["Pattern", "Origin", "Positives", "Negatives"], rows)
 
 
 def learned_panel(learned: TypeDescription) -> Panel:
+    """Return the patterns that were learned for one type of pronoun, with a chart of the best."""
     table = pattern_table(learned["patterns"])
     frame = frame_of(table).drop_duplicates("Pattern").head(PATTERNS_DRAWN)
     note = (
@@ -68,6 +60,7 @@ def learned_panel(learned: TypeDescription) -> Panel:
 
 
 def candidate_table(text: Text, decision: Decision) -> Table:
+    """Return a table of one pronoun's candidates, best first, with the reason for each one's score."""
     rows = [
         (rank, text.quote(*found["span"]), found["path"], found["score"], found["reason"])
         for rank, found in enumerate(decision["candidates"], 1)
@@ -76,36 +69,51 @@ def candidate_table(text: Text, decision: Decision) -> Table:
 
 
 def tree_frame(bracketed: str, start: Position, end: Position, *, whole: bool = False) -> DataFrame:
-    """A layout for `tree_chart`. Unless `whole`, each subtree beside the path is folded into its words."""
+    """Lay out a bracketed tree for `tree_chart`, with the path from `start` to `end` marked.
+
+    The words stand in a row, and each constituent is centred above its children. Unless the `whole` tree is
+    wanted, each subtree beside the path is folded into its words.
+    """
     path = set(route(start, end))
     ends = (tuple(start), tuple(end))
-    rows: list[dict[str, object]] = []
-    used = 0
+    rows: list[dict[str, Any]] = []
+    letters_used = 0
 
-    def place(node: Tree | str, position: tuple[int, ...]) -> dict[str, object]:
-        nonlocal used
+    def place(node: Tree | str, position: tuple[int, ...]) -> dict[str, Any]:
+        nonlocal letters_used
         if isinstance(node, str):
-            label, marked = _shortened(node), any(position[: len(one)] == one for one in ends)
-            x = used + (len(label) + 3) / 2
-            used += len(label) + 3
+            label = _shortened(node)
+            marked = any(_is_below(position, path_end) for path_end in ends)
+            width = len(label) + LETTERS_BETWEEN_WORDS
+            x = letters_used + width / 2
+            letters_used += width
         else:
-            label, marked = node.label(), position in path
-            above_path = any(one[: len(position)] == position != one for one in ends)
-            below = node if whole or above_path else [" ".join(node.leaves())]
-            first = used
-            children = [place(child, (*position, at)) for at, child in enumerate(below)]
-            x = (cast(float, children[0]["x"]) + cast(float, children[-1]["x"])) / 2 if children else first
+            label = node.label()
+            marked = position in path
+            unfolded = whole or any(_is_below(path_end, position) for path_end in ends)
+            below = node if unfolded else [" ".join(node.leaves())]
+            children = [place(child, (*position, index)) for index, child in enumerate(below)]
+            x = (children[0]["x"] + children[-1]["x"]) / 2 if children else letters_used
             for child in children:
                 child["parent_x"] = x
-        walked = bool(position) and {position, position[:-1]} <= path
-        rows.append(
-            {"Label": label, "x": x, "y": len(position), "word": isinstance(node, str)}
-            | {"marked": marked, "walked": walked}
-        )
-        return rows[-1]
+        is_root, parent = not position, position[:-1]
+        row = {
+            "Label": label,
+            "x": x,
+            "y": len(position),
+            "word": isinstance(node, str),
+            "marked": marked,
+            "walked": not is_root and position in path and parent in path,
+        }
+        rows.append(row)
+        return row
 
     place(Tree.fromstring(bracketed), ())
     return DataFrame(rows)
+
+
+def _is_below(position: tuple[int, ...], ancestor: tuple[int, ...]) -> bool:
+    return len(position) > len(ancestor) and position[: len(ancestor)] == ancestor
 
 
 def _shortened(words: str) -> str:

@@ -1,4 +1,8 @@
-"""A run opened for reading, and the part of it that the filters leave."""
+"""A stored run opened for reading, and the part of it that the user's filters leave.
+
+A run holds each metric's counts for each document. So a filter by genre only picks rows of counts, while a
+filter by entity type has to count again from the stored predictions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,16 +19,18 @@ from harness.scorers.analysis import Analysis, analyse
 from harness.scorers.analysis.analysis import batch_of
 from harness.scorers.arrays import Floats
 from harness.scorers.counting import count_by_type
+from harness.scorers.counts import counts_name, split_name
 from harness.scorers.measures import value_of
-from harness.scorers.metrics import METRICS
+from harness.scorers.metrics import MAIN_METRICS, METRICS
 from harness.scorers.scores import Scores
-
-_HEADLINES = ("conll", "ace", "gap")
-"""The metrics that rank systems, where a run has them."""
 
 
 class OpenRun:
-    """It reads each part from the store when that is first needed, and keeps what it has worked out."""
+    """A run that reads each of its parts from the store when that is first needed, and keeps it.
+
+    `scores`, `predictions` and `explanations` take a system's name. `analysis` and `typed_counts` are the
+    cached forms of the private methods of those names.
+    """
 
     def __init__(self, run: Run, store: Store) -> None:
         self.run, self.store = run, store
@@ -40,104 +46,116 @@ class OpenRun:
 
     @cached_property
     def key(self) -> dict[str, Document]:
+        """The key's documents, by id."""
         return self.store.key(self.run)
 
     @cached_property
     def entity_types(self) -> list[str]:
-        names = {name for system in self.run.systems.values() for name in system.counts}
-        types = sorted(name.removeprefix("ace/") for name in names if name.startswith("ace/"))
-        return types if len(types) > 1 else []
+        """The entity types to filter by, which are none unless the run has at least two."""
+        types = set()
+        for system in self.run.systems.values():
+            for metric, part in map(split_name, system.counts):
+                if metric == "ace" and part:
+                    types.add(part)
+        return sorted(types) if len(types) > 1 else []
 
     @cached_property
     def metrics(self) -> list[str]:
-        """Those that any system has, the most telling first."""
-        names = [name for name in METRICS if self.having(name) and name != "pronouns"]
-        has_zeros = any(self.scores(system).counts["zero"].any() for system in self.having("zero"))
-        if not has_zeros:
-            names = [name for name in names if name != "zero"] or names
-        return sorted(names, key=lambda name: (*_HEADLINES, name).index(name))
+        """The metrics that any system has, other than the pronoun scores, with the main ones first."""
+        counted = {name for system in self.run.systems for name in self.scores(system).metrics}
+        names = [name for name in dict.fromkeys([*MAIN_METRICS, *METRICS]) if name in counted]
+        has_zeros = any(self.scores(system).counts["zero"].any() for system in self.systems_with("zero"))
+        if "zero" in names and len(names) > 1 and not has_zeros:
+            names.remove("zero")
+        return names
 
     @cached_property
     def ranked(self) -> list[str]:
-        """The systems, best first on the first metric, and then those that lack it."""
-        metric = [*self.metrics, "pronouns"][0]
+        """The systems from best to worst on the first metric, followed by those that lack it."""
+        metric = self.metrics[0] if self.metrics else "pronouns"
         figures = {name: value_of(self.scores(name), metric) for name in self.run.systems}
         return sorted(figures, key=lambda name: (figures[name] is None, -(figures[name] or 0)))
 
     @cached_property
     def mention_types(self) -> dict[str, dict[Span, str | None]]:
+        """The entity type of each of the key's mentions, by document and span."""
         return {name: {m.span: m.type for m in document.mentions} for name, document in self.key.items()}
 
-    @property
-    def has_chains(self) -> bool:
-        """GAP's key has none, so errors cannot be classified against it."""
-        return self.run.settings.protocol.name != "gap"
-
-    def having(self, metric: str) -> list[str]:
+    def systems_with(self, metric: str) -> list[str]:
+        """Return the systems for which this metric was counted."""
         return [name for name, system in self.run.systems.items() if metric in system.counts]
 
-    def pronouns_only(self, system: str) -> bool:
-        return not self.run.systems[system].metrics
-
     def _typed_counts(self, system: str, metric: str, entity_type: str) -> Floats:
-        """As from `harness score --by entity-type`. The run holds those of the ACE value already."""
+        """Return a metric's counts for one entity type, as `harness score --by entity-type` makes them."""
         counts = self.scores(system).counts
-        typed = counts if metric == "ace" else count_by_type(self._batch(system), [metric], entity_type)
+        if METRICS[metric].parts == "entity-type":
+            typed = counts
+        else:
+            typed = count_by_type(self._batch(system), [metric], entity_type)
         # A type that only another system proposes has nothing to count here.
-        return typed.get(f"{metric}/{entity_type}", 0 * counts[metric])
+        return typed.get(counts_name(metric, entity_type), 0 * counts[metric])
 
     def _analysis(self, system: str, documents: tuple[str, ...]) -> Analysis:
         key = [self.key[name] for name in documents]
         protocol = self.run.settings.protocol
-        return analyse(key, self.predictions(system), protocol, pronouns_only=self.pronouns_only(system))
+        return analyse(key, self.predictions(system), protocol, self.scores(system).pronouns_only)
 
 
 @dataclass(frozen=True)
 class Selection:
+    """An open run, narrowed to some genres and to one entity type."""
+
     opened: OpenRun
     genres: Sequence[str] = ()
-    """Empty for all."""
+    """If no genre is given, all are selected."""
     entity_type: str | None = None
 
     @property
     def run(self) -> Run:
+        """The whole run, with no filter applied."""
         return self.opened.run
 
     @cached_property
     def rows(self) -> list[int]:
+        """The places of the selected documents among the run's documents."""
         return [row for row, genre in enumerate(self.run.genres) if not self.genres or genre in self.genres]
 
     @property
     def documents(self) -> tuple[str, ...]:
+        """The ids of the selected documents."""
         return tuple(self.run.documents[row] for row in self.rows)
 
     def scores(self, system: str, metric: str) -> Scores:
-        """Scores that hold `metric`, under the filters. Pronouns are not counted by entity type."""
+        """Return a system's scores on `metric` under the filters. Pronouns are not counted by entity type."""
         scores = self.opened.scores(system)
-        if self.entity_type and not metric.startswith("pronouns"):
+        if self.entity_type and METRICS[metric].parts != "pronoun-type":
             counts = self.opened.typed_counts(system, metric, self.entity_type)
             scores = replace(scores, counts={metric: counts})
         return scores.select(self.rows)
 
     def all_scores(self, metric: str) -> dict[str, Scores]:
-        return {system: self.scores(system, metric) for system in self.opened.having(metric)}
+        """Return the filtered scores of each system that has this metric."""
+        return {system: self.scores(system, metric) for system in self.opened.systems_with(metric)}
 
     @property
     def signature(self) -> str:
-        """With the filters, so that a figure for a slice is never taken for the whole."""
+        """The run's signature with the filters, so that a slice's figure is never taken for the whole."""
         filters = {"genre": ",".join(self.genres), "entity-type": self.entity_type}
         chosen = " ".join(f"{name}:{value}" for name, value in filters.items() if value)
         return f"{self.run.signature} (only {chosen})" if chosen else self.run.signature
 
     def captioned(self, table: Table) -> Table:
         """Return a table of this selection's figures, with the settings above it and the signature below."""
-        filters = [", ".join(self.genres), self.entity_type and f"{self.entity_type} entities"]
-        settings = [self.run.scoring.describe(len(self.rows)), *(f"only {own}" for own in filters if own)]
+        settings = [self.run.scoring.describe(len(self.rows))]
+        if self.genres:
+            settings.append(f"only {', '.join(self.genres)}")
+        if self.entity_type:
+            settings.append(f"only {self.entity_type} entities")
         return table._replace(settings=", ".join(settings), note=self.signature)
 
     @property
     def facts(self) -> dict[str, object]:
-        """What was scored, in a line."""
+        """The names and values that say what was scored, for the top of a page."""
         run, total = self.run, len(self.run.documents)
         return {
             "Corpus": run.corpus.title,
@@ -146,6 +164,6 @@ class Selection:
             "Mentions": run.settings.mentions,
             "Protocol": run.settings.protocol.name,
             "Label": run.label,
-            "Commit": (run.commit or "")[:7],
+            "Commit": run.short_commit,
             "Run": run.id,
         }

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 import harness
-from harness.reports.panels import documents, history, overview
+from harness.reports.panels import decoders, documents, history, overview
 from harness.reports.panels.selection import OpenRun, Selection
+from harness.reports.runs import run_tables
 from harness.reports.scores import for_tables
 from harness.runs.store import Store
 from harness.scorers.metrics import METRICS
@@ -93,7 +95,7 @@ def test_a_leaderboard_draws_no_bar_for_it(cli):
 
 
 entities = st.lists(st.integers(0, 2), max_size=4).map(
-    lambda labels: [[(at, at) for at, own in enumerate(labels) if own == label] for label in set(labels)]
+    lambda labels: [[(at, at) for at, given in enumerate(labels) if given == label] for label in set(labels)]
 )
 
 
@@ -111,3 +113,23 @@ def test_marking_changes_no_figure(key, response):
 def test_history_tells_a_true_zero_from_nothing_to_count(key, shown):
     run = harness.run_from_files(key, {"mine": "unlinked"}).run
     assert figures(history.history_panel(run, [run], "muc").table.render(), run.id) == [shown]
+
+
+def test_winobias_tells_a_true_zero_from_nothing_to_count():
+    write_conll("four", RIGHT, EMPTY, RIGHT, RIGHT)
+    write_conll("answers", RIGHT, EMPTY, RIGHT, EMPTY)
+    run = harness.run_from_files("four", {"mine": "answers"}).run
+    run = structs.replace(run, genres=("type1-pro", "type1-anti", "type2-pro", "type2-anti"))
+    [table] = [table for table in run_tables(run) if table.title.startswith("Gender stereotypes")]
+    assert table.texts[1:] == [
+        ["mine", "type1", "100.00", "n/a", "n/a"],
+        ["mine", "type2", "100.00", "0.00", "100.00"],
+    ]
+
+
+def test_cross_validation_with_no_link_to_count():
+    write_conll("singletons", UNLINKED, UNLINKED, UNLINKED)
+    run = harness.evaluate(["link-first"], train="singletons", test="key")
+    table = decoders.ratio_panel(Selection(OpenRun(run, Store()))).table
+    column = table.header.index("MUC recall")
+    assert {row[column] for row in table.texts[1:]} == {"n/a"}

@@ -1,0 +1,109 @@
+"""Single errors, each with the mentions concerned and a sentence that says what is wrong.
+
+The scorers find errors of two sorts. An `Example` is one edit that would bring the response closer to the
+key, such as merging two entities. A `Link` is a link from an anaphor to its antecedent that the response
+missed or got wrong. Both become an `ErrorCase` here, so the terminal, the JSON and the pages word them alike.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from corefio import Document, Mention
+from corefio.document import Span
+from harness.reports.excerpts import excerpt, quote
+from harness.scorers.analysis import CLASSES, Example, Link, find_examples, find_links
+from harness.scorers.analysis.analysis import Responses
+from harness.scorers.protocol import ScoringProtocol
+
+LINK_ERRORS = ("missed", "wrong")
+MENTIONS_QUOTED = 3
+_SENTENCES = {
+    "span_error": "{mentions} should be {related}",
+    "conflated_entities": "{mentions} should be apart from {related}",
+    "divided_entity": "{mentions} should join {related}",
+    "extra_mention": "{mentions} is no mention of the key, but is linked to {related}",
+    "missing_mention": "{mentions} is missing from the entity of {related}",
+    "extra_entity": "the key has none of {mentions}",
+    "missing_entity": "the response has none of {mentions}",
+}
+# Conflated and divided entities are in neither list, since they show as wrong and missed links.
+_CLASSES_AT_KEY_MENTIONS = ("missing_mention", "missing_entity")
+_CLASSES_AT_RESPONSE_MENTIONS = ("span_error", "extra_mention", "extra_entity")
+
+ErrorsBySpan = defaultdict[Span, list[str]]
+
+
+class ErrorCase(NamedTuple):
+    """One error, described for a reader."""
+
+    document: Document
+    description: str
+    mentions: list[Mention]
+    """The first is the mention at fault. A second is the one that the description sets it against."""
+
+    @property
+    def text(self) -> str:
+        """The mentions in square brackets, among the words around them."""
+        return excerpt(self.document, *self.mentions)
+
+
+def example_case(error_class: str, example: Example, key: Mapping[str, Document]) -> ErrorCase:
+    """Describe one example of a class of error, such as "span_error"."""
+    document = key[example.document]
+    quoted = ", ".join(_quoted(document, mention) for mention in example.mentions[:MENTIONS_QUOTED])
+    left_out = len(example.mentions) - MENTIONS_QUOTED
+    if left_out > 0:
+        quoted += f" and {left_out} more"
+    if example.related:
+        related = _quoted(document, example.related)
+        mentions = [example.mentions[0], example.related]
+    else:
+        related = ""
+        mentions = list(example.mentions[:2])
+    return ErrorCase(document, _SENTENCES[error_class].format(mentions=quoted, related=related), mentions)
+
+
+def link_case(link: Link, key: Mapping[str, Document]) -> ErrorCase:
+    """Describe a missed or wrong link. The anaphor is the mention at fault."""
+    document = key[link.document]
+    verb = "should be linked to" if link.error == "missed" else "is wrongly linked to"
+    description = f"{_quoted(document, link.anaphor)} {verb} {_quoted(document, link.antecedent)}"
+    return ErrorCase(document, description, [link.anaphor, link.antecedent])
+
+
+def errors_by_mention(
+    key: Document, predictions: Responses, protocol: ScoringProtocol, pronouns_only: bool
+) -> tuple[ErrorsBySpan, ErrorsBySpan]:
+    """Return what the response misses at the key's mentions, and what is wrong at its own mentions."""
+    missed: ErrorsBySpan = defaultdict(list)
+    wrong: ErrorsBySpan = defaultdict(list)
+    if not protocol.has_chains:
+        return missed, wrong
+    for link in find_links([key], predictions, protocol, pronouns_only):
+        side = missed if link.error == "missed" else wrong
+        side[link.anaphor.span].append(f"{link.error.capitalize()} link to {_quoted(key, link.antecedent)}")
+    if pronouns_only:
+        return missed, wrong
+    examples = find_examples([key], predictions, protocol)
+    for side, error_classes in ((missed, _CLASSES_AT_KEY_MENTIONS), (wrong, _CLASSES_AT_RESPONSE_MENTIONS)):
+        for error_class in error_classes:
+            for example in examples[error_class]:
+                for mention in example.mentions:
+                    side[mention.span].append(CLASSES[error_class])
+    return missed, wrong
+
+
+def pronoun_corrections(key: Document, predictions: Responses, protocol: ScoringProtocol) -> dict[int, str]:
+    """Return what the key says of each pronoun that the response got wrong, by the pronoun's word number."""
+    corrections: dict[int, str] = {}
+    for link in find_links([key], predictions, protocol, pronouns_only=True):
+        if link.error == "missed":
+            corrections[link.anaphor.start] = f"The key has “{key.quote(*link.antecedent.span)}”."
+        else:
+            corrections.setdefault(link.anaphor.start, "The key gives it no antecedent.")
+    return corrections
+
+
+def _quoted(document: Document, mention: Mention) -> str:
+    return f"“{quote(document, mention)}”"
