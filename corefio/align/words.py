@@ -181,7 +181,7 @@ def _with_notice(response: Document, message: str, *details: str) -> Document:
 class _Retokeniser:
     """A mover of a response's mentions between two tokenisations of the same characters.
 
-    An edge is the offset at which a token starts, in the text with no spaces. The text's end is the last edge.
+    An edge is the offset at which a token starts, in the text with no spaces. The last is its end.
     """
 
     def __init__(self, key_words: Sequence[str], words: Sequence[str], response: Document) -> None:
