@@ -125,10 +125,6 @@ def split_measure(measure: str) -> tuple[str, str]:
     return parsed.counts_name, parsed.field
 
 
-def measures_named(names: Iterable[str] | str) -> list[str]:
-    return list(map(str, parse_measures(names)))
-
-
 def title_of(measure: str) -> str:
     """Return the heading for the measure of this name."""
     return Measure.parse(measure).title
@@ -138,18 +134,6 @@ def headline_measures(scores: Scores) -> list[str]:
     return scores.metric_names
 
 
-def counts_of(scores: Scores, measure: str) -> Floats | None:
-    return Measure.parse(measure).counts(scores)
-
-
-def figure(measure: str, totals: Floats) -> Floats:
-    return Measure.parse(measure).figure(totals)
-
-
 def value_of(scores: Scores, measure: str) -> float | None:
     """Return the figure of the measure of this name, or None if it was not counted or is undefined."""
     return Measure.parse(measure).value(scores)
-
-
-def by_document(scores: Scores, measure: str) -> Floats:
-    return Measure.parse(measure).by_document(scores)

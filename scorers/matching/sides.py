@@ -4,12 +4,11 @@ A position is a word's index, or a fraction for an empty node between two words.
 shifted past those of the one before, so that mentions of different documents never overlap.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +55,7 @@ class Side:
         """The place of each entity's document."""
         return self.document[np.cumsum(self.entity_sizes) - 1]
 
-    def select(self, rows: Bools | Ints) -> "Side":
+    def select(self, rows: Bools | Ints | slice) -> "Side":
         """Return these mentions, with their entities numbered afresh. An entity's rows must stay together."""
         side = Side(**{column.name: getattr(self, column.name)[rows] for column in fields(self)})
         return replace(side, entity=np.cumsum(np.diff(side.entity, prepend=-1) != 0) - 1)
@@ -74,7 +73,7 @@ class Side:
 
     def having(self, attribute: str) -> Bools:
         """Return which mentions have this attribute of `Mention` set."""
-        return np.fromiter(map(bool, map(attrgetter(attribute), self.mentions)), bool, len(self))
+        return np.fromiter(map(attrgetter(attribute), self.mentions.tolist()), bool, len(self))
 
     def by_document(self, count: int) -> list[slice]:
         """Return the rows of each of `count` documents."""
@@ -93,15 +92,17 @@ def sides_of(keys: Sequence[Document], responses: Sequence[Document]) -> tuple[S
     entity_owners = np.repeat(np.arange(len(documents)), [len(document.entities) for document in documents])
     owner = entity_owners[entity]  # each mention's place in `documents`
     document = owner % len(keys)
-    mentions = np.fromiter(chain.from_iterable(entities), object, len(entity))
-    start, end = (_integers(map(attrgetter(name), mentions)) for name in ("start", "end"))
+    listed = list(chain.from_iterable(entities))
+    mentions = np.fromiter(listed, object, len(listed))
+    start = _integers([mention.start for mention in listed])
+    end = _integers([mention.end for mention in listed])
 
     extents = np.zeros(len(keys), np.int64)
     np.maximum.at(extents, document, end + 3)  # room for an empty node at either end
     offset = (np.cumsum(extents) - extents + 1).astype(np.float64)[document]
     first, last, size = offset + start, offset + end, end - start + 1
 
-    irregular = np.fromiter(map(attrgetter("nodes"), mentions), bool, len(mentions))
+    irregular = np.fromiter([mention.nodes for mention in listed], bool, len(listed))
     # A span is told by its first position and its size, or by a negative number for its exact nodes.
     shapes: dict[tuple[float, ...], int] = {}
     shape = np.zeros(len(mentions), np.int64)
@@ -113,7 +114,8 @@ def sides_of(keys: Sequence[Document], responses: Sequence[Document]) -> tuple[S
     span = labels(first, np.where(irregular, shape, size))
 
     both = Side(mentions, document, entity, offset, first, last, size, irregular, span, first, span)
-    return both.select(owner < len(keys)), both.select(owner >= len(keys))
+    key_rows = np.count_nonzero(owner < len(keys))
+    return both.select(slice(key_rows)), both.select(slice(key_rows, None))
 
 
 def between_words(mention: Mention) -> float:
@@ -121,5 +123,5 @@ def between_words(mention: Mention) -> float:
     return mention.start - 0.5
 
 
-def _integers(values: Any) -> Ints:
+def _integers(values: Iterable[int]) -> Ints:
     return np.fromiter(values, np.int64)

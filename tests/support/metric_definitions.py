@@ -1,4 +1,9 @@
-"""The metrics as their papers define them, by brute force, and random inputs for them."""
+"""The metrics as their papers define them, by brute force, and random inputs for them.
+
+A key or a response is a list of entities, each a set of (start, end) spans. Each function gives recall, and
+gives precision when the two sides are swapped. The tests check the fast code in scorers/metrics against
+these.
+"""
 
 from itertools import combinations, permutations
 
@@ -45,10 +50,10 @@ def b3(key, response):
 
 
 def best_pairing(rows, columns, weight):
-    slots = [*columns, *[None] * (len(rows) - len(columns))]
+    partners = [*columns, *[None] * (len(rows) - len(columns))]
     return max(
         sum(weight(row, column) for row, column in zip(rows, chosen, strict=True) if column is not None)
-        for chosen in permutations(slots, len(rows))
+        for chosen in permutations(partners, len(rows))
     )
 
 
@@ -68,6 +73,16 @@ def lea(key, response):
 
 
 RECALLS = {"mentions": mentions, "muc": muc, "b3": b3, "ceaf_m": ceaf_m, "ceaf_e": ceaf_e, "lea": lea}
+
+
+def mor(key, response):
+    """The most words that a one-to-one pairing of the mentions shares, over the key's mentions' words."""
+
+    def words_of(clusters):
+        return [set(range(start, end + 1)) for start, end in mentions_of(clusters)]
+
+    shared = best_pairing(words_of(key), words_of(response), lambda k, r: len(k & r))
+    return share(shared, sum(map(len, words_of(key))))
 
 
 def blanc_as_scorer_pl(key, response):

@@ -77,5 +77,5 @@ def _weights(side: Side, rows: Ints, batch: Batch) -> Floats:
     """Return the weights of these rows, given in rising order. Levels are judged on the key's text."""
     levels = []
     for group in grouped(side.document[rows]):
-        levels += levels_of(batch.keys[side.document[rows[group[0]]]], side.mentions[rows[group]])
+        levels += levels_of(batch.keys[side.document[rows[group[0]]]], side.mentions[rows[group]].tolist())
     return np.fromiter(map(MENTION_WEIGHTS.__getitem__, levels), np.float64, len(levels))

@@ -6,8 +6,6 @@ with no label inherits the types of the key mentions that it is aligned with. If
 all its entities, on both sides, have the one type "entity".
 """
 
-from operator import attrgetter
-
 import numpy as np
 
 from harness.scorers.arrays import Bools, Ints, is_first
@@ -46,7 +44,7 @@ def entity_types(
     """Return each side's entity types as numbers, and the numbers' names. The sides are in text order."""
     numbers = _Labels({None: UNTYPED, "unknown": UNKNOWN})
     key_labels, labels = (
-        np.fromiter(map(numbers.__getitem__, map(attrgetter("type"), side.mentions)), np.int64, len(side))
+        np.array([numbers[mention.type] for mention in side.mentions.tolist()], np.int64)
         for side in (key, response)
     )
     key_types = _vote(key, key_labels, key_labels != UNTYPED, UNTYPED)
@@ -55,7 +53,7 @@ def entity_types(
 
     def key_uses(*names: str) -> Bools:
         """Return, for each response mention, whether its key document has any of these labels."""
-        uses = np.isin(key_labels, [numbers[name] for name in names])
+        uses = np.isin(key_labels, [numbers[name] for name in names], kind="table")
         return np.asarray(np.bincount(key.document, uses, len(batch)) > 0)[response.document]
 
     given = labels.copy()

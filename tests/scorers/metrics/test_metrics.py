@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from harness import Scorer
-from tests.support.metric_definitions import RECALLS, SPANS, blanc_as_scorer_pl, partitions
+from tests.support.metric_definitions import RECALLS, SPANS, blanc_as_scorer_pl, mor, partitions
 
 
 def scores(*pairs, **options):
@@ -133,3 +133,10 @@ def test_singletons_go_before_matching():
 def test_mor_pairs_mentions_for_the_most_shared_words():
     key, response = [[(0, 3), (4, 5)]], [[(2, 5), (0, 0)]]
     assert scores((key, response), protocol="corefud").counts["mor"].tolist() == [[3, 6, 3, 5]]
+
+
+@given(*[st.lists(st.sampled_from(SPANS), unique=True, min_size=1, max_size=4)] * 2)
+def test_mor_agrees_with_its_definition(key, response):
+    figures = scores(([key], [response]), protocol="corefud", singletons="keep", metrics="mor")["mor"]
+    assert figures["recall"] == approx(100 * mor([key], [response]))
+    assert figures["precision"] == approx(100 * mor([response], [key]))

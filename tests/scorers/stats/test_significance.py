@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from corefio import InputError
-from harness.scorers.measures import measures_named, title_of, value_of
+from harness.scorers.measures import parse_measures, title_of, value_of
 from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scores import Scores
 from harness.scorers.signature import Signature
@@ -166,10 +166,14 @@ def test_student_quantile_takes_a_fraction_of_a_degree_of_freedom():
 
 
 def test_measures():
-    assert measures_named("MUC:f1, bcub:recall,muc,ace/PER") == ["muc", "b3:recall", "ace/PER"]
+    assert list(map(str, parse_measures("MUC:f1, bcub:recall,muc,ace/PER"))) == [
+        "muc",
+        "b3:recall",
+        "ace/PER",
+    ]
     assert title_of("pronouns/third_person:precision") == "Pronouns (third person) precision"
     with pytest.raises(InputError, match="no metric"):
-        measures_named("mcu")
+        parse_measures("mcu")
     with pytest.raises(InputError, match="no figure called value"):
         value_of(next(systems(2, 0)), "muc:value")
 
