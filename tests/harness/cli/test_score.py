@@ -7,17 +7,9 @@ import sys
 import pytest
 
 from harness.reports.table import Table
+from tests.support.conll_files import conll
 
 RULE = "-" * 74
-
-
-def conll(cells, name="(story); part 000"):
-    words = ["Ada", "told", "Ben", "she", "sold", "his", "mill"]
-    rows = [
-        f"story\t0\t{at}\t{word}\t{cell}"
-        for at, (word, cell) in enumerate(zip(words, cells.split(), strict=True))
-    ]
-    return "\n".join([f"#begin document {name}", *rows, "", "#end document", ""])
 
 
 @pytest.fixture
