@@ -20,7 +20,6 @@ from corefio.formats import format_of
 from corefio.formats.crac.nodes import behind
 from corefio.syntax.mention_heads import HeadFinder, is_word_id
 
-CRAC_FORMATS = ("crac", "crac-json")
 _UNKNOWN_RELATION = "dep"
 
 
