@@ -19,7 +19,8 @@ from harness.cli.shared.gate_options import GateOptions, run_options
 from harness.cli.shared.gating import Gate, exit_if_failed, show_verdict, verdict_fields
 from harness.corpora.manifest import MentionSource, SyntaxSource
 from harness.evaluation.api import carry_out
-from harness.evaluation.plan import PronounTypes, make_plan
+from harness.evaluation.plan import make_plan
+from harness.evaluation.request import PronounTypes
 from harness.loading.settings import parse_assignments
 from harness.reports.runs import footnotes, heading, run_tables
 from harness.runs.publishing import published
