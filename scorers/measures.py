@@ -120,18 +120,9 @@ def defined(value: Floats | float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def split_measure(measure: str) -> tuple[str, str]:
-    parsed = Measure.parse(measure)
-    return parsed.counts_name, parsed.field
-
-
 def title_of(measure: str) -> str:
     """Return the heading for the measure of this name."""
     return Measure.parse(measure).title
-
-
-def headline_measures(scores: Scores) -> list[str]:
-    return scores.metric_names
 
 
 def value_of(scores: Scores, measure: str) -> float | None:
