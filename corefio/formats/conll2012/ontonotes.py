@@ -16,13 +16,14 @@ from corefio.document import Syntax
 from corefio.files.source import MAX_NESTING
 from corefio.formats.common.cells import CellGrid, Ints
 from corefio.lazy import Lazy
+from corefio.syntax.treebank.tags import BRACKET_ESCAPES
 
 TAG, PARSE_BIT, LEMMA, SPEAKER, NAMED_ENTITY = 4, 5, 6, 9, 10
 
 _BLANKS = ("-", "_", "*")
 _PARSE_BIT = re.compile(r"((?:\([^()*\s]+)*+)\*(\)*)")
 _NAME_BIT = re.compile(r"((?:\([^()*\s]+)*+)\*?(\)*)")
-_IN_A_LEAF = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
+_IN_A_LEAF = str.maketrans({bracket: BRACKET_ESCAPES[bracket] for bracket in "()"})
 
 
 @dataclass(frozen=True)
