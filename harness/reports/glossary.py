@@ -10,7 +10,7 @@ BASICS = {
     "mention": "A stretch of text that refers to something.",
     "entity": "All the mentions that refer to one thing. It is also called a chain or a cluster.",
     "singleton": "An entity with only one mention.",
-    "zero": "A mention with no word of its own, such as a dropped subject. CoNLL-U gives it an empty node.",
+    "zero mention": "A mention with no word, such as a dropped subject. In CoNLL-U it is an empty node.",
     "head": "The word of a mention on which its other words depend.",
     "level": "Whether a mention is a name, a nominal or a pronoun. The ACE value weighs mentions by it.",
     "protocol": "An official scorer's rules for singletons, matching, zeros and repeated mentions.",
