@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from corefio import InputError, Text
 from corefio.document import Span
+from corefio.syntax.treebank.tags import BRACKETS
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -27,7 +28,6 @@ _INSTALL = (
     f"run `pip install spacy` (in a clone: pip install '.[text]'), then `python -m spacy download {MODEL}`"
 )
 _WINDOW = re.compile(r"\S.{0,100000}\S*", re.DOTALL)
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 
 class Parse(Struct):
@@ -97,7 +97,7 @@ def _pieces(text: Text, find_sentences: bool) -> Iterator["Doc"]:
     for sentence in filter(None, text.sentences):
         inside = None if find_sentences or len(sentence) > LONGEST_SENTENCE else False
         starts += [True, *[inside] * (len(sentence) - 1)]
-    words = [_BRACKETS.get(word, word) or "_" for word in text.words]
+    words = [BRACKETS.get(word, word) or "_" for word in text.words]
     spaces = list(text.space_after) or [True] * len(words)
     for start, end in pairwise(_cuts(words, starts)):
         yield Doc(
