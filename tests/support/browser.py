@@ -1,4 +1,4 @@
-"""The real command, and a real browser to look at it."""
+"""Helpers that start the real dashboard command, and look at its pages in a real browser."""
 
 import os
 import shutil
@@ -40,7 +40,7 @@ def free_port():
 
 @contextmanager
 def serving(folder, **environment):
-    """`harness dashboard`, started in `folder`: its process and its URL."""
+    """Start `harness dashboard` in `folder`, and yield its process and its URL."""
     port = free_port()
     with open(folder / "server.log", "w") as log:
         server = subprocess.Popen(
@@ -63,6 +63,7 @@ def serving(folder, **environment):
 
 @contextmanager
 def browsing(**options):
+    """Yield a page of a headless Chromium that can reach only this machine."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET, timeout=1000 * PATIENCE)
         page = browser.new_page(**{"viewport": LAPTOP} | options)
@@ -79,6 +80,7 @@ def settle(page, selector="h1", text=""):
 
 
 def go(page, title):
+    """Open a page from the sidebar, and wait until it is drawn."""
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
     settle(page, "h1", title)
 

@@ -10,7 +10,7 @@ MARKUP = "=<img src=planted.png>![a](planted.png)**b**:red[c]$d$&amp;"
 
 
 def conll(*documents, word="w"):
-    """Each document is its id and its words' coreference cells."""
+    """Return CoNLL-2012 text. Each document is given as its id and its words' coreference cells."""
     return "".join(
         f"#begin document ({name}); part 000\n"
         + "".join(f"d\t0\t{place}\t{word}{place}\t{cell}\n" for place, cell in enumerate(cells.split()))

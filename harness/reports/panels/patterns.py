@@ -12,6 +12,7 @@ from nltk import Tree
 from pandas import DataFrame
 
 from corefio import Text
+from corefio.syntax.treebank.tags import BRACKETS
 from harness.reports.charts.patterns import pattern_chart
 from harness.reports.panels.panel import Panel, frame_of
 from harness.reports.panels.selection import OpenRun
@@ -28,7 +29,6 @@ from harness.systems.pronouns.decisions import (
 PATTERNS_DRAWN = 12
 FOLDED_LETTERS = 20
 LETTERS_BETWEEN_WORDS = 3
-_WORD_BRACKETS = {"-LRB-": "(", "-RRB-": ")"}
 
 
 def explanations_by(opened: OpenRun, system: str) -> dict[str, Explanation]:
@@ -117,6 +117,6 @@ def _is_below(position: tuple[int, ...], ancestor: tuple[int, ...]) -> bool:
 
 
 def _shortened(words: str) -> str:
-    for name, bracket in _WORD_BRACKETS.items():
+    for name, bracket in BRACKETS.items():
         words = words.replace(name, bracket)
     return words if len(words) <= FOLDED_LETTERS else f"{words[: FOLDED_LETTERS - 1]}…"
