@@ -14,7 +14,7 @@ LONGEST_MENTION = 12
 
 def is_bare_zero(mention: Mention) -> bool:
     """Return whether the mention is one empty node, with no word to show."""
-    return mention.zero and len(mention.positions) == 1
+    return bool(mention.zero) and len(mention.positions) == 1
 
 
 def quote(text: Text, mention: Mention) -> str:
