@@ -172,9 +172,10 @@ def _is_word(position: float) -> bool:
 
 
 def _continues(still_open: Sequence[_Drawn], wanted: Sequence[_Drawn]) -> bool:
-    """Return whether the innermost open mention is wanted at the same depth around the next position."""
-    depth = len(still_open)
-    return depth <= len(wanted) and still_open[-1] is wanted[depth - 1]
+    """Return whether the open mentions are also the outermost ones around the next position, in order."""
+    if len(still_open) > len(wanted):
+        return False
+    return all(drawn is other for drawn, other in zip(still_open, wanted, strict=False))
 
 
 def _closing(drawn: _Drawn, place: float) -> Markup:

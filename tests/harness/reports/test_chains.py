@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from corefio import Mention, Text
@@ -10,6 +10,7 @@ from harness.reports.html.chains import WORDS_SHOWN, Column, chains_html, number
 
 
 @given(st.lists(st.sets(st.integers(0, 7), min_size=1), max_size=6))
+@example([{0, 2}, {0, 1, 2}, {0, 1, 3}])  # At word 2 the outer mention changes, and the inner one goes on.
 def test_any_mentions_are_drawn_around_exactly_their_words(covered):
     """Nested, crossing, discontinuous, and across sentences."""
     text = Text(id="", words=tuple(f"<{word}&" for word in range(8)), sentence_starts=(0, 5))

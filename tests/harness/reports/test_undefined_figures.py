@@ -18,6 +18,7 @@ from harness.reports.scores import for_tables
 from harness.runs.store import Store
 from harness.scorers.metrics import METRICS
 from tests.support.conll_files import RIGHT, write_conll
+from tests.support.runs import conll
 
 UNLINKED, EMPTY = "(1) - (2) (3) - (4) -", "- - - - - - -"
 
@@ -127,8 +128,9 @@ def test_winobias_tells_a_true_zero_from_nothing_to_count():
     ]
 
 
-def test_cross_validation_with_no_link_to_count():
-    write_conll("singletons", UNLINKED, UNLINKED, UNLINKED)
+def test_cross_validation_with_no_link_to_count(tmp_path):
+    unlinked = [conll((name, UNLINKED), word=name) for name in "abc"]
+    (tmp_path / "singletons").write_text("".join(unlinked))
     run = harness.evaluate(["link-first"], train="singletons", test="key")
     table = decoders.ratio_panel(Selection(OpenRun(run, Store()))).table
     column = table.header.index("MUC recall")
