@@ -30,11 +30,26 @@ _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 
 @dataclass(frozen=True, kw_only=True)
 class ResolvedText(Document):
-    """A document that knows where its words lie in the text. Entities are in the order of the text."""
+    """A document that knows where its words lie in the text. Entities are in the order of the text.
+
+    Attributes:
+        text: The text that was resolved.
+        offsets: The characters of each word, as for a slice.
+
+    Example:
+        >>> from harness import Mention, ResolvedText
+        >>> document = ResolvedText(
+        ...     id="", text="Ann hid herself", words=("Ann", "hid", "herself"),
+        ...     offsets=((0, 3), (4, 7), (8, 15)), entities=((Mention(0, 0), Mention(2, 2)),),
+        ... )
+        >>> document.chains
+        [['Ann', 'herself']]
+        >>> document.characters(Mention(2, 2))
+        (8, 15)
+    """
 
     text: str
     offsets: tuple[Span, ...]
-    """The characters of each word, as for a slice."""
 
     def characters(self, mention: Mention) -> Span:
         """Return where a mention starts and ends in the text, as for a slice."""
