@@ -35,7 +35,10 @@ RUNS = {
     "gate": "The check that fails when a score falls below the baseline by more than the tolerance.",
     "tolerance": "The number of points by which a score may fall before the gate fails.",
     "sample corpus": "A small model-written and model-labelled corpus. Its scores only demonstrate the tool.",
-    "document score": "The figure after a document's name: the system's score on that document alone.",
+    "document score": (
+        "The figure after a document's name in the dashboard. It is the system's score on that document"
+        " alone or, when two systems are compared, the difference between their scores."
+    ),
 }
 
 METRICS = {
@@ -47,7 +50,7 @@ METRICS = {
     "blanc": "BLANC: the mean of the scores for coreferent and for non-coreferent pairs of mentions.",
     "lea": "LEA: the share of each entity's pairs of mentions that are kept, weighted by the entity's size.",
     "mor": "MOR, the mention overlap ratio: how far the two sides' mentions overlap, whatever their chains.",
-    "zero": "CorefUD's score for linking zeros to their antecedents. It is 0 for data with no zeros.",
+    "zero": "CorefUD's score for linking zeros to their antecedents. It is n/a for data with no zeros.",
     "conll": "The CoNLL score: the mean of the F1 of MUC, B³ and CEAF-e.",
     "ace": "The ACE value: 100 minus the costs of missed, wrong and spurious entities. It can be negative.",
     "pronouns": "How often a pronoun's closest earlier mention in the response is in its gold chain.",
