@@ -25,7 +25,18 @@ T = TypeVar("T")
 
 
 class Content(Enum):
-    """Something that a document may hold. The value describes it in the warning that it was lost."""
+    """Something that a document may hold. The value describes it in the warning that it was lost.
+
+    Example:
+        `write` warns only of losing the contents that its `report` lists.
+
+        >>> syntax = corefio.Syntax(lemmas=("hello",))
+        >>> document = corefio.Document(id="story", words=("Hello",), syntax=syntax)
+        >>> len(corefio.write([document], "story.jsonl", report=[Content.LEMMAS]))
+        1
+        >>> corefio.write([document], "story.jsonl", report=[Content.SPEAKERS])
+        []
+    """
 
     IDS = "document ids"
     SENTENCES = "sentence breaks"
