@@ -6,7 +6,7 @@ import sys
 import streamlit as st
 
 from harness.dashboard import show
-from harness.storage.folders import home
+from harness.storage.home import home
 
 # -P keeps the current folder off the import path, so that a file there called harness.py is never run.
 EVALUATE = (sys.executable, "-P", "-m", "harness", "evaluate")

@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeGuard
 
-from corefio.inert import printable as printable
+from corefio.inert import printable
 
 Cell = str | int | float | None
 TableFormat = Literal["table", "csv", "markdown", "latex"]
