@@ -1,4 +1,4 @@
-"""A mention detector: which words head a mention, which of their dependents it takes, and its type."""
+"""A mention detector, which finds the words that head a mention, and then each mention's span and type."""
 
 from harness.systems.detector.detector import Detector
 from harness.systems.detector.folds import held_out

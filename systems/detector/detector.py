@@ -1,4 +1,8 @@
-"""The detector: boosted trees choose heads and then their children, and a linear model names the types."""
+"""The mention detector, which works on dependency trees in three steps.
+
+Boosted trees choose the words that head a mention. Other boosted trees choose which of each head's children
+belong to the mention, which gives its span. A linear model then names its entity type.
+"""
 
 from collections.abc import Sequence
 from itertools import chain, islice
@@ -18,9 +22,10 @@ from harness.systems.detector.features import (
 )
 from harness.systems.learning.boosting import BoostedTrees, FeatureColumns, Vocabulary, matrix
 from harness.systems.linguistics.word_labels import require_dependencies, word_labels
+from harness.systems.view import text_order
 
 THRESHOLD = 0.35
-"""The probability above which a candidate is kept. A resolver can leave a false mention unlinked."""
+"""A candidate is kept above this probability. It is low, as a resolver can leave a false mention unlinked."""
 THRESHOLD_WITHOUT_SINGLETONS = 0.1
 """A corpus that marks no singletons teaches which mentions corefer, and that is the resolver's to decide."""
 _BOOSTING: dict[str, Any] = {
@@ -35,7 +40,10 @@ _BOOSTING: dict[str, Any] = {
 
 
 class Detector:
+    """Finds the mentions of a parsed text, once it has been fitted or restored."""
+
     def fit(self, documents: Sequence[Document]) -> None:
+        """Train on the gold mentions of parsed documents."""
         forests = [_forest(document) for document in documents]
         labels = [word_labels(document) for document in documents]
         self._vocabularies = {
@@ -59,13 +67,15 @@ class Detector:
         if not (any(is_mention) and is_inside):
             cause = "the training documents have too few mentions to train the mention detector"
             raise InputError(cause, "train on more annotated text")
-        self._heads, self._children = _fit(heads, is_mention, 120), _fit(children, is_inside, 60)
+        self._heads = _fit(heads, is_mention, rounds=120)
+        self._children = _fit(children, is_inside, rounds=60)
         self._types = TypeModel.fit(typed, types)
         sizes = [len(entity) for document in documents for entity in document.entities]
-        self._threshold = THRESHOLD if sizes.count(1) > len(sizes) / 10 else THRESHOLD_WITHOUT_SINGLETONS
+        marks_singletons = sizes.count(1) > len(sizes) / 10
+        self._threshold = THRESHOLD if marks_singletons else THRESHOLD_WITHOUT_SINGLETONS
 
     def detect(self, text: Text) -> list[Mention]:
-        """In text order. They have types if the training mentions did."""
+        """Return the text's mentions in text order. They have types if the training mentions did."""
         forest = _forest(text)
         features = DetectorFeatures(forest, self._vocabularies)
         scores = self._heads.margins(matrix(features.of_candidates(forest.candidates)))
@@ -73,12 +83,14 @@ class Detector:
         margins = iter(self._children.margins(matrix(features.of_children(chosen))).tolist())
         heads: dict[Span, int] = {}
         for head, _ in chosen:
-            heads.setdefault(forest.best_span(head, list(islice(margins, len(forest.children[head])))), head)
-        spans = sorted(heads, key=lambda span: (span[0], -span[1]))
+            child_margins = list(islice(margins, len(forest.children[head])))
+            heads.setdefault(forest.best_span(head, child_margins), head)
+        spans = sorted(heads, key=lambda span: text_order(Mention(*span)))
         types = self._types.predict([clues(features, heads[span], span) for span in spans])
         return [Mention(*span, kind) for span, kind in zip(spans, types, strict=True)]
 
     def state(self) -> dict[str, Any]:
+        """Return all that training learned, as JSON-like data."""
         return {
             "features": self._feature_names(),
             "vocabularies": {name: vocabulary.values for name, vocabulary in self._vocabularies.items()},
@@ -89,14 +101,13 @@ class Detector:
         }
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Take up a saved state, or raise ValueError if it was trained on other features."""
         self._vocabularies = {name: Vocabulary(values) for name, values in state["vocabularies"].items()}
         if state["features"] != self._feature_names():
             raise ValueError("the detector was trained on other features")
         self._threshold = float(state["threshold"])
-        self._heads, self._children = (
-            BoostedTrees.restore(state["heads"]),
-            BoostedTrees.restore(state["children"]),
-        )
+        self._heads = BoostedTrees.restore(state["heads"])
+        self._children = BoostedTrees.restore(state["children"])
         self._types = TypeModel(**state["types"])
 
     def _feature_names(self) -> list[str]:

@@ -1,4 +1,8 @@
-"""Entity types, by a linear model: they depend on thousands of words, which trees handle badly."""
+"""The model that gives each detected mention an entity type.
+
+It is linear, because types depend on thousands of words, which trees handle badly. Its features are clues:
+strings such as "lemma dog" that describe a mention or its context.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -13,7 +17,7 @@ from harness.systems.learning.boosting import Vocabulary
 
 
 def clues(features: DetectorFeatures, head: int, span: Span) -> list[str]:
-    """The first clue is the head's lemma."""
+    """Return the clues to the type of the mention with this head and span. The first is the head's lemma."""
     forest, labels = features.forest, features.labels
     lemmas, tag, relation = labels["lemma"], labels["tag"][head], forest.relations[head]
     lemma, parent = lemmas[head], forest.parents[head]
@@ -42,13 +46,16 @@ def clues(features: DetectorFeatures, head: int, span: Span) -> list[str]:
 
 
 class TypeModel:
+    """A weight for each clue and entity type. The type whose weights add up to the most wins."""
+
     def __init__(self, types: Sequence[str], clues: Sequence[str], weights: Any) -> None:
-        """`weights` has a row for unknown clues, then one for each clue, and a column for each type."""
+        """Take weights with a row for unknown clues, a row for each clue, and a column for each type."""
         self._types, self._clues = list(types), Vocabulary(clues)
         self._weights = np.array(weights, np.float64).reshape(len(clues) + 1, len(types))
 
     @classmethod
     def fit(cls, examples: Sequence[list[str]], labels: Sequence[str]) -> "TypeModel":
+        """Train a linear support vector machine on each mention's clues and its gold type."""
         from sklearn.svm import LinearSVC
 
         types = sorted(set(labels))
@@ -62,7 +69,10 @@ class TypeModel:
         return cls(types, vocabulary.values, (100 * weights).round())
 
     def predict(self, examples: Sequence[list[str]]) -> Sequence[str | None]:
-        """For the mentions of one text, in which a word tends to keep its sense."""
+        """Return a type for each mention of one text, given its clues.
+
+        A word tends to keep its sense within a text, so the mentions with one head lemma pool their scores.
+        """
         if not (self._types and examples):
             return [None] * len(examples)
         scores = _counts(examples, self._clues) @ self._weights
@@ -74,11 +84,13 @@ class TypeModel:
         return [self._types[best] for best in scores.argmax(axis=1)]
 
     def state(self) -> dict[str, Any]:
+        """Return the constructor's arguments, as JSON-like data."""
         weights = self._weights.astype(np.int64).ravel().tolist()
         return {"types": self._types, "clues": self._clues.values, "weights": weights}
 
 
 def _counts(examples: Sequence[list[str]], vocabulary: Vocabulary) -> csr_array:
+    """Return how often each example has each clue, with a row for each example."""
     columns = vocabulary.codes(chain.from_iterable(examples)).astype(np.int32)
     rows = np.repeat(np.arange(len(examples), dtype=np.int32), list(map(len, examples)))
     return csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(examples), len(vocabulary.values) + 1))

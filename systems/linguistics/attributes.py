@@ -1,7 +1,11 @@
-"""The linguistic attributes of a view's mentions. None stands for unknown throughout."""
+"""The linguistic attributes of mentions, such as head word, number and gender.
+
+They are read from the dependency tree where there is one, and otherwise guessed from the words. A mention's
+level says whether it is a name (NAM), a common noun phrase (NOM) or a pronoun (PRO). None stands for an
+unknown value throughout.
+"""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import dropwhile
 from typing import Literal, NamedTuple
@@ -10,16 +14,19 @@ from corefio import Mention, Text
 from corefio.document import Level
 from corefio.english.levels import head_by_words, levels_of
 from corefio.english.pronouns import PRONOUNS, PronounType, pronoun_form, pronoun_type
+from corefio.syntax.dependencies import children_of
+from harness.scorers.metrics.ace.types import GUM_LABELS
 from harness.systems.linguistics.lexicon import DEMONSTRATIVES, DETERMINERS, GENDERS, TITLES, Gender, Number
 from harness.systems.view import View
 
 POSSESSOR = "<possessor>"
-"""The determiner of every mention that has a possessor."""
+"""This stands as the determiner of every mention that has a possessor."""
 
-_TYPE_NAMES = {"per": "person", "org": "organization"}
+_TYPE_NAMES = {label.lower(): GUM_LABELS[label] for label in ("PER", "ORG")}
 _ANIMATE = frozenset(["person", "animal"])
-_COLLECTIVE = frozenset(["organization", "gpe"])
-_INANIMATE = _COLLECTIVE | frozenset(
+COLLECTIVE_TYPES = frozenset(["organization", "gpe"])
+"""These entity types are groups of people, which may be called "we" or "they" as well as "it"."""
+_INANIMATE = COLLECTIVE_TYPES | frozenset(
     ["place", "object", "plant", "substance", "time", "event", "abstract", "fac", "loc", "veh", "wea"]
 )
 _NUMBER_FEATURES: dict[str, Number] = {"Sing": "singular", "Plur": "plural", "Ptan": "plural"}
@@ -27,16 +34,18 @@ _NUMBER_TAGS: dict[str, Number] = {"NN": "singular", "NNP": "singular", "NNS": "
 
 
 class Attributes(NamedTuple):
+    """What is known of one mention. `head` and `apposed_to` are words, counted through the document."""
+
     mention: Mention
     head: int
     word: str
-    """The head word, in lower case."""
+    """This is the head word, in lower case."""
     tag: str | None
-    """The head's part of speech: XPOS, else UPOS."""
+    """This is the head's part of speech: its XPOS or, failing that, its UPOS."""
     level: Level
     """Only personal and demonstrative pronouns are PRO: "someone" and "you and I" are nominals."""
     entity_type: str | None
-    """As `type_name` spells it."""
+    """The type is spelled as `type_name` spells it."""
     sentence: int
     paragraph: int
     speaker: str | None
@@ -44,15 +53,15 @@ class Attributes(NamedTuple):
     gender: Gender | None = None
     pronoun_type: PronounType | Literal["demonstrative"] | None = None
     person: int | None = None
-    """Of a pronoun."""
+    """Only a pronoun has a grammatical person."""
     first_name: str | None = None
     last_name: str | None = None
     determiner: str | None = None
     apposed_to: int | None = None
-    """The word on which the head depends as an apposition."""
+    """This is the word on which the head depends as an apposition."""
 
     def allows(self, entity_type: str | None) -> bool:
-        """Whether the mention can be of a type: by its own type or, where that is hidden, by its form."""
+        """Return whether the mention can be of a type, judging by its form if its own type is hidden."""
         if entity_type is None:
             return True
         if self.entity_type is not None:
@@ -60,34 +69,36 @@ class Attributes(NamedTuple):
         if self.level != "PRO" or entity_type not in _ANIMATE | _INANIMATE:
             return True
         if self.person != 3:
-            return entity_type in _ANIMATE or (self.number != "singular" and entity_type in _COLLECTIVE)
+            return entity_type in _ANIMATE or (self.number != "singular" and entity_type in COLLECTIVE_TYPES)
         if self.gender in ("masculine", "feminine"):
             return entity_type in _ANIMATE
         return self.gender is None or entity_type != "person"
 
 
 def attributes_of(view: View) -> list[Attributes]:
-    """One item for each of `view.mentions`, in their order. Where syntax is missing, the words decide."""
+    """Return the attributes of each of `view.mentions`, in their order."""
     describer = _Describer(view)
     levels = levels_of(view, view.mentions)
     return [describer.describe(mention, level) for mention, level in zip(view.mentions, levels, strict=True)]
 
 
 def type_name(mention: Mention) -> str | None:
-    """In lower case, with PER and ORG spelled person and organization."""
-    return _TYPE_NAMES.get(name := mention.type.lower(), name) if mention.type else None
+    """Return the mention's entity type in lower case, with PER and ORG spelled person and organization."""
+    if not mention.type:
+        return None
+    name = mention.type.lower()
+    return _TYPE_NAMES.get(name, name)
 
 
 class _Describer:
+    """Works out the attributes of the mentions of one text."""
+
     def __init__(self, text: Text) -> None:
         self.text, self.syntax = text, text.syntax
-        self.children: dict[int, list[tuple[str, int]]] = defaultdict(list)
-        for word, (parent, relation) in enumerate(
-            zip(text.syntax.parents, text.syntax.relations, strict=False)
-        ):
-            self.children[parent].append((relation, word))
+        self.children = children_of(text.syntax.parents)
 
     def describe(self, mention: Mention, rough_level: Level) -> Attributes:
+        """Return a mention's attributes. `rough_level` is its level as the scorers would judge it."""
         text, head = self.text, self._head(mention)
         sentence = text.sentence_of(head)
         basics = Attributes(
@@ -111,12 +122,16 @@ class _Describer:
             return self.syntax.head_of(mention.start, mention.end)
         return mention.start + head_by_words(self.text.words[mention.start : mention.end + 1])
 
-    def _dependents(self, of: Attributes, *relations: str) -> list[int]:
-        """The head's children inside the mention that bear one of the relations."""
-        start, end = of.mention.span
-        return [word for name, word in self.children[of.head] if name in relations and start <= word <= end]
+    def _dependents(self, attributes: Attributes, *relations: str) -> list[int]:
+        """Return the head's children inside the mention that bear one of the relations."""
+        if not (self.syntax.parents and self.syntax.relations):
+            return []
+        start, end = attributes.mention.span
+        inside = [word for word in self.children[attributes.head] if start <= word <= end]
+        return [word for word in inside if self.syntax.relations[word] in relations]
 
     def _pronoun(self, basics: Attributes, rough_level: Level) -> Attributes | None:
+        """Return the attributes completed as a pronoun's, or None if the mention is not one."""
         if basics.word in DEMONSTRATIVES and rough_level == "PRO":
             return basics._replace(
                 level="PRO", pronoun_type="demonstrative", person=3, number=DEMONSTRATIVES[basics.word]
@@ -133,7 +148,7 @@ class _Describer:
         group = [self.text.words[word].lower().rstrip(".") for word in self._name_group(basics)]
         names = []
         if basics.level == "NAM" and basics.entity_type in ("person", None):
-            names = list(dropwhile(TITLES.__contains__, group))
+            names = list(dropwhile(lambda word: word in TITLES, group))
         return basics._replace(
             number=self._number(basics),
             gender=self._gender(basics, group),
@@ -142,34 +157,42 @@ class _Describer:
             determiner=self._determiner(basics),
         )
 
-    def _name_group(self, of: Attributes) -> list[int]:
-        """The head and, for a name, the proper nouns and titles that go with it."""
-        if of.level != "NAM":
-            return [of.head]
+    def _name_group(self, attributes: Attributes) -> list[int]:
+        """Return the head and, for a name, the proper nouns and titles that go with it."""
+        if attributes.level != "NAM":
+            return [attributes.head]
         if self.syntax.parents:
-            others = self._dependents(of, "flat", "flat:name", "compound", "nmod:desc")
+            others = self._dependents(attributes, "flat", "flat:name", "compound", "nmod:desc")
         else:
-            others = [word for word in range(of.mention.start, of.head) if not self._is_determiner(word)]
-        return sorted([of.head, *(word for word in others if self.text.words[word][:1].isupper())])
+            others = [
+                word
+                for word in range(attributes.mention.start, attributes.head)
+                if not self._is_determiner(word)
+            ]
+        return sorted([attributes.head, *(word for word in others if self.text.words[word][:1].isupper())])
 
-    def _number(self, of: Attributes) -> Number | None:
-        for feature in (_cell(self.syntax.features, of.head) or "").split("|"):
+    def _number(self, attributes: Attributes) -> Number | None:
+        for feature in (_cell(self.syntax.features, attributes.head) or "").split("|"):
             if feature.startswith("Number="):
                 return _NUMBER_FEATURES.get(feature.removeprefix("Number="))
-        return _NUMBER_TAGS.get(of.tag or "")
+        return _NUMBER_TAGS.get(attributes.tag or "")
 
-    def _gender(self, of: Attributes, group: list[str]) -> Gender | None:
-        if of.entity_type in _INANIMATE:
+    def _gender(self, attributes: Attributes, group: list[str]) -> Gender | None:
+        if attributes.entity_type in _INANIMATE:
             return "neuter"
         # Only a name's first word can be a title: Stephen King and Doris King differ.
-        return GENDERS.get(group[0]) if of.level != "NAM" or len(group) > 1 else None
+        return GENDERS.get(group[0]) if attributes.level != "NAM" or len(group) > 1 else None
 
-    def _determiner(self, of: Attributes) -> str | None:
-        if self._dependents(of, "nmod:poss", "det:poss"):
+    def _determiner(self, attributes: Attributes) -> str | None:
+        if self._dependents(attributes, "nmod:poss", "det:poss"):
             return POSSESSOR
-        words = self._dependents(of, "det")
-        if not self.syntax.parents and of.mention.start < of.head and self._is_determiner(of.mention.start):
-            words = [of.mention.start]
+        words = self._dependents(attributes, "det")
+        if (
+            not self.syntax.parents
+            and attributes.mention.start < attributes.head
+            and self._is_determiner(attributes.mention.start)
+        ):
+            words = [attributes.mention.start]
         return self.text.words[words[0]].lower() if words else None
 
     def _is_determiner(self, word: int) -> bool:
@@ -177,4 +200,5 @@ class _Describer:
 
 
 def _cell(column: Sequence[str], index: int) -> str | None:
+    """Return a column's value, or None if the column is absent or the value is blank."""
     return column[index] if column and column[index] not in ("", "_") else None

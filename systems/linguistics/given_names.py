@@ -1,4 +1,7 @@
-"""Common given names by their usual gender. A model wrote the lists; names common for both are left out."""
+"""Common given names by their usual gender.
+
+A model wrote the lists. Names that are common for both genders are left out.
+"""
 
 from harness.systems.linguistics.lexicon import Gender
 

@@ -1,4 +1,4 @@
-"""The short English word lists behind mention attributes."""
+"""Short lists of English words, in lower case: titles, gendered nouns, determiners and aliases of names."""
 
 from typing import Literal
 
@@ -53,4 +53,4 @@ _ALIASES = {
     "william": "bill, will",
 }
 ALIASES = {alias: name for name, aliases in _ALIASES.items() for alias in aliases.split(", ")}
-"""From a common alias of a place or a first name to its full form."""
+"""This maps a common alias of a place or of a first name to its full form."""

@@ -1,4 +1,8 @@
-"""A sentence's constituent tree, with the head of each phrase and the node of each mention."""
+"""A sentence's constituent tree, with the head of each phrase and the node of each mention.
+
+A node is addressed by its position, as in nltk: the tuple of the children to take on the way down from the
+root. Words are counted through the document.
+"""
 
 import re
 from typing import Literal, NamedTuple
@@ -11,21 +15,23 @@ from harness.systems.linguistics.attributes import Attributes
 from harness.systems.linguistics.trees_from_dependencies import project
 
 TreeSource = Literal["given", "projected"]
-"""`given`: the corpus's trees, where it has them. `projected`: always derived from the dependencies."""
+""""given" takes the corpus's trees where it has any. "projected" derives all from the dependencies."""
 
 _CATEGORY = re.compile(r"[A-Za-z0-9$]+")
 
 
 class Constituent(NamedTuple):
+    """A node of a tree, with its first word, its last word and its head word."""
+
     label: str
-    """Without function tags: NP-SBJ is NP."""
+    """The label has no function tags, so NP-SBJ is NP."""
     start: int
     end: int
     head: int
 
 
 class SentenceTree:
-    """Nodes are addressed by nltk's tree positions, and words count through the document."""
+    """The tree of one sentence, both as `bracketed` text and as `nodes` by their position."""
 
     def __init__(self, text: Text, sentence: int, source: TreeSource = "given") -> None:
         given = text.syntax.trees[sentence] if source == "given" and text.syntax.trees else ""
@@ -45,6 +51,7 @@ class SentenceTree:
             ) from error
 
     def _visit(self, tree: Tree, position: tuple[int, ...]) -> None:
+        """Record the node at a position, and all the nodes below it."""
         if len(position) > MAX_NESTING:
             raise ValueError(f"it is nested more than {MAX_NESTING} deep")
         start = self._words.start + len(self._above_word)
@@ -61,18 +68,18 @@ class SentenceTree:
             head = self.text.syntax.head_of(start, end)
             self.nodes[position] = Constituent(category[0] if category else "X", start, end, head)
 
-    def position_of(self, of: Attributes) -> tuple[int, ...]:
-        """The highest node below the root that holds the mention's head word and lies inside its span."""
-        position = self._above_word[of.head - self._words.start]
+    def position_of(self, attributes: Attributes) -> tuple[int, ...]:
+        """Return the highest node below the root that holds a mention's head and lies inside its span."""
+        position = self._above_word[attributes.head - self._words.start]
         while len(position) > 1:
             parent = self.nodes[position[:-1]]
-            if parent.start < of.mention.start or parent.end > of.mention.end:
+            if parent.start < attributes.mention.start or parent.end > attributes.mention.end:
                 break
             position = position[:-1]
         return position
 
     def is_head(self, position: tuple[int, ...]) -> bool:
-        """Whether the node holds its parent's head word."""
+        """Return whether the node holds its parent's head word."""
         node = self.nodes[position]
         return bool(position) and node.start <= self.nodes[position[:-1]].head <= node.end
 

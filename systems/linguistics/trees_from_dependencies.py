@@ -5,19 +5,19 @@ Each word heads a stack of phrases, one for each layer in which it has dependent
 """
 
 import re
-from collections import defaultdict
 from enum import IntEnum
 from itertools import accumulate
 
 from corefio import Text
-from corefio.syntax.dependencies import depths
+from corefio.syntax.dependencies import ROOT, children_of, depths
 
-ROOT = -1
 MAX_DEPTH = 25
 """Words further down the dependency tree become sisters, which keeps recursion over the tree safe."""
 
 
 class PhraseLayer(IntEnum):
+    """The phrases that one word can head, from the innermost to the outermost."""
+
     CORE = 0
     MODIFIED = 1
     CONJOINED = 2
@@ -48,12 +48,12 @@ _AFTER_PHRASE = frozenset(["nmod", "acl", "appos"])
 
 
 def project(text: Text, sentence: int) -> str:
-    """The bracketed tree of a sentence, with a leaf for each word, in order."""
+    """Return the bracketed tree of a sentence, which has a leaf for each word, in order."""
     return _Projection(text, text.sentences[sentence]).tree()
 
 
 class _Projection:
-    """Words count from 0 within the sentence."""
+    """Builds the tree of one sentence. Here words are counted from 0 within the sentence."""
 
     def __init__(self, text: Text, words: range) -> None:
         syntax, part = text.syntax, slice(words.start, words.stop)
@@ -64,23 +64,21 @@ class _Projection:
             relation.partition(":")[0] for relation in syntax.relations[part] or ["dep"] * len(words)
         ]
         parents = [parent - words.start if parent in words else ROOT for parent in syntax.parents[part]]
-        self.children: dict[int, list[int]] = defaultdict(list)
-        for word, parent in enumerate(_projective(self._conjunctions_raised(parents))):
-            self.children[parent].append(word)
+        self.children = children_of(_projective(self._conjunctions_raised(parents)))
 
     def _conjunctions_raised(self, parents: list[int]) -> list[int]:
-        """UD hangs "and" and the comma under the next conjunct; the Treebank sets them between conjuncts."""
-        return [
-            parents[parent]
-            if word < parent and self.relations[word] in ("cc", "punct") and self.relations[parent] == "conj"
-            else parent
-            for word, parent in enumerate(parents)
-        ]
+        """Move "and" and commas from under the next conjunct, where UD has them, to between conjuncts."""
+        raised = list(parents)
+        for word, parent in enumerate(parents):
+            if word < parent and self.relations[word] in ("cc", "punct") and self.relations[parent] == "conj":
+                raised[word] = parents[parent]
+        return raised
 
     def tree(self) -> str:
         return _bracket("ROOT", [self._phrase(word) for word in self.children[ROOT]])
 
     def _phrase(self, head: int) -> str:
+        """Return a word and all that depends on it, in brackets."""
         tree = _bracket(_escape(self.tags[head]), [_escape(self.words[head])])
         dependents = self.children[head]
         if self.relations[head] in _FUNCTION_WORDS:
@@ -107,7 +105,7 @@ class _Projection:
         )
 
     def _layers(self, head: int) -> dict[int, PhraseLayer]:
-        """Each dependent's layer. To keep the word order, none is lower than one nearer to the head."""
+        """Return each dependent's layer. To keep the word order, none is below one nearer the head."""
         dependents = self.children[head]
         layers: dict[int, PhraseLayer] = {}
         clause = self._is_clause(head)
@@ -115,16 +113,21 @@ class _Projection:
         top = max(filter(None, wanted.values()), default=PhraseLayer.CORE)
         if clause and not self._shares_subject(head):
             top = max(top, PhraseLayer.CLAUSE)
-        for side in ([w for w in reversed(dependents) if w < head], [w for w in dependents if w > head]):
+        leftwards = [word for word in reversed(dependents) if word < head]
+        rightwards = [word for word in dependents if word > head]
+        for side in (leftwards, rightwards):
             # Punctuation, conjunctions and unclassified words go with the dependent beyond them.
             outer, filled = top, []
             for word in reversed(side):
                 layer = wanted[word]
-                filled.append(outer := outer if layer is None else layer)
+                if layer is not None:
+                    outer = layer
+                filled.append(outer)
             layers.update(zip(side, accumulate(reversed(filled), max), strict=True))
         return layers
 
     def _layer(self, word: int, head: int, clause: bool) -> PhraseLayer | None:
+        """Return the layer that a dependent's relation calls for, or None if any will do."""
         relation, verbal = self.relations[word], self.upos[head] in ("VERB", "AUX")
         if relation in ("punct", "cc", "dep"):
             return None
@@ -170,12 +173,12 @@ class _Projection:
         return self.relations[word] == "conj" and not self._has(word, _SUBJECTS)
 
     def _is_finite_complement(self, word: int) -> bool:
-        """Such a clause is an SBAR even without "that"."""
+        """Return whether the word heads a clause that is an SBAR even without "that"."""
         return self.relations[word] in ("ccomp", "acl", "advcl") and self._has(word, _SUBJECTS)
 
 
 def _projective(parents: list[int]) -> list[int]:
-    """Lifts crossing arcs: a word goes under its lowest ancestor whose descendants reach it with no gap."""
+    """Lift crossing arcs, putting each word under its lowest ancestor that reaches it with no gap."""
     lineages: dict[int, tuple[int, ...]] = {}
     for word in depths(parents).argsort(kind="stable").tolist():
         lineages[word] = (*lineages.get(parents[word], ())[:MAX_DEPTH], word)

@@ -1,1 +1,4 @@
-"""Zelenko, Aone and Tibbetts (2004), "Coreference Resolution for Information Extraction"."""
+"""The systems of Zelenko, Aone and Tibbetts (2004), "Coreference Resolution for Information Extraction".
+
+A classifier judges pairs of mentions, and a decoder turns its judgements into entities. Start at `system`.
+"""

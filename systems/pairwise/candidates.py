@@ -1,4 +1,9 @@
-"""The relation isCandidateAntecedent (section 3.1), within a window of candidates."""
+"""Which pairs of mentions are judged: isCandidateAntecedent, in section 3.1 of Zelenko et al. (2004).
+
+The anaphor is the mention being resolved, and its candidates must be able to share its entity type. A pronoun
+may refer to any earlier mention or a later noun, a nominal to an earlier noun or a later name, and a name
+only to an earlier name.
+"""
 
 from collections.abc import Iterator
 
@@ -10,7 +15,7 @@ from harness.systems.learning.pairs import Pairs, pair_with_ranges
 
 
 def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = False) -> Pairs:
-    """Each mention with up to `window` candidates on either side, in search order.
+    """Pair each mention with up to `window` candidates on either side, the preceding ones first.
 
     `distant_heads` is an extension: a noun also takes the closest earlier candidate that has its head word.
     """
@@ -26,10 +31,11 @@ def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = F
 
 
 def _candidate_groups(table: MentionTable) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """Anaphors of one level and type, the mentions that they may follow, and those that they may precede."""
-    nouns, nothing = ~table.is_pronoun, np.zeros(len(table), dtype=bool)
+    """Yield anaphors of one level and type, with their possible earlier and later antecedents."""
+    nouns = ~table.is_pronoun
+    everything, nothing = np.ones(len(table), dtype=bool), np.zeros(len(table), dtype=bool)
     relation = [
-        (table.is_pronoun, ~nothing, nouns),
+        (table.is_pronoun, everything, nouns),
         (table.is_nominal, nouns, table.is_name),
         (table.is_name, table.is_name, nothing),
     ]
@@ -43,15 +49,16 @@ def _candidate_groups(table: MentionTable) -> Iterator[tuple[Ints, Ints, Ints]]:
 
 
 def _type_groups(table: MentionTable) -> Iterator[tuple[Bools, Bools]]:
-    """The mentions that allow one set of entity types, and the mentions that allow any type in that set."""
+    """Yield the mentions that allow one set of entity types, and those that allow any type in the set."""
     # Two pronouns can agree on a type that no noun of the document has.
     types = {row.entity_type for row in table.attributes if row.entity_type} | {"person", "object"}
     groups, allowed = encode(frozenset(filter(row.allows, types)) for row in table.attributes)
-    for group, own in enumerate(allowed):
-        yield groups == group, np.array([not own.isdisjoint(other) for other in allowed])[groups]
+    for group, its_types in enumerate(allowed):
+        yield groups == group, np.array([not its_types.isdisjoint(other) for other in allowed])[groups]
 
 
 def _distant_heads(table: MentionTable, anaphors: Ints, earlier: Ints, window: int) -> Ints:
+    """Pair each noun with the closest earlier one that has its head word, if that is past the window."""
     anaphors = anaphors[~table.is_pronoun[anaphors]]
     words = table.codes[:, ATTRIBUTES.index("head")]
     by_word = words * len(table) + np.arange(len(table))

@@ -1,4 +1,8 @@
-"""Trained classifiers. One object holds all the projected ones, which differ in the columns that they use."""
+"""Trained classifiers, which give a pair of mentions a score that is positive if they seem to corefer.
+
+Each kind of anaphor has a classifier of its own, which reads its own block of the feature matrix's columns.
+One object holds the classifiers of all the kinds.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,35 +22,43 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class Linear:
+    """Classifiers that have a weight for each column."""
+
     weights: Floats
 
     @classmethod
     def of(cls, blocks: Sequence[Floats]) -> "Linear":
-        """Rounded, which keeps the saved state short."""
+        """Join the weights of each block. They are rounded, which keeps the saved state short."""
         return cls(np.concatenate([np.empty(0), *blocks]).round(DECIMALS))
 
     def score(self, matrix: csr_array) -> Floats:
+        """Return the score of each row."""
         scores: Floats = matrix @ self.weights
         return scores
 
     def state(self) -> dict[str, Any]:
+        """Return the weights as JSON-like data."""
         return {"weights": self.weights.tolist()}
 
 
 @dataclass(frozen=True)
 class Voted:
+    """Voted perceptrons, one for each block of columns."""
+
     voters: list[Voters]
     blocks: list[slice]
 
     def score(self, matrix: csr_array) -> Floats:
+        """Return for each row the vote of the perceptron in whose block its features lie."""
         scores = np.zeros(matrix.shape[0])
         for voters, block in zip(self.voters, self.blocks, strict=True):
-            own = matrix[:, block]
-            rows = np.flatnonzero(np.diff(own.indptr))
-            scores[rows] = voters.vote(own[rows])
+            features = matrix[:, block]
+            rows = np.flatnonzero(np.diff(features.indptr))
+            scores[rows] = voters.vote(features[rows])
         return scores
 
     def state(self) -> dict[str, Any]:
+        """Return the perceptrons as JSON-like data."""
         return {"voters": [voters.state() for voters in self.voters]}
 
 
@@ -54,6 +66,7 @@ Classifiers = Linear | Voted
 
 
 def restored(state: dict[str, Any], space: FeatureSpace) -> Classifiers:
+    """Return the classifiers, of either class, that saved this state."""
     if "weights" in state:
         return Linear(np.array(state["weights"], dtype=np.float64))
     return Voted([Voters.restored(item) for item in state["voters"]], space.blocks())
@@ -62,6 +75,6 @@ def restored(state: dict[str, Any], space: FeatureSpace) -> Classifiers:
 def score_pairs(
     space: FeatureSpace, alternatives: Sequence[Classifiers], table: MentionTable, pairs: Pairs
 ) -> Floats:
-    """A row of scores for each alternative. The features are computed once."""
+    """Return a row of the pairs' scores for each alternative. The features are computed only once."""
     batches = [[one.score(matrix) for one in alternatives] for matrix in space.matrices(table, pairs)]
     return np.hstack([np.empty((len(alternatives), 0)), *batches])

@@ -1,10 +1,14 @@
-"""What a pairwise system's `describe()` returns. Reports import this without the learners."""
+"""What a pairwise system's `describe()` returns, apart from the learners so that reports import it quickly.
 
-from typing import TypedDict
+Stored runs hold these shapes, so a new key must not be required. The cost ratio is how many times more an
+error on a coreferent pair costs in training than an error on any other pair.
+"""
+
+from typing import NotRequired, TypedDict
 
 
 class RatioScores(TypedDict):
-    """Percentages over the training documents, each resolved by classifiers that were fitted without it."""
+    """The cross-validated scores at one cost ratio, as percentages over the training documents."""
 
     cost_ratio: float
     ace: float
@@ -12,22 +16,28 @@ class RatioScores(TypedDict):
     muc_recall: float
     muc_f1: float
     conll_f1: float
+    undefined: NotRequired[list[str]]
+    """These fields are 0 only because they had nothing to divide by. The key is absent if there are none."""
 
 
 class ClassifierSize(TypedDict):
+    """How many examples one classifier was trained on, how many were coreferent, and its feature count."""
+
     examples: int
     positives: int
     features: int
 
 
 class PairwiseDescription(TypedDict):
+    """A trained system's settings, how its cost ratio was chosen, and the sizes of its classifiers."""
+
     learner: str
     decoder: str
     examples: str
     window: int
     cost_ratio: float
     tuned_for: str | None
-    """None if the ratio was given, or there was only one training document."""
+    """This metric chose the ratio. It is None if the ratio was given, or one document was trained on."""
     folds: int
     cross_validation: list[RatioScores]
     classifiers: dict[str, ClassifierSize]

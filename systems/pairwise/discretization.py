@@ -1,4 +1,8 @@
-"""Entropy-based discretization with the minimal description length stop (Fayyad and Irani, 1993)."""
+"""Cutting a numeric feature, such as a distance, into bins (Fayyad and Irani, 1993).
+
+The values are split where that most lowers the entropy of the labels. Each half is split again, until a cut
+costs more bits to describe than it saves.
+"""
 
 import numpy as np
 from scipy.special import entr
@@ -7,14 +11,14 @@ from harness.scorers.arrays import Bools, Floats, Ints
 
 
 def cut_points(values: Ints, labels: Bools) -> list[float]:
-    """The boundaries between bins, in ascending order."""
+    """Return the boundaries between bins in ascending order, given each example's value and label."""
     distinct, places = np.unique(values, return_inverse=True)
     counts = np.bincount(2 * places + labels, minlength=2 * len(distinct)).reshape(-1, 2)
     return _split(distinct, counts)
 
 
 def _split(values: Ints, counts: Ints) -> list[float]:
-    """`counts` holds the negatives and positives at each of the ascending values."""
+    """Return the cuts among ascending values, given the counts of negatives and positives at each."""
     if len(values) < 2:
         return []
     whole, left = counts.sum(axis=0), counts.cumsum(axis=0)[:-1]
@@ -29,7 +33,7 @@ def _split(values: Ints, counts: Ints) -> list[float]:
 
 
 def _description_cost(whole: Ints, left: Ints, right: Ints) -> float:
-    """The bits for each example that a cut must save to pay for itself."""
+    """Return the bits for each example that a cut must save to pay for itself."""
     all_bits, left_bits, right_bits = (
         np.count_nonzero(part) * _entropy(part) for part in (whole, left, right)
     )

@@ -1,7 +1,9 @@
-"""Correlation clustering as an integer program: the optimum that the greedy decoder approximates.
+"""Correlation clustering as an integer program, which finds the optimum that greedy decoding approximates.
 
-There is a 0-1 variable for each pair, and a triangle x(a,b) + x(b,c) - x(a,c) <= 1 for each triple.
-Triangles are added only when a solution violates them, and integrality only when none does.
+Each pair of mentions has a weight, and the gain of a partition is the total weight inside its entities. There
+is a 0-1 variable for each pair, and a triangle x(a,b) + x(b,c) - x(a,c) <= 1 for each triple. Triangles are
+added only when a solution violates them, and integrality only when none does. Each connected component of the
+positive pairs is solved on its own.
 """
 
 from typing import NamedTuple
@@ -16,43 +18,53 @@ from harness.systems.learning.pairs import Pairs
 
 TOLERANCE = 1e-6
 LARGEST_COMPONENT = 600
-"""In mentions. The search for violated triangles is cubic, so a larger component keeps greedy's answer."""
+"""A component of more mentions keeps greedy's answer, since the search for violated triangles is cubic."""
 NODE_LIMIT = 50
 INTEGER_ROUND_COST = 100
-"""In units of work for each triangle, against 1 in a linear round; about the ratio of their times."""
+"""A triangle costs this much work in an integer round and 1 in a linear one, about as their times do."""
 TRIANGLES_A_PAIR = 3
 
 
 class Solution(NamedTuple):
+    """The best partition found, as an entity number for each mention, and how it compares with greedy's."""
+
     entities: Ints
     gain: float
     greedy_gain: float
     components: int
-    """Of the positive pairs, and with two mentions or more."""
+    """Only components of two mentions or more are counted."""
     unproven_components: int
+    """In these, the search stopped at a limit before it had proved its answer optimal."""
 
 
 def exact(size: int, pairs: Pairs, weights: Floats, work_limit: int) -> Solution:
-    """`work_limit` bounds the triangles handed to the solver for one component, summed over its rounds."""
+    """Return the partition of `size` mentions with the greatest gain that can be found.
+
+    `work_limit` bounds the triangles handed to the solver for one component, summed over its rounds.
+    """
     components = transitive_closure(size, pairs[weights > 0])
     start = greedy(size, pairs, weights)
     entities, unproven = start.copy(), 0
     inside = np.flatnonzero(pairs.agree(components))
     inside = inside[np.argsort(components[pairs.anaphors[inside]], kind="stable")]
     _, firsts = np.unique(components[pairs.anaphors[inside]], return_index=True)
-    for own in np.split(inside, firsts)[1:]:
-        members, places = np.unique([pairs.anaphors[own], pairs.antecedents[own]], return_inverse=True)
-        best, proven = _search(Pairs(*places), weights[own], start[members], work_limit)
+    for component_pairs in np.split(inside, firsts)[1:]:
+        members, places = np.unique(
+            [pairs.anaphors[component_pairs], pairs.antecedents[component_pairs]], return_inverse=True
+        )
+        best, proven = _search(Pairs(*places), weights[component_pairs], start[members], work_limit)
         _, leaders, numbers = np.unique(best, return_index=True, return_inverse=True)
+        # Numbers from `size` up cannot clash with those that greedy gave to other components.
         entities[members] = size + members[leaders][numbers]
-        unproven += not proven
+        if not proven:
+            unproven += 1
     return Solution(
         entities, gain(entities, pairs, weights), gain(start, pairs, weights), len(firsts), unproven
     )
 
 
 def _search(pairs: Pairs, weights: Floats, best: Ints, work_left: int) -> tuple[Ints, bool]:
-    """The best partition found for one component, starting from `best`, and whether it is proven optimal."""
+    """Improve on `best` for one component. Return the result, and whether it is proven optimal."""
     size, bound = len(best), float(weights[weights > 0].sum())
 
     def reaches(bound: float) -> bool:
@@ -71,7 +83,10 @@ def _search(pairs: Pairs, weights: Floats, best: Ints, work_left: int) -> tuple[
         integral = integral or not len(violated)
         triangles = np.concatenate([triangles, violated])
         work_left -= len(triangles) * (INTEGER_ROUND_COST if integral else 1)
-        if work_left < 0 or (solved := _solve(matrix, triangles, best, integral=integral)) is None:
+        if work_left < 0:
+            break
+        solved = _solve(matrix, triangles, best, integral=integral)
+        if solved is None:
             break
         together, bound = solved
         rounded = greedy(size, pairs, np.abs(weights) * (together[pairs.anaphors, pairs.antecedents] - 0.5))
@@ -80,16 +95,17 @@ def _search(pairs: Pairs, weights: Floats, best: Ints, work_left: int) -> tuple[
 
 
 def _closure(together: Floats) -> Ints:
+    """Return the partition that joins the pairs whose variable is 1."""
     return transitive_closure(len(together), Pairs(*np.nonzero(together > 1 - TOLERANCE)))
 
 
 def _unconstrained(matrix: Floats, best: Ints) -> Floats:
-    """The optimum under no triangles. Pairs of no weight follow the best partition, which violates fewest."""
+    """Return the optimum under no triangles. Pairs of no weight follow `best`, to violate fewest."""
     return np.where(matrix == 0, best[:, None] == best, matrix > 0).astype(np.float64)
 
 
 def _violated_triangles(together: Floats, matrix: Floats) -> Ints:
-    """Rows (a, b, c) with a < c. For each a and c, the few b that are most strongly tied to both."""
+    """Return rows (a, b, c) with a < c, taking for each a and c the few b most tied to both."""
     found = []
     for a in range(len(together)):
         middles = np.flatnonzero(together[a] > TOLERANCE)
@@ -102,7 +118,7 @@ def _violated_triangles(together: Floats, matrix: Floats) -> Ints:
 
 
 def _solve(matrix: Floats, triangles: Ints, best: Ints, *, integral: bool) -> tuple[Floats, float] | None:
-    """The optimum under the given triangles, and an upper bound on the gain of any partition."""
+    """Return the optimum under the given triangles, and an upper bound on the gain of any partition."""
     sides = np.sort(triangles[:, [[0, 1], [1, 2], [0, 2]]], axis=2)
     cells, variables = np.unique(sides[..., 0] * len(matrix) + sides[..., 1], return_inverse=True)
     rows, columns = np.divmod(cells, len(matrix))

@@ -1,4 +1,9 @@
-"""Sequential and exhaustive example generation (section 3.2), and the matrices that the learners get."""
+"""The training examples of the pairwise classifiers (section 3.2 of Zelenko et al., 2004).
+
+An example is an anaphor and a candidate antecedent, labelled with whether they corefer. The exhaustive
+strategy takes every candidate, and the sequential one stops at an anaphor's first coreferent candidate. Each
+kind of anaphor has a classifier of its own, which gets a sample of its own.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +28,7 @@ Strategy = Literal["sequential", "exhaustive"]
 
 
 class Generation(NamedTuple):
-    """All that decides which examples there are, and their features."""
+    """The settings that decide which examples there are, and what features they have."""
 
     strategy: Strategy
     window: int
@@ -32,36 +37,41 @@ class Generation(NamedTuple):
 
 
 class LabelledPairs(NamedTuple):
+    """One document's examples, before they have features."""
+
     table: MentionTable
     pairs: Pairs
     labels: Bools
 
 
 class Sample(NamedTuple):
-    """The examples of one projected classifier, shuffled, over its own block of columns."""
+    """The examples of one classifier, shuffled, with the index of the document that each comes from."""
 
     matrix: csr_array
     labels: Bools
     documents: Ints
 
     def without(self, documents: Sequence[int]) -> "Sample":
+        """Return the sample less the examples from these documents."""
         rows = np.flatnonzero(~np.isin(self.documents, documents))
         return Sample(self.matrix[rows], self.labels[rows], self.documents[rows])
 
 
 @dataclass(frozen=True)
 class PairExamples:
+    """All that a learner needs: the feature space, and a sample for each classifier."""
+
     space: FeatureSpace
     samples: list[Sample]
 
     def sizes(self) -> dict[str, ClassifierSize]:
+        """Return the size of each classifier's sample, by the classifier's name."""
+        names = self.space.encoder.projection.names
         return {
             name: ClassifierSize(
                 examples=len(labels), positives=int(labels.sum()), features=int(matrix.shape[1])
             )
-            for name, (matrix, labels, _) in zip(
-                self.space.encoder.projection.names, self.samples, strict=True
-            )
+            for name, (matrix, labels, _) in zip(names, self.samples, strict=True)
         }
 
 
@@ -75,12 +85,12 @@ def gold_entities(document: TrainingDocument) -> Ints:
 
 
 def exhaustive(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPairs:
-    """An example for every candidate in the window."""
+    """Label every pair, given each mention's gold entity."""
     return LabelledPairs(table, pairs, pairs.agree(entities))
 
 
 def sequential(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPairs:
-    """Each anaphor's candidates, which come in search order, up to the first that is coreferent."""
+    """Label each anaphor's pairs, which come in search order, up to the first that is coreferent."""
     labels = pairs.agree(entities)
     positives_before: Ints = np.cumsum(labels) - labels
     kept = positives_before == positives_before[np.searchsorted(pairs.anaphors, pairs.anaphors)]
@@ -88,6 +98,7 @@ def sequential(table: MentionTable, pairs: Pairs, entities: Ints) -> LabelledPai
 
 
 def generate(documents: Sequence[TrainingDocument], how: Generation) -> PairExamples:
+    """Return the documents' examples, in a feature space that is learned from them."""
     labelled = [_labelled_pairs(document, how) for document in documents]
     projection = Projection.learn((table, pairs.anaphors, labels) for table, pairs, labels in labelled)
     classifiers = np.concatenate([projection.route(table)[pairs.anaphors] for table, pairs, _ in labelled])
@@ -110,13 +121,14 @@ def generate(documents: Sequence[TrainingDocument], how: Generation) -> PairExam
 def _labelled_pairs(document: TrainingDocument, how: Generation) -> LabelledPairs:
     table = MentionTable(document.view)
     pairs = candidate_pairs(table, how.window, distant_heads=how.distant_heads)
-    return (sequential if how.strategy == "sequential" else exhaustive)(table, pairs, gold_entities(document))
+    label = sequential if how.strategy == "sequential" else exhaustive
+    return label(table, pairs, gold_entities(document))
 
 
 def _learn_cuts(
     labelled: Sequence[LabelledPairs], labels: Bools, members: dict[str, Ints]
 ) -> list[dict[str, list[float]]]:
-    """Names get no distance features."""
+    """Return where each classifier cuts each distance into bins. Those for names use no distances."""
     found = [distances(table, pairs) for table, pairs, _ in labelled]
     joined = {unit: np.concatenate([item[unit] for item in found]) for unit in found[0]}
     return [
@@ -126,7 +138,7 @@ def _learn_cuts(
 
 
 def _learn_space(labelled: Sequence[LabelledPairs], encoder: Encoder) -> FeatureSpace:
-    """A conjunction that only one document has says more about that document than about coreference."""
+    """Choose the features. A conjunction that only one document has is dropped, as peculiar to it."""
     by_document = [_distinct_keys(encoder, table, pairs) for table, pairs, _ in labelled]
     keys, documents = np.unique(np.concatenate(by_document), return_counts=True)
     return FeatureSpace(encoder, keys[(documents >= min(2, len(labelled))) | ~is_conjunction(keys)])

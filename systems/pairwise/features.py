@@ -1,4 +1,7 @@
-"""The features that relate two mentions (section 3.1): an array each, MISSING where one does not apply."""
+"""The features that relate an anaphor to a candidate antecedent (section 3.1 of Zelenko et al., 2004).
+
+Each feature is an array with a small integer for each pair, which is MISSING where it does not apply.
+"""
 
 import numpy as np
 
@@ -9,25 +12,27 @@ from harness.systems.linguistics.names import ProperName, is_alias, is_substring
 
 
 def equalities(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
+    """Return, for each attribute of a mention, whether the two have the same value."""
     return {
         f"same {name}": equality(codes, pairs) for name, codes in zip(ATTRIBUTES, table.codes.T, strict=True)
     }
 
 
 def apposition(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
-    """For nominal anaphors: whether an `appos` arc joins the heads, in either direction."""
+    """Return, for nominal anaphors, whether an `appos` arc joins the two heads in either direction."""
     one, other = pairs.anaphors, pairs.antecedents
     apposed = (table.apposed_to[one] == table.heads[other]) | (table.apposed_to[other] == table.heads[one])
     return {"appositive": _where(table.is_nominal[one], apposed)}
 
 
 def name_matches(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
-    """For named anaphors. Each distinct pair of names is compared once."""
+    """Return, for anaphors that are names, whether one name is a part or an alias of the other."""
     named = table.is_name[pairs.anaphors]
     mentions = np.concatenate([pairs.anaphors[named], pairs.antecedents[named]])
     codes, spellings = encode(table.words[mention] for mention in mentions.tolist())
     names = [ProperName.of(words) for words in spellings]
     first, second = codes.reshape(2, -1)
+    # Each distinct pair of names is compared only once.
     distinct, places = np.unique(first * len(names) + second, return_inverse=True)
     couples = [(names[key // len(names)], names[key % len(names)]) for key in distinct.tolist()]
     features = {}
@@ -38,7 +43,10 @@ def name_matches(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
 
 
 def extensions(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
-    """Not in the paper. Speaker is crossed with person, as "I" and "you" swap when the speaker does."""
+    """Return two features that the paper lacks: whether the speaker is the same, and whether the text is.
+
+    Speaker is crossed with grammatical person, since "I" and "you" swap when the speaker changes.
+    """
     same_speaker = equality(table.speakers, pairs)
     same_person = pairs.agree(table.codes[:, ATTRIBUTES.index("person")])
     return {

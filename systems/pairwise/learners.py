@@ -1,6 +1,7 @@
-"""Logistic regression and the voted perceptron (section 3.4).
+"""Logistic regression and the voted perceptron, as in section 3.4 of Zelenko et al. (2004).
 
-A cost ratio of C makes an error on a positive example cost C times an error on a negative one.
+Each learns to tell coreferent pairs of mentions, the positive examples, from other pairs. A cost ratio of C
+makes an error on a positive example cost C times an error on a negative one.
 """
 
 from collections.abc import Sequence
@@ -22,19 +23,25 @@ _LIBLINEAR = Lock()
 
 @dataclass(frozen=True)
 class LogisticRegression:
+    """The learner of log-odds. The larger `inverse_penalty` is, the less its weights are regularized."""
+
     inverse_penalty: float
 
     def train(
         self, examples: PairExamples, ratios: Sequence[float], held_out: Sequence[int] = ()
     ) -> list[Classifiers]:
-        """One fit serves all ratios: the cheapest decision under C is that of the log-odds plus log C."""
+        """Return classifiers for each cost ratio, trained without the `held_out` documents.
+
+        One fit serves all ratios, since the cheapest decision under C is that of the log-odds plus log C.
+        That is added to the first weight of each classifier, which belongs to its constant feature.
+        """
         blocks = [self._fit(sample.without(held_out)) for sample in examples.samples]
         return [
             Linear.of([np.append(block[0] + log(ratio), block[1:]) for block in blocks]) for ratio in ratios
         ]
 
     def pair_weights(self, scores: Floats) -> Floats:
-        """Equation 4: the logistic loss gives weighted correlation clustering."""
+        """Return the scores as they are, for weighted correlation clustering (equation 4)."""
         return scores
 
     def _fit(self, sample: Sample) -> Floats:
@@ -56,13 +63,16 @@ class LogisticRegression:
 
 @dataclass(frozen=True)
 class VotedPerceptron:
+    """The perceptron that keeps every weight vector that it passes through in training."""
+
     epochs: int
     vote: bool
-    """Whether the weight vectors vote. Otherwise their average stands in for the vote."""
+    """If this is set, the weight vectors vote. Otherwise their average stands in for the vote."""
 
     def train(
         self, examples: PairExamples, ratios: Sequence[float], held_out: Sequence[int] = ()
     ) -> list[Classifiers]:
+        """Return classifiers for each cost ratio, trained without the `held_out` documents."""
         samples = [sample.without(held_out) for sample in examples.samples]
         if self.vote:
             return [Voted(self._voters(samples, ratio), examples.space.blocks()) for ratio in ratios]
@@ -70,7 +80,7 @@ class VotedPerceptron:
         return [Linear.of([self._average(*sample, ratio) for sample in padded]) for ratio in ratios]
 
     def pair_weights(self, scores: Floats) -> Floats:
-        """Equation 3: the 0-1 loss gives unweighted correlation clustering."""
+        """Return the scores' signs, for unweighted correlation clustering (equation 3)."""
         return np.sign(scores)
 
     def _voters(self, samples: Sequence[Sample], ratio: float) -> list[Voters]:
@@ -98,7 +108,7 @@ PairLearner = LogisticRegression | VotedPerceptron
 
 
 def _with_both_labels(sample: Sample) -> tuple[csr_array, Bools]:
-    """scikit-learn refuses a sample that lacks a label. Blank examples supply it and teach nothing."""
+    """Add blank examples, which teach nothing, if a label is absent. scikit-learn needs both."""
     if 0 < sample.labels.sum() < len(sample.labels):
         return sample.matrix, sample.labels
     blanks = csr_array((2, sample.matrix.shape[1]), dtype=sample.matrix.dtype)

@@ -1,8 +1,9 @@
-"""The feature space: how pairs become the rows of a sparse binary matrix.
+"""The feature space, in which pairs of mentions become the rows of a sparse binary matrix.
 
-A feature is an integer key of three fields: classifier, kind and value. For a conjunction, the kind is the
-anaphor's attribute value and the value is the antecedent's.
-Sorting the keys gives each classifier a block of columns.
+Each kind of anaphor has its own classifier. A feature is an integer key of three fields: classifier, kind and
+value. It is either a relation, such as "same gender", or a conjunction of two attribute values. For a
+conjunction, the kind is the anaphor's value and the value is the antecedent's. Sorting the keys gives each
+classifier a block of columns.
 """
 
 from collections.abc import Iterator
@@ -27,24 +28,26 @@ PAIRS_AT_ONCE = 8192
 
 @dataclass(frozen=True)
 class Encoder:
+    """Turns pairs of mentions into the keys of their features."""
+
     projection: Projection
     values: list[str]
-    """The attribute values that take part in conjunctions."""
+    """These attribute values, such as "head=dog", take part in conjunctions."""
     cuts: list[dict[str, list[float]]]
-    """For each classifier, the cut points of each distance."""
+    """Each classifier has its own points at which each distance is cut into bins."""
     extended: bool
+    """This adds the features that the paper lacks."""
 
     @cached_property
     def _value_ids(self) -> dict[str, int]:
         return {value: index for index, value in enumerate(self.values, FIRST_CONJUNCTION)}
 
     def keys(self, table: MentionTable, pairs: Pairs) -> Iterator[tuple[Ints, Ints]]:
-        """For a batch of pairs at a time: how many features each pair has, and all their keys in order."""
+        """Yield, for a batch of pairs at a time, how many features each pair has and all their keys."""
         routes = self.projection.route(table)
         # The last item is the one that a MISSING code picks.
-        ids = np.array([*(self._value_ids.get(value, MISSING) for value in table.values), MISSING])[
-            table.codes
-        ]
+        id_of_code = np.array([*(self._value_ids.get(value, MISSING) for value in table.values), MISSING])
+        ids = id_of_code[table.codes]
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             batch = pairs[start : start + PAIRS_AT_ONCE]
             classifiers = routes[batch.anaphors]
@@ -78,27 +81,30 @@ class Encoder:
 
 
 def _conjunctions(ids: Ints, pairs: Pairs) -> Ints:
-    """Every attribute of the anaphor with every attribute of the antecedent."""
+    """Return the keys that join every attribute of the anaphor to every attribute of the antecedent."""
     return _key(ids[pairs.anaphors, :, None], ids[pairs.antecedents, None, :]).reshape(len(pairs), -1)
 
 
 def _key(kinds: Ints, values: Ints) -> Ints:
-    """Negative if either field is MISSING."""
+    """Pack two fields into one integer, which is negative if either is MISSING."""
     return kinds << FIELD_BITS | values
 
 
 def is_conjunction(keys: Ints) -> Bools:
+    """Return whether each key is that of a conjunction."""
     return (keys >> FIELD_BITS) % (1 << FIELD_BITS) >= FIRST_CONJUNCTION
 
 
 @dataclass(frozen=True)
 class FeatureSpace:
+    """The features that were kept in training, each of which has a column."""
+
     encoder: Encoder
     keys: Ints
-    """The key of each column, in ascending order."""
+    """These are the columns' keys, in ascending order."""
 
     def matrices(self, table: MentionTable, pairs: Pairs) -> Iterator[csr_array]:
-        """A row for each pair, a batch at a time. Features that have no column are dropped."""
+        """Yield a row for each pair, a batch at a time. Features that have no column are dropped."""
         for counts, keys in self.encoder.keys(table, pairs):
             columns = np.searchsorted(self._closed_keys, keys)
             known = self._closed_keys[columns] == keys
@@ -111,21 +117,23 @@ class FeatureSpace:
             yield csr_array(entries, shape=(len(counts), len(self.keys)))
 
     def state(self) -> dict[str, Any]:
+        """Return the space as JSON-like data. The keys are saved as differences, which are shorter."""
         return {"encoder": asdict(self.encoder), "key_steps": np.diff(self.keys, prepend=0).tolist()}
 
     @classmethod
     def restored(cls, state: dict[str, Any]) -> "FeatureSpace":
+        """Return the space that saved this state."""
         projection = Projection(**state["encoder"]["projection"])
         encoder = Encoder(**state["encoder"] | {"projection": projection})
         return cls(encoder, np.cumsum(state["key_steps"], dtype=np.int64))
 
     def blocks(self) -> list[slice]:
-        """The columns of each classifier. The first of each is its constant feature."""
+        """Return the columns of each classifier. The first of each is its constant feature."""
         firsts = np.arange(len(self.encoder.projection.names) + 1) << 2 * FIELD_BITS
         edges = np.searchsorted(self.keys, firsts).tolist()
         return list(map(slice, edges, edges[1:]))
 
     @cached_property
     def _closed_keys(self) -> Ints:
-        """With a last key above all others, so that every search lands on an item."""
+        """The keys with a last one above all others, so that every search lands on an item."""
         return np.append(self.keys, np.iinfo(np.int64).max)

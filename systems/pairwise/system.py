@@ -1,4 +1,9 @@
-"""The configurations of Table 2: a way to generate examples, a learner and a decoder."""
+"""The pairwise systems, which are the configurations in Table 2 of Zelenko et al. (2004).
+
+Each has a strategy for making training examples, a learner that scores pairs of mentions, and a decoder that
+turns the scores into entities. The cost ratio says how many times worse it is to miss a coreferent pair than
+to accept a wrong one. Unless it is given, cross-validation chooses it.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -22,7 +27,7 @@ from harness.systems.view import View
 
 @dataclass(kw_only=True)
 class Pairwise(ABC):
-    """The fields are the settings, which docs/zelenko.md explains."""
+    """What the configurations share. The fields are the settings, which docs/zelenko.md explains."""
 
     learner: Literal["logistic", "perceptron"] = "logistic"
     window: int = 10
@@ -42,12 +47,14 @@ class Pairwise(ABC):
 
     @abstractmethod
     def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
-        """The partition that the classifiers' scores lead to."""
+        """Return an entity number for each of `size` mentions, given the scores of their pairs."""
 
     def candidates(self, table: MentionTable) -> Pairs:
+        """Return the pairs that are scored when a document is resolved."""
         return candidate_pairs(table, self.window, distant_heads=self.distant_heads)
 
     def fit(self, documents: TrainingSet) -> None:
+        """Choose the cost ratio and train the classifiers, sharing the work with like configurations."""
         if not documents:
             raise InputError(
                 "there are no training documents", "give at least one, with its coreference chains"
@@ -55,7 +62,8 @@ class Pairwise(ABC):
         examples = documents.shared(self._generation, lambda: generate(documents, self._generation))
         if self.cost_ratio is None and len(documents) > 1:
             trials = documents.shared(self._tuning_key(), lambda: self._cross_validate(documents, examples))
-            ratios, ratio = tuning.COST_RATIOS, max(trials, key=lambda row: row[self.tune_for])["cost_ratio"]
+            best = max(trials, key=lambda row: row[self.tune_for])
+            ratios, ratio = tuning.COST_RATIOS, best["cost_ratio"]
         else:
             ratio = self.cost_ratio or tuning.UNTUNED_RATIO
             ratios, trials = (ratio,), []
@@ -76,13 +84,16 @@ class Pairwise(ABC):
         )
 
     def resolve(self, view: View) -> Resolution:
+        """Return the document's entities."""
         table, pairs, scores = self._scored_pairs(view)
         return Resolution(entities=table.clusters(self.decode(len(table), pairs, scores)))
 
     def describe(self) -> dict[str, Any]:
+        """Return the settings, the results of tuning and the classifiers' sizes, for reports."""
         return dict(self._description)
 
     def state(self) -> dict[str, Any]:
+        """Return all that training learned, as JSON-like data."""
         return {
             "space": self._space.state(),
             "classifiers": self._classifiers.state(),
@@ -90,6 +101,7 @@ class Pairwise(ABC):
         }
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Take up a saved state in place of training."""
         self._space = FeatureSpace.restored(state["space"])
         self._classifiers = classifiers.restored(state["classifiers"], self._space)
         self._description = state["description"]
@@ -105,6 +117,7 @@ class Pairwise(ABC):
         return VotedPerceptron(self.epochs, self.vote)
 
     def _tuning_key(self) -> Hashable:
+        """Return what two configurations must have in common to share their cross-validation."""
         return self._generation, self._learner, self.decoder
 
     def _cross_validate(self, documents: TrainingSet, examples: PairExamples) -> list[RatioScores]:
@@ -121,6 +134,8 @@ class Pairwise(ABC):
 
 
 class LinkFirst(Pairwise):
+    """The system that links each anaphor to its closest candidate with a positive score."""
+
     decoder = "link-first"
     strategy = "sequential"
 
@@ -129,6 +144,8 @@ class LinkFirst(Pairwise):
 
 
 class LinkBest(Pairwise):
+    """The system that links each anaphor to its best-scored candidate, if that score is positive."""
+
     decoder = "link-best"
 
     def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
@@ -137,12 +154,14 @@ class LinkBest(Pairwise):
 
 @dataclass(kw_only=True)
 class Greedy(Pairwise):
+    """The system that keeps merging the two entities with the most weight between them."""
+
     reach: int = 50
 
     decoder = "greedy"
 
     def candidates(self, table: MentionTable) -> Pairs:
-        """The paper sets no window here. A wide one keeps the cost of a book linear."""
+        """Return the pairs within `reach`. The paper sets no window, but a wide one keeps a book cheap."""
         return candidate_pairs(table, max(self.reach, self.window), distant_heads=self.distant_heads)
 
     def decode(self, size: int, pairs: Pairs, scores: Floats) -> Ints:
@@ -154,13 +173,14 @@ class Greedy(Pairwise):
 
 @dataclass(kw_only=True)
 class Exact(Greedy):
-    """It is tuned by greedy decoding, so that the two solve the same problem."""
+    """The system that seeks the optimum that greedy approximates. It is tuned as greedy, to be comparable."""
 
     work_limit: int = 400_000
 
     decoder = "exact"
 
     def resolve(self, view: View) -> Resolution:
+        """Return the document's entities, with tallies that compare their gain with greedy's."""
         from harness.systems.pairwise.exact import exact  # scipy.optimize is slow to import
 
         table, pairs, scores = self._scored_pairs(view)

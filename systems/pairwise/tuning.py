@@ -1,7 +1,13 @@
-"""The cost ratio, chosen by cross-validation over the training documents (section 5)."""
+"""Cross-validation of the cost ratio over the training documents (section 5 of Zelenko et al., 2004).
+
+The cost ratio says how many times worse it is to miss a coreferent pair than to accept a wrong one, so it
+trades precision for recall. Each document is resolved at every ratio by classifiers that never saw it.
+"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from math import isnan, nan
 
 from joblib import Parallel, delayed
 
@@ -20,7 +26,7 @@ from harness.systems.pairwise.space import FeatureSpace
 
 COST_RATIOS: tuple[float, ...] = (1.0, 2.0, 3.0, 4.0, 6.0, 8.0)
 UNTUNED_RATIO = 3.0
-"""For a single training document, which leaves nothing to hold out."""
+"""This ratio is used with a single training document, which leaves nothing to hold out."""
 FOLDS = 5
 PROTOCOL = ScoringProtocol(name="conll2012", singletons="drop", ace_singletons="keep")
 
@@ -39,7 +45,7 @@ def cross_validate(
     candidates: Callable[[MentionTable], Pairs],
     decode: Callable[[int, Pairs, Floats], Ints],
 ) -> list[RatioScores]:
-    """The scores at each cost ratio, from counts summed over all held-out documents."""
+    """Return the scores at each cost ratio, from counts summed over all the held-out documents."""
     by_fold = Parallel()(
         delayed(_score_fold)(
             classifiers, space, {index: documents[index] for index in held_out}, candidates, decode
@@ -56,6 +62,7 @@ def _score_fold(
     candidates: Callable[[MentionTable], Pairs],
     decode: Callable[[int, Pairs, Floats], Ints],
 ) -> list[Scorer]:
+    """Resolve one fold's documents at each cost ratio, and return a scorer for each ratio."""
     scorers = [Scorer(PROTOCOL, metrics=["ace", "muc", "conll"]) for _ in classifiers]
     for index, document in documents.items():
         table = MentionTable(document.view)
@@ -67,7 +74,7 @@ def _score_fold(
 
 def _ratio_scores(ratio: float, scorers: Sequence[Scorer]) -> RatioScores:
     scores = scorers[0].merge(*scorers[1:]).result(warn=False)
-    return RatioScores(
+    row = RatioScores(
         cost_ratio=ratio,
         ace=scores["ace"]["value"] or 0.0,
         muc_precision=scores["muc"]["precision"] or 0.0,
@@ -75,3 +82,15 @@ def _ratio_scores(ratio: float, scorers: Sequence[Scorer]) -> RatioScores:
         muc_f1=scores["muc"]["f1"] or 0.0,
         conll_f1=scores["conll"]["f1"] or 0.0,
     )
+    marked = replace(scores, undefined_as=nan)
+    figures = {
+        "ace": marked["ace"]["value"],
+        "muc_precision": marked["muc"]["precision"],
+        "muc_recall": marked["muc"]["recall"],
+        "muc_f1": marked["muc"]["f1"],
+        "conll_f1": marked["conll"]["f1"],
+    }
+    undefined = [name for name, figure in figures.items() if figure is None or isnan(figure)]
+    if undefined:
+        row["undefined"] = undefined
+    return row

@@ -17,11 +17,15 @@ class Voters:
 
     updates: csr_array
     votes: Ints
-    """For each vector, the number of examples that it lasted."""
+    """Each vector has a vote for every example that it lasted."""
 
     @classmethod
     def train(cls, matrix: csr_array, labels: Bools, cost_ratio: float, epochs: int) -> "Voters":
-        """The matrix is binary, and is read from top to bottom in each epoch."""
+        """Run the perceptron over the rows of a binary matrix, from top to bottom in each epoch.
+
+        A mistake on a positive example moves the weights `cost_ratio` times as far as one on a negative
+        example.
+        """
         steps = np.where(labels, cost_ratio, -1.0)
         examples = list(
             zip(np.split(matrix.indices.astype(np.intp), matrix.indptr[1:-1]), steps, strict=False)
@@ -37,7 +41,7 @@ class Voters:
         return cls(updates, np.diff([*times, len(examples) * epochs]))
 
     def vote(self, matrix: csr_array) -> Floats:
-        """For each row, the share of the votes for coreference less the share against."""
+        """Return for each row the share of the votes for coreference, less the share against."""
         margins = np.zeros(matrix.shape[0])
         used = np.unique(matrix.indices)
         updates, matrix, votes = self.updates[:, used], matrix[:, used], self.votes.astype(np.float32)
@@ -48,6 +52,7 @@ class Voters:
         return margins / max(int(self.votes.sum()), 1)
 
     def state(self) -> dict[str, Any]:
+        """Return the updates and votes as JSON-like data."""
         arrays = self.updates.data, self.updates.indices, self.updates.indptr
         return {
             "updates": [array.tolist() for array in arrays],
@@ -57,5 +62,6 @@ class Voters:
 
     @classmethod
     def restored(cls, state: dict[str, Any]) -> "Voters":
+        """Return the voters that saved this state."""
         updates = csr_array(tuple(state["updates"]), shape=tuple(state["shape"]), dtype=np.float32)
         return cls(updates, np.array(state["votes"], dtype=np.int64))

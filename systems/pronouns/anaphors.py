@@ -1,4 +1,7 @@
-"""A document's pronouns, each with the mentions that it may refer to, and the `nearest` floor."""
+"""A document's pronouns, each with the earlier mentions that it may refer to.
+
+A mention agrees with a pronoun if nothing clashes in their person, number, gender or entity type.
+"""
 
 from collections.abc import Hashable, Iterator
 from itertools import groupby
@@ -10,22 +13,23 @@ from harness.systems.linguistics.attributes import Attributes, attributes_of
 from harness.systems.view import View
 
 MAX_CANDIDATES = 50
-"""Mentions considered in one sentence, the nearest first, so that a run-on sentence costs no square."""
+"""Only this many of a sentence's mentions are considered, so that a run-on sentence stays cheap."""
 
 
 class Anaphor(NamedTuple):
-    """Each list runs from the nearest mention back."""
+    """A pronoun with its candidate antecedents. Each list runs from the nearest mention back."""
 
     pronoun: Attributes
     type: PronounType
     agreeing: list[Attributes]
-    """Of the mentions whose head precedes the pronoun in its sentence."""
+    """This list and the next divide the mentions whose head precedes the pronoun in its sentence."""
     disagreeing: list[Attributes]
     earlier: list[Attributes]
-    """The agreeing mentions of the latest earlier sentence that has any."""
+    """These are the agreeing mentions of the latest earlier sentence that has any."""
 
 
 def anaphors(view: View) -> Iterator[Anaphor]:
+    """Yield each pronoun of the view with its candidates, in text order."""
     # Of two mentions with one head, such as a coordination and its first conjunct, the longer is nearer.
     ordered = sorted(attributes_of(view), key=lambda item: (item.head, item.mention.end, -item.mention.start))
     latest: dict[Hashable, int] = {}  # the last mention of each class in earlier sentences, oldest first
@@ -33,12 +37,14 @@ def anaphors(view: View) -> Iterator[Anaphor]:
         sentence = list(group)
         for index in sentence:
             pronoun = ordered[index]
-            if not (kind := pronoun_type(view, pronoun.mention)):
+            kind = pronoun_type(view, pronoun.mention)
+            if not kind:
                 continue
             before = [other for other in _back_from(ordered, index) if other.head < pronoun.head]
             last = next((at for at in reversed(latest.values()) if agrees(pronoun, ordered[at])), None)
-            earlier = [] if last is None else _back_from(ordered, last)
-            yield Anaphor(pronoun, kind, *_by_agreement(pronoun, before), _by_agreement(pronoun, earlier)[0])
+            agreeing, disagreeing = _by_agreement(pronoun, before)
+            earlier, _ = _by_agreement(pronoun, [] if last is None else _back_from(ordered, last))
+            yield Anaphor(pronoun, kind, agreeing, disagreeing, earlier)
         for index in sentence:
             key = agreement_class(ordered[index])
             latest.pop(key, None)
@@ -46,7 +52,7 @@ def anaphors(view: View) -> Iterator[Anaphor]:
 
 
 def _back_from(ordered: list[Attributes], last: int) -> list[Attributes]:
-    """A mention, and the candidates before it in its sentence."""
+    """Return the mention at `last` and the candidates before it in its sentence, nearest first."""
     window = ordered[max(0, last - MAX_CANDIDATES) : last + 1]
     return [other for other in reversed(window) if other.sentence == ordered[last].sentence]
 

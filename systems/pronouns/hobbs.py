@@ -1,8 +1,9 @@
-"""Hobbs's (1978) naive algorithm, under the same constraints as CANDEL.
+"""Hobbs's (1978) naive algorithm, which finds a pronoun's antecedent by searching the parse tree.
 
-The search climbs from the pronoun through the NP and S nodes above it, each in turn called X, and looks
-left of its path, breadth first. Here each candidate is given the place at which that search would meet it.
-Step 8, which looks to the right of the pronoun, is left out: an answer must be an earlier mention.
+The search climbs from the pronoun through the NP and S nodes above it, each in turn called X, and looks left
+of its path, breadth first. Here each candidate that agrees with the pronoun is given the place at which that
+search would meet it. Steps are numbered as in the paper. Step 8, which looks to the right of the pronoun, is
+left out, since an answer must be an earlier mention.
 """
 
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ _NP_OR_S = frozenset(["NP", "S", "SINV", "SQ"])
 
 
 class _Proposal(NamedTuple):
-    """Sorts in the order of the search."""
+    """Where the search meets a candidate. Proposals sort in the order of the search."""
 
     climbs: int
     depth: int
@@ -28,12 +29,13 @@ class _Proposal(NamedTuple):
 
 
 class Hobbs(TreeResolver):
-    """A candidate's score is minus the number of agreeing candidates that the search proposes before it."""
+    """The resolver that takes the first agreeing candidate that the search proposes."""
 
     def __init__(self, *, trees: TreeSource = "given", fallback: bool = True) -> None:
         super().__init__(trees=trees, fallback=fallback)
 
     def rate(self, anaphor: Anaphor, paths: Sequence[ParsePath], tree: SentenceTree) -> list[Rating]:
+        """Score each candidate by minus the number of candidates that the search proposes before it."""
         pronoun = tree.position_of(anaphor.pronoun)
         stops = [depth for depth in reversed(range(len(pronoun))) if _is_stop(tree, pronoun[:depth])]
         proposals = [_propose(anaphor, stops, tree, candidate) for candidate in anaphor.agreeing]
@@ -46,18 +48,26 @@ class Hobbs(TreeResolver):
         ]
 
     def fall_back(self, anaphor: Anaphor, trees: SentenceTrees) -> Attributes:
-        """Step 4: earlier sentences, the latest first, each searched breadth first from the left."""
+        """Search the latest earlier sentence that has candidates, breadth first from the left (step 4)."""
         tree = trees[anaphor.earlier[0].sentence]
-        return min(anaphor.earlier, key=lambda other: (len(at := tree.position_of(other)), at))
+
+        def breadth_first(candidate: Attributes) -> tuple[int, tuple[int, ...]]:
+            position = tree.position_of(candidate)
+            return len(position), position
+
+        return min(anaphor.earlier, key=breadth_first)
 
 
 def _is_stop(tree: SentenceTree, position: tuple[int, ...]) -> bool:
-    """The root counts, so that a fragment is searched too."""
+    """Return whether the node can be an X. The root can, so that a fragment is searched too."""
     return not position or tree.nodes[position].label in _NP_OR_S
 
 
 def _is_adjunct(tree: SentenceTree, position: tuple[int, ...]) -> bool:
-    """Treebanks have no N-bar. "A driver in his truck" may own it; "a driver of his truck" does not."""
+    """Return whether the node is a PP that would lie outside the N-bar, which treebanks do not mark.
+
+    "A driver in his truck" may own it, but "a driver of his truck" does not.
+    """
     node = tree.nodes[position]
     return node.label == "PP" and tree.text.words[node.start].lower() != "of"
 
@@ -65,7 +75,7 @@ def _is_adjunct(tree: SentenceTree, position: tuple[int, ...]) -> bool:
 def _propose(
     anaphor: Anaphor, stops: list[int], tree: SentenceTree, candidate: Attributes
 ) -> _Proposal | None:
-    """`stops` are the depths of the successive X nodes."""
+    """Return where the search meets a candidate, if it does. `stops` are the depths of the X nodes."""
     pronoun, position = tree.position_of(anaphor.pronoun), tree.position_of(candidate)
     fork = common_depth(pronoun, position)
     climbs, x = next(((climbs, x) for climbs, x in enumerate(stops) if x <= fork), (0, 0))

@@ -1,6 +1,9 @@
-"""Extended parse paths, in the paper's notation, and matching.
+"""Extended parse paths (Nicolae and Nicolae, 2008): their notation, and when one matches another.
 
-A path leads from the pronoun to the candidate: `#PRP$ +NP +PP|VP _? _* -^(S|SBAR)`.
+A path leads through a parse tree from a pronoun to a candidate antecedent, as in `#PRP$ +NP +PP|VP _? _*
+-^(S|SBAR)`. Each node has a sign: `#` starts the path, `+` climbs, `-` descends and `_` does either. Then
+come its tags: `|` joins alternatives, `^` negates them, `?` is any tag and `*` is any number of nodes. A path
+that is used as a pattern is called a hypothesis.
 """
 
 import re
@@ -18,13 +21,14 @@ _SIGNLESS_STAR = re.compile(r"([#+_-]\s*)?\*")
 
 
 class Node(NamedTuple):
-    """A sign and a set of tags. `?` is the negation of no tag."""
+    """One step of a path, which has a sign and a set of tags. `?` is held as the negation of no tags."""
 
     sign: str
     tags: frozenset[str] = frozenset()
     negated: bool = True
 
     def covers(self, other: "Node") -> bool:
+        """Return whether this node allows every sign and tag that the other does."""
         if self.sign != other.sign and self.sign != ANY_SIGN:
             return False
         if self.negated:
@@ -32,7 +36,7 @@ class Node(NamedTuple):
         return not other.negated and other.tags <= self.tags
 
     def union(self, other: "Node") -> "Node":
-        """This node with the other's tags as well."""
+        """Return this node with the other's tags as well."""
         if self.negated:
             return self._replace(tags=self.tags & other.tags if other.negated else self.tags - other.tags)
         if other.negated:
@@ -40,7 +44,7 @@ class Node(NamedTuple):
         return self._replace(tags=self.tags | other.tags)
 
     def without(self, other: "Node") -> "Node":
-        """This node less the other's tags, which may leave none."""
+        """Return this node less the other's tags, which may leave none."""
         return self._complement().union(other)._complement()
 
     def _complement(self) -> "Node":
@@ -50,44 +54,47 @@ class Node(NamedTuple):
         tags = "|".join(sorted(self.tags))
         if not self.negated:
             return self.sign + tags
-        return self.sign + ("?" if not tags else f"^{tags}" if len(self.tags) == 1 else f"^({tags})")
+        if not tags:
+            return f"{self.sign}?"
+        return f"{self.sign}^{tags}" if len(self.tags) == 1 else f"{self.sign}^({tags})"
 
 
 @cache
 def step(sign: str, tag: str) -> Node:
-    """A node of a path through a real tree."""
+    """Return a node with exactly one tag, as in a path through a real tree."""
     return Node(sign, frozenset([tag]), negated=False)
 
 
 class ParsePath(NamedTuple):
-    """Nodes, of which at most one is `*`: learning never makes a second."""
+    """A sequence of nodes with at most one `*` among them, since learning never makes a second."""
 
     prefix: tuple[Node, ...]
     star: str | None = None
-    """The sign of the `*` between prefix and suffix. A path without one is all prefix."""
+    """This is the sign of the `*` between prefix and suffix. A path without one is all prefix."""
     suffix: tuple[Node, ...] = ()
 
     @property
     def nodes(self) -> tuple[Node, ...]:
-        """All but the star."""
+        """The nodes other than the star."""
         return self.prefix + self.suffix
 
     @property
     def shape(self) -> str:
-        """The paper's tree structure."""
+        """The signs of the nodes, which the paper calls the path's tree structure."""
         return "".join([node.sign for node in self.nodes])
 
     def with_nodes(self, nodes: Iterable[Node]) -> "ParsePath":
-        """The same layout around the star, with other nodes."""
+        """Return a path with the star in the same place, and other nodes around it."""
         new = tuple(nodes)
         return ParsePath(new[: len(self.prefix)], self.star, new[len(self.prefix) :])
 
     def with_node(self, index: int, node: Node) -> "ParsePath":
+        """Return the path with one node replaced."""
         nodes = self.nodes
         return self.with_nodes((*nodes[:index], node, *nodes[index + 1 :]))
 
     def padded(self, length: int) -> tuple[Node, ...]:
-        """The nodes, with the star expanded into as many `?` as it takes to reach the length."""
+        """Return the nodes, with the star expanded into as many `?` as it takes to reach the length."""
         missing = length - len(self.nodes)
         return self.prefix + ((Node(self.star),) * missing if self.star else ()) + self.suffix
 
@@ -97,17 +104,21 @@ class ParsePath(NamedTuple):
 
 
 ANYTHING = ParsePath((Node(START),), ANY_SIGN)
-"""The paper's `*` hypothesis."""
+"""This is the paper's `*` hypothesis, which matches every path."""
 
 
 def parse(text: str) -> ParsePath:
-    """Read the notation. Spaces, brackets round an OR set and the sign of a star are optional."""
+    """Return the path that a text spells, or raise ValueError if it spells none.
+
+    Spaces, the brackets round a set of tags and the sign of a star are optional.
+    """
     signed = _SIGNLESS_STAR.sub(lambda star: f"{star[1] or ANY_SIGN}*", text.strip())
     rest = re.sub(r"^[#_]\s*\*", str(ANYTHING), signed)
     stretches: list[list[Node]] = [[]]
     star, offset = None, 0
     while offset < len(rest):
-        if not (found := _NODE.match(rest, offset)):
+        found = _NODE.match(rest, offset)
+        if not found:
             raise ValueError(f"{text!r}: expected a sign and then tags, '?' or '*' at {rest[offset:]!r}")
         sign, is_star, negation, bare, bracketed = found.groups()
         if is_star and star:
@@ -128,14 +139,15 @@ def parse(text: str) -> ParsePath:
 
 
 def has_one_inflection(path: ParsePath) -> bool:
+    """Return whether the path never climbs again once it has descended."""
     signs = [node.sign for node in path.padded(len(path.nodes) + 1)]
-    return UP not in dropwhile(DOWN.__ne__, signs)
+    return UP not in dropwhile(lambda sign: sign != DOWN, signs)
 
 
 def matches(general: ParsePath, specific: ParsePath) -> bool:
-    """Whether `general` matches every path that `specific` does.
+    """Return whether `general` matches every path that `specific` does.
 
-    For a path from a tree this is the paper's matching; for two hypotheses, "at least as general as".
+    For a path from a tree this is the paper's matching. For two hypotheses it means "is at least as general".
     """
     shortest = len(specific.nodes)
     if not admits_length(len(general.nodes), bool(general.star), shortest):
@@ -144,19 +156,20 @@ def matches(general: ParsePath, specific: ParsePath) -> bool:
         return False
     # Once the stars of both overlap, a longer expansion only repeats a comparison already made.
     overlap = max(len(general.prefix), len(specific.prefix)) + max(len(general.suffix), len(specific.suffix))
+    longest = overlap + 1 if specific.star else shortest
     return all(
         all(map(Node.covers, general.padded(length), _with_implied_signs(specific.padded(length))))
-        for length in range(shortest, (overlap + 1 if specific.star else shortest) + 1)
+        for length in range(shortest, longest + 1)
     )
 
 
 def admits_length(size: int, starred: bool, length: int) -> bool:
-    """Whether a hypothesis with `size` nodes besides its star can match a path of that length."""
+    """Return whether a hypothesis with `size` nodes besides its star can match a path of that length."""
     return length >= size if starred else length == size
 
 
 def _with_implied_signs(nodes: Sequence[Node]) -> list[Node]:
-    """With one inflection, `_` climbs if a later node does, and descends if an earlier one does."""
+    """Settle each `_` that must climb, as a later node does, or descend, as an earlier one does."""
     shape = "".join([node.sign for node in nodes])
     last_up, first_down = shape.rfind(UP), (shape + DOWN).find(DOWN)
     return [

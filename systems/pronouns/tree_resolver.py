@@ -1,4 +1,8 @@
-"""What Hobbs and CANDEL share: rate a pronoun's candidates on the tree, take the best, and say why."""
+"""What the Hobbs and CANDEL pronoun resolvers share.
+
+Both rate a pronoun's candidates, which are the agreeing mentions before it in its sentence, by where they
+stand in the parse tree. They take the best, or else fall back on an earlier sentence, and record why.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -17,16 +21,20 @@ from harness.systems.view import View
 
 
 class Rating(NamedTuple):
+    """A candidate's score, with the reason for it and any learned patterns that it rests on."""
+
     score: float | None
-    """None rules the candidate out."""
+    """Higher is better, and None rules the candidate out."""
     reason: str
     patterns: Sequence[PatternRecord] = ()
 
 
 class Choice(NamedTuple):
+    """What a resolver made of one pronoun."""
+
     antecedent: Mention | None
     scores: dict[Mention, float]
-    """Of the candidates in the pronoun's sentence that were not ruled out, best first."""
+    """The candidates that were not ruled out are listed, best first."""
 
 
 class _Rated(NamedTuple):
@@ -36,20 +44,26 @@ class _Rated(NamedTuple):
 
 
 class TreeResolver(ABC):
+    """A pronoun resolver that lacks only a way to rate candidates.
+
+    The best candidate is taken if it scores above `min_score`. Otherwise, if `fallback` is set, the answer
+    comes from an earlier sentence.
+    """
+
     def __init__(self, *, trees: TreeSource, fallback: bool, min_score: float | None = None) -> None:
         self._trees, self._fallback = trees, fallback
         self._min_score = -inf if min_score is None else min_score
 
     @abstractmethod
     def rate(self, anaphor: Anaphor, paths: Sequence[ParsePath], tree: SentenceTree) -> list[Rating]:
-        """A rating for each agreeing candidate, given the parse path to each."""
+        """Return a rating for each agreeing candidate, given the parse path to each."""
 
     def fall_back(self, anaphor: Anaphor, trees: SentenceTrees) -> Attributes:
-        """Which of `anaphor.earlier` to take when the pronoun's own sentence gives no answer."""
+        """Return the one of `anaphor.earlier` to take when the pronoun's sentence gives no answer."""
         return anaphor.earlier[0]
 
     def choices(self, view: View, trees: SentenceTrees | None = None) -> dict[Mention, Choice]:
-        """Each pronoun's antecedent and its candidates' scores, for use as another system's features."""
+        """Return each pronoun's antecedent and candidates' scores, for use as another system's features."""
         trees = SentenceTrees(view, self._trees) if trees is None else trees
         return {
             anaphor.pronoun.mention: Choice(
@@ -60,6 +74,7 @@ class TreeResolver(ABC):
         }
 
     def resolve(self, view: View) -> Resolution:
+        """Return each pronoun's antecedent, with an explanation of every decision."""
         trees = SentenceTrees(view, self._trees)
         antecedents, explanation = {}, Explanation(trees={}, decisions=[])
         for anaphor, ranking, antecedent in self._decide(view, trees):
@@ -74,6 +89,7 @@ class TreeResolver(ABC):
     def _decide(
         self, view: View, trees: SentenceTrees
     ) -> Iterator[tuple[Anaphor, list[_Rated], Mention | None]]:
+        """Yield each pronoun with its ranked candidates and its antecedent, if it gets one."""
         for anaphor in anaphors(view):
             ranking = self._rank(anaphor, trees[anaphor.pronoun.sentence]) if anaphor.agreeing else []
             if ranking and _score(ranking[0]) > self._min_score:
@@ -84,7 +100,7 @@ class TreeResolver(ABC):
                 yield anaphor, ranking, None
 
     def _rank(self, anaphor: Anaphor, tree: SentenceTree) -> list[_Rated]:
-        """Best first, and the nearer of two that tie."""
+        """Return the rated candidates, best first. Of two that tie, the nearer comes first."""
         paths = [parse_path(tree, anaphor.pronoun, candidate) for candidate in anaphor.agreeing]
         return sorted(
             map(_Rated, anaphor.agreeing, paths, self.rate(anaphor, paths, tree)), key=_score, reverse=True

@@ -1,4 +1,7 @@
-"""The antecedents that a mention may take: its neighbours, and mentions like it at any distance."""
+"""The antecedents that the ranker considers for a mention: its neighbours, and like mentions further back.
+
+Two mentions are alike if they share a key, such as a head word or an entity type, or share a word's stem.
+"""
 
 import numpy as np
 
@@ -26,11 +29,11 @@ SHARED = {
     "participant": 3,
     "party": 3,
 }
-"""For each key, how many of the closest earlier mentions that share it are candidates."""
+"""For each key, this many of the closest earlier mentions that share it are candidates."""
 
 
 def candidate_pairs(mentions: RankerMentions) -> Pairs:
-    """By anaphor, and then by antecedent."""
+    """Return each mention paired with its candidates, sorted by anaphor and then by antecedent."""
     size, everyone = len(mentions), np.arange(len(mentions))
     windows = np.where(mentions.is_pronoun, PRONOUN_WINDOW, NOUN_WINDOW)
     found = [_closest(everyone, np.zeros(size, np.int64), windows)]
@@ -43,9 +46,10 @@ def candidate_pairs(mentions: RankerMentions) -> Pairs:
 
 
 def _closest(owners: Ints, codes: Ints, counts: Ints | int) -> Ints:
-    """Each of the ascending `owners` with the last few before it that have its code, as two rows."""
+    """Pair each of the ascending `owners` with the last few before it that have its code, as two rows."""
     order = np.argsort(codes, kind="stable")
     owners, codes, counts = owners[order], codes[order], np.broadcast_to(counts, len(codes))[order]
     places = np.arange(len(codes))
-    counts = np.minimum(counts, places - np.searchsorted(codes, codes)) * (codes != MISSING)
+    earlier_alike = places - np.searchsorted(codes, codes)
+    counts = np.where(codes == MISSING, 0, np.minimum(counts, earlier_alike))
     return pair_with_ranges(owners, owners, places - counts, places)

@@ -1,4 +1,4 @@
-"""What Hobbs's algorithm and CANDEL make of each candidate."""
+"""Features for the ranker that say what two pronoun resolvers, Hobbs and CANDEL, make of each candidate."""
 
 import numpy as np
 
@@ -10,14 +10,16 @@ from harness.systems.pronouns.hobbs import Hobbs
 from harness.systems.ranker.mentions import RankerMentions
 
 _UNRATED = -9
+"""This score stands for a pair that the resolver did not rate, or ruled out."""
 
 
 def new_candel() -> Candel:
-    """Without the general boundary and the rare patterns, which take most of its time and space."""
+    """Return an untrained CANDEL that skips its general and rare patterns, which cost it the most."""
     return Candel(score="ratio", pairs="all", max_negatives=0, min_support=5)
 
 
 def choice_columns(candel: Candel, mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
+    """Return, for each pair and resolver, whether it chose that antecedent and the score that it gave."""
     view, resolvers = mentions.view, {"hobbs": Hobbs(), "candel": candel}
     trees = SentenceTrees(view, "given")
     numbers = {row.mention: number for number, row in enumerate(mentions.attributes)}

@@ -1,4 +1,8 @@
-"""From the probabilities of antecedents to entities."""
+"""The ranker's decoders, which turn the probabilities of antecedents into entities.
+
+A pair's share is the probability that it holds its anaphor's antecedent. What an anaphor's shares leave of 1
+is the probability that it has none. A decoder returns an entity number for each mention.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -17,15 +21,16 @@ from harness.systems.ranker.mentions import RankerMentions
 Decoder = Literal["entity", "link-best", "greedy"]
 
 _GENDERS = {"masculine": 1, "feminine": 2}
-_BOTH = 3
+"""Genders are bits, so that `|` collects those of an entity's pronouns."""
+_BOTH_GENDERS = 3
 _HE_OR_SHE = 0.1
 """These pronouns hardly ever introduce anyone, so they need only this part of the usual odds."""
 _BOUND = 0.1
-"""What is left of its subject's share for a plain object pronoun. It is not 0, because parsers err."""
+"""An object pronoun keeps this part of the share of its own subject. It is not 0, because parsers err."""
 
 
 def link_entities(mentions: RankerMentions, pairs: Pairs, shares: Floats, odds: float) -> Ints:
-    """Each mention joins the entity whose candidates together have the largest share of its probability.
+    """Join each mention to the entity whose candidates together have the largest share.
 
     That share must be more than `odds` times that of having no antecedent. "He" never joins "she".
     """
@@ -38,7 +43,7 @@ def link_entities(mentions: RankerMentions, pairs: Pairs, shares: Floats, odds: 
         unlinked, gender = 1.0, genders[anaphor]
         for _, antecedent, share in candidates:
             unlinked -= share
-            if genders[entities[antecedent]] | gender != _BOTH:
+            if genders[entities[antecedent]] | gender != _BOTH_GENDERS:
                 totals[entities[antecedent]] += share
         if anaphor in binders:
             totals[entities[binders[anaphor]]] *= _BOUND
@@ -50,18 +55,14 @@ def link_entities(mentions: RankerMentions, pairs: Pairs, shares: Floats, odds: 
 
 
 def _binders(mentions: RankerMentions) -> dict[int, int]:
-    """For "him" in "Tom left and thanked him", the earlier subject that it cannot refer to."""
+    """Map each object pronoun, such as "him" in "Tom thanked him", to the subject that it cannot be."""
     objects = mentions.text.related("obj", "iobj")[mentions.heads].tolist()
     subjects = mentions.anchors["subject"].tolist()
     by_head: dict[int, int] = {}
     binders = {}
     for place, row in enumerate(mentions.attributes):
-        if (
-            objects[place]
-            and row.pronoun_type == "personal"
-            and row.person == 3
-            and subjects[place] in by_head
-        ):
+        is_object_pronoun = objects[place] and row.pronoun_type == "personal" and row.person == 3
+        if is_object_pronoun and subjects[place] in by_head:
             binders[place] = by_head[subjects[place]]
         by_head.setdefault(row.head, place)
     return binders
@@ -74,7 +75,7 @@ def _by_weights(
     shares: Floats,
     odds: float,
 ) -> Ints:
-    """A pair weighs the log of its odds against having no antecedent, less that of `odds`."""
+    """Decode by weights: the log of each pair's odds against no antecedent, less the log of `odds`."""
     unlinked = 1 - np.bincount(pairs.anaphors, shares)[pairs.anaphors]
     return decode(len(mentions), pairs, np.log(shares / (odds * np.maximum(unlinked, 1e-9))))
 

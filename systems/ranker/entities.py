@@ -1,7 +1,7 @@
-"""Features of the entities in a draft of the answer.
+"""The ranker's features of whole entities, taken from a first draft of the answer.
 
-An antecedent is judged by its entity's mentions before the anaphor. The anaphor is judged by its own
-entity's mentions from there on, so that neither side shows the link that the draft chose.
+An antecedent is judged by its entity's mentions before the anaphor. The anaphor is judged by its own entity's
+mentions from there on, so that neither side shows the link that the draft chose.
 """
 
 import numpy as np
@@ -18,6 +18,7 @@ _KEYS = ("head", "string", "type", "number", "gender", "pronoun", "participant",
 
 
 def entity_columns(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
+    """Return the features of each pair, given the draft's entity number for each mention."""
     return (
         _histories(mentions, pairs, entities)
         | _likeness(mentions, pairs, entities)
@@ -34,36 +35,41 @@ class _Runs:
         self._keys = codes[self.order] * self._width + self.order
 
     def find(self, codes: Ints, mentions: Ints | int) -> Ints:
-        """Where each mention would stand in `order`, if it had each code."""
+        """Return where each mention would stand in `order`, if it had the code that is given for it."""
         return np.searchsorted(self._keys, codes * self._width + mentions)
 
     def mean(self, flags: Bools, start: Ints, stop: Ints) -> Floats:
+        """Return the proportion of flagged mentions in each stretch of `order`."""
         totals = np.append(0, np.cumsum(flags[self.order]))
         means: Floats = (totals[stop] - totals[start]) / (stop - start)
         return means
 
 
 def _histories(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
-    runs, one, sentences = _Runs(entities), pairs.anaphors, mentions.sentences
-    own, theirs = entities[one], entities[pairs.antecedents]
-    start, stop = runs.find(theirs, 0), runs.find(theirs, one)
-    own_start, own_stop = runs.find(own, one), runs.find(own, len(mentions))
+    """Return the size, recency and make-up of the entity on each side of a pair."""
+    runs, anaphors, sentences = _Runs(entities), pairs.anaphors, mentions.sentences
+    anaphor_entities, antecedent_entities = entities[anaphors], entities[pairs.antecedents]
+    start, stop = runs.find(antecedent_entities, 0), runs.find(antecedent_entities, anaphors)
+    later_start, later_stop = (
+        runs.find(anaphor_entities, anaphors),
+        runs.find(anaphor_entities, len(mentions)),
+    )
     latest = runs.order[stop - 1]
     columns: FeatureColumns = {
         "entity's size": stop - start,
-        "entity's later mentions": stop - 1 - runs.find(theirs, pairs.antecedents),
-        "sentences since entity": sentences[one] - sentences[latest],
-        "mentions since entity": one - latest,
-        "entity's age": sentences[one] - sentences[runs.order[start]],
-        "anaphor's later mentions": own_stop - own_start,
+        "entity's later mentions": stop - 1 - runs.find(antecedent_entities, pairs.antecedents),
+        "sentences since entity": sentences[anaphors] - sentences[latest],
+        "mentions since entity": anaphors - latest,
+        "entity's age": sentences[anaphors] - sentences[runs.order[start]],
+        "anaphor's later mentions": later_stop - later_start,
     }
-    for name, flags in _traits(mentions).items():
+    for name, flags in _properties(mentions).items():
         columns[f"entity's {name}"] = runs.mean(flags, start, stop)
-        columns[f"anaphor's later {name}"] = runs.mean(flags, own_start, own_stop)
+        columns[f"anaphor's later {name}"] = runs.mean(flags, later_start, later_stop)
     return columns
 
 
-def _traits(mentions: RankerMentions) -> dict[str, Bools]:
+def _properties(mentions: RankerMentions) -> dict[str, Bools]:
     rows = mentions.attributes
     return {
         **{
@@ -82,14 +88,13 @@ def _traits(mentions: RankerMentions) -> dict[str, Bools]:
 
 
 def _likeness(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
-    """How much of the antecedent's entity is like the anaphor."""
+    """Return how much of the antecedent's entity is like the anaphor."""
 
     def alike(codes: Ints) -> Ints:
+        """Count the mentions of the antecedent's entity that precede the anaphor and have its code."""
         width = codes.max(initial=0) + 1
-        runs, wanted = (
-            _Runs(entities * width + codes),
-            entities[pairs.antecedents] * width + codes[pairs.anaphors],
-        )
+        runs = _Runs(entities * width + codes)
+        wanted = entities[pairs.antecedents] * width + codes[pairs.anaphors]
         return runs.find(wanted, pairs.anaphors) - runs.find(wanted, 0)
 
     def share(part: Ints, whole: Ints) -> Floats:
@@ -109,7 +114,7 @@ def _likeness(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> Feature
 
 
 def _links(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
-    """As between words, whether the two have one possessor, one speaker and so on."""
+    """Return whether the two mentions' possessors, speakers and so on are one entity in the draft."""
     owners = np.full(len(mentions.text.parents), NONE)
     owners[mentions.heads] = entities
     anchors = {name: owners[words] for name, words in mentions.anchors.items()} | {"head": entities}

@@ -17,7 +17,7 @@ _STRIDE = 2
 
 
 def excerpts(mentions: RankerMentions, entities: Iterable[int]) -> Iterator[tuple[View, dict[Span, int]]]:
-    """Those in which "he" or "she" shares an entity with a noun, each with the entity of every span."""
+    """Yield the passages in which "he" or "she" corefers with a noun, each with its spans' entities."""
     view = mentions.view
     by_sentence: list[list[tuple[Attributes, int]]] = [[] for _ in view.sentences]
     for row, entity in zip(mentions.attributes, entities, strict=True):
@@ -42,6 +42,7 @@ def excerpts(mentions: RankerMentions, entities: Iterable[int]) -> Iterator[tupl
 
 
 def _cut(text: Text, sentences: slice, start: int, stop: int) -> Text:
+    """Return some sentences, which run from word `start` up to `stop`, as a text of their own."""
     syntax, words = text.syntax, slice(start, stop)
     return Text(
         id=text.id,

@@ -1,4 +1,11 @@
-"""Feature columns: those of a mention, and those that relate an anaphor to a candidate antecedent."""
+"""The ranker's features: those of one mention, and those that relate an anaphor to a candidate antecedent.
+
+They compare mentions in four ways. A label is a string, such as the head's tag. A key is a value that two
+mentions may share, such as a last name. A bag is a set of word stems, such as those of the modifiers. An
+anchor is a related word, such as the subject of the mention's clause.
+
+A column is categorical if its name ends in an equals sign. Saved models depend on the names and their order.
+"""
 
 from collections.abc import Mapping
 
@@ -16,9 +23,9 @@ from harness.systems.ranker.voices import vocative_flags
 from harness.systems.ranker.words import NONE
 
 _COMMON = 40
-"""How often a label must occur in a large training set to be told from the others."""
+"""In a large training set, a label must occur this often to be told from the others."""
 _LEXICAL = ("lemma", "governor", "adjective", "possessor")
-"""Labels that trees overfit. They are left to the lexical model."""
+"""Trees overfit these labels, so they are left to the linear model over words."""
 _BRIEF = ("form=", "type=", "agreement=", "determiner=", "relation=", "length", "earlier head", "quoted")
 _CLIMB = 5
 _EITHER_WAY = ("equated", "subject", "possessor", "speaker", "hearer", "party")
@@ -29,14 +36,17 @@ _ANCHORS = [
     ("speaker", "hearer"),
     ("hearer", "speaker"),
 ]
+"""Each item names an anchor of the anaphor and the anchor of the antecedent that it is compared with."""
 _BAGS = [
     *((name, name) for name in ("modifiers", "names", "numbers", "context")),
     *((name, "words") for name in ("modifiers", "context")),
     *(("words", name) for name in ("modifiers", "context")),
 ]
+"""Each item names a bag of the anaphor and the bag of the antecedent that it is compared with."""
 
 
 def vocabularies_of(documents: list[RankerMentions]) -> dict[str, Vocabulary]:
+    """Return, for each label that the trees use, the values that are common in these documents."""
     minimum = min(_COMMON, 2 + sum(map(len, documents)) // 500)
     return {
         name: Vocabulary.of((value for mentions in documents for value in mentions.labels[name]), minimum)
@@ -46,11 +56,13 @@ def vocabularies_of(documents: list[RankerMentions]) -> dict[str, Vocabulary]:
 
 
 class RankerFeatures:
+    """Computes the features of pairs of one document's mentions."""
+
     def __init__(self, mentions: RankerMentions, vocabularies: Mapping[str, Vocabulary]) -> None:
         self.mentions = mentions
         self._relations = vocabularies["relation"].codes(mentions.text.columns["relation"])
         self._classes, self._agreement = _agreement(mentions)
-        self._own = {
+        self._of_mentions = {
             **{
                 f"{name}=": vocabularies[name].codes(values)
                 for name, values in mentions.labels.items()
@@ -62,10 +74,10 @@ class RankerFeatures:
         }
 
     def brief(self, pairs: Pairs) -> FeatureColumns:
-        """The few that are computed for every candidate."""
+        """Return the few cheap features by which all candidates are cut down to a shortlist."""
         mentions = self.mentions
         return {
-            **sides({name: self._own[name] for name in _BRIEF}, pairs),
+            **sides({name: self._of_mentions[name] for name in _BRIEF}, pairs),
             **distances(mentions, pairs),
             "mentions": pairs.anaphors - pairs.antecedents,
             **{f"same {name}": _closeness(mentions, name, pairs) for name in mentions.keys},
@@ -76,10 +88,11 @@ class RankerFeatures:
         }
 
     def full(self, pairs: Pairs) -> FeatureColumns:
+        """Return all the features, by which the shortlisted candidates are ranked."""
         mentions, one, other = self.mentions, pairs.anaphors, pairs.antecedents
         return {
             **self.brief(pairs),
-            **sides(self._own, pairs),
+            **sides(self._of_mentions, pairs),
             **_overlaps(mentions, pairs, *_BAGS),
             **_rare_overlaps(mentions, pairs),
             **self._paths(pairs),
@@ -89,19 +102,21 @@ class RankerFeatures:
                 for name, numbers in (("quotations", mentions.quotations), ("turns", mentions.turns))
             },
             "gap": mentions.starts[one] - mentions.ends[other],
-            "longer by": self._own["length"][one] - self._own["length"][other],
+            "longer by": self._of_mentions["length"][one] - self._of_mentions["length"][other],
         }
 
     def _paths(self, pairs: Pairs) -> FeatureColumns:
-        """The way through the dependency tree, by its length and its last step up from either end."""
-        line = [self.mentions.heads]
+        """Return the length of the dependency path up from each head, and the last relation on it."""
+        ancestors = [self.mentions.heads]
         for _ in range(_CLIMB):
-            line.append(self.mentions.text.parents[line[-1]])
-        above = np.stack(line, axis=1)
+            ancestors.append(self.mentions.text.parents[ancestors[-1]])
+        above = np.stack(ancestors, axis=1)
         one, other = above[pairs.anaphors], above[pairs.antecedents]
-        meets = ((one[:, :, None] == other[:, None, :]) & (one >= 0)[:, :, None]).reshape(-1, len(line) ** 2)
+        meets = ((one[:, :, None] == other[:, None, :]) & (one >= 0)[:, :, None]).reshape(
+            -1, len(ancestors) ** 2
+        )
         joined, rows = meets.any(axis=1), np.arange(len(pairs))
-        climbs = np.divmod(meets.argmax(axis=1), len(line))
+        climbs = np.divmod(meets.argmax(axis=1), len(ancestors))
         columns = {}
         for side, words, steps in zip(("anaphor", "antecedent"), (one, other), climbs, strict=True):
             columns[f"{side} climbs"] = np.where(joined, steps, _CLIMB + 1)
@@ -109,23 +124,23 @@ class RankerFeatures:
         return columns
 
 
-def sides(own: FeatureColumns, pairs: Pairs) -> FeatureColumns:
-    """The columns of mentions, once for each end of the pairs."""
+def sides(columns: FeatureColumns, pairs: Pairs) -> FeatureColumns:
+    """Return the columns of single mentions twice over, for the anaphor and the antecedent of each pair."""
     ends = {"anaphor": pairs.anaphors, "antecedent": pairs.antecedents}
-    return {f"{side} {name}": column[rows] for side, rows in ends.items() for name, column in own.items()}
+    return {f"{side} {name}": column[rows] for side, rows in ends.items() for name, column in columns.items()}
 
 
 def anchor_matches(anchors: Mapping[str, Ints], pairs: Pairs) -> FeatureColumns:
-    """Whether an anchor of the anaphor, such as its clause's subject, is an anchor of the antecedent."""
+    """Return whether an anchor of the anaphor, such as its subject, is an anchor of the antecedent."""
     columns = {}
-    for own, theirs in _ANCHORS:
-        one, other = anchors[own][pairs.anaphors], anchors[theirs][pairs.antecedents]
-        columns[f"{own} is {theirs}"] = np.where((one == NONE) | (other == NONE), MISSING, one == other)
+    for left, right in _ANCHORS:
+        one, other = anchors[left][pairs.anaphors], anchors[right][pairs.antecedents]
+        columns[f"{left} is {right}"] = np.where((one == NONE) | (other == NONE), MISSING, one == other)
     return columns
 
 
 def _agreement(mentions: RankerMentions) -> tuple[Ints, Bools]:
-    """Each mention's class, and a table of the classes that agree. Speakers have features of their own."""
+    """Return each mention's class, and a table of the classes that agree. Speakers are ignored here."""
     rows = [row._replace(speaker=None) for row in mentions.attributes]
     classes, _ = encode((row.level, agreement_class(row)) for row in rows)
     members = [rows[first] for first in np.unique(classes, return_index=True)[1]]
@@ -170,7 +185,7 @@ def _surroundings(mentions: RankerMentions) -> FeatureColumns:
 
 
 def _recurrence(mentions: RankerMentions) -> FeatureColumns:
-    """What the rest of the document says of the mention's words. It can overrule a wrongly predicted type."""
+    """Return what the rest of the document says of a mention's words, which can overrule a wrong type."""
     names = mentions.bags["core names"].astype(float)
     persons = np.array([row.entity_type == "person" for row in mentions.attributes], float)
     uses, lengths = names.sum(axis=0), np.maximum(names.sum(axis=1), 1)
@@ -186,7 +201,7 @@ def _recurrence(mentions: RankerMentions) -> FeatureColumns:
 
 
 def _closeness(mentions: RankerMentions, key: str, pairs: Pairs) -> Floats:
-    """1 for the closest mention that shares the key, 1/2 for the next and so on; 0 for one that differs."""
+    """Return 1 for the closest mention that shares the key, 1/2 for the next, and 0 if it differs."""
     same, places = equality(mentions.keys[key], pairs), mentions.occurrences[key]
     return same / np.where(same > 0, places[pairs.anaphors] - places[pairs.antecedents], 1)
 
@@ -205,20 +220,20 @@ def _constructions(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
 
 
 def _overlaps(mentions: RankerMentions, pairs: Pairs, *bags: tuple[str, str]) -> FeatureColumns:
-    """How many stems in a bag of the anaphor are in a bag of the antecedent, and how many are not."""
+    """Count the stems in a bag of the anaphor that are in a bag of the antecedent, and those that are not."""
     columns = {}
-    for own, theirs in bags:
-        one, other = mentions.bags[own][pairs.anaphors], mentions.bags[theirs][pairs.antecedents]
-        columns[f"{own} in {theirs}"] = shared = np.diff(one.multiply(other).indptr)
-        if own != "head" and theirs in (own, "words"):
-            columns[f"{own} not in {theirs}"] = np.diff(one.indptr) - shared
-        if theirs != "head" and own in (theirs, "words"):
-            columns[f"{own} lack {theirs}"] = np.diff(other.indptr) - shared
+    for left, right in bags:
+        one, other = mentions.bags[left][pairs.anaphors], mentions.bags[right][pairs.antecedents]
+        columns[f"{left} in {right}"] = shared = np.diff(one.multiply(other).indptr)
+        if left != "head" and right in (left, "words"):
+            columns[f"{left} not in {right}"] = np.diff(one.indptr) - shared
+        if right != "head" and left in (right, "words"):
+            columns[f"{left} lack {right}"] = np.diff(other.indptr) - shared
     return columns
 
 
 def _rare_overlaps(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
-    """The words in common, each weighted by how few of the document's mentions have it."""
+    """Return the words in common, each weighted by how few of the document's mentions have it."""
     bag, rarity = mentions.bags["words"], mentions.rarity
     one, other = bag[pairs.anaphors], bag[pairs.antecedents]
     shared = one.multiply(other) @ rarity

@@ -1,4 +1,9 @@
-"""A linear model over conjunctions of words, which are too many for trees. It corrects given margins."""
+"""The ranker's linear model over conjunctions of words, which are too many for trees.
+
+A template names some labels of the anaphor and some of the antecedent, such as the lemma of each. Their
+values in a pair are hashed into a key, and each key has a weight. The weights are trained as corrections to
+the margins (raw scores) that the trees gave the pairs.
+"""
 
 from collections.abc import Sequence
 from zlib import crc32
@@ -22,7 +27,10 @@ _GROUPS = {
         level relation: governor relation, level next: type, kind relation previous: relation""",
 }
 TEMPLATES = {name.strip(): group for group, names in _GROUPS.items() for name in names.split(",")}
-"""Labels of the anaphor, a colon, and labels of the antecedent. "match" is how alike the two are."""
+"""This maps each template to its group. A colon parts the anaphor's labels from the antecedent's.
+
+The label "match" says whether the two have the same text, only the same lemma, or neither.
+"""
 
 _PRIME = 2_147_483_647
 _MIXER = 1_000_003
@@ -31,11 +39,11 @@ _SWEEPS = 2
 _STEP = 0.6
 _UNIT = 0.01
 """Weights are whole multiples of this, so that they save compactly."""
-_LEAST = 3
+_LEAST_UNITS = 3
 
 
 def lexical_keys(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
-    """For each template, a hash of each pair's labels that is the same in every document."""
+    """Return, for each template, a hash of each pair's labels that is the same in every document."""
     labels = _hashed_labels(mentions)
     match = np.select([pairs.agree(mentions.strings), pairs.agree(labels["lemma"])], [1, 2], 0)
     columns = {}
@@ -72,15 +80,19 @@ def _hashed_labels(mentions: RankerMentions) -> dict[str, Ints]:
 
 
 class LexicalModel:
+    """Keys in ascending order, each with a weight. A key that is not among them weighs 0."""
+
     def __init__(self, keys: Sequence[int], weights: Sequence[int]) -> None:
-        """The keys ascend."""
         if len(keys) != len(weights):
             raise ValueError("the lexical keys and weights differ in number")
         self._keys, self._weights = np.array([*keys, _PRIME]), np.array([*weights, 0])
 
     @classmethod
     def fit(cls, documents: Sequence[tuple[RankingExamples, Floats]]) -> "LexicalModel":
-        """From rows of keys, and margins to correct. It takes damped Newton steps, a template at a time."""
+        """Train on each document's rows of keys and the margins to correct.
+
+        It takes damped Newton steps, one template at a time, and then drops the weights that are near 0.
+        """
         if not documents:
             return cls([], [])
         rows, anaphors, coreferent = joined([examples for examples, _ in documents])
@@ -88,20 +100,20 @@ class LexicalModel:
         tables = [np.unique(column, return_inverse=True) for column in rows.T]
         weights = [np.zeros(len(keys)) for keys, _ in tables]
         for _ in range(_SWEEPS):
-            for own, (_, places) in zip(weights, tables, strict=True):
+            for template_weights, (_, places) in zip(weights, tables, strict=True):
                 slope, curvature = (
                     np.bincount(places, each) for each in derivatives(margins, anaphors, coreferent)
                 )
-                step = _STEP * (slope + _PENALTY * own) / (curvature + _PENALTY)
-                own -= step
+                step = _STEP * (slope + _PENALTY * template_weights) / (curvature + _PENALTY)
+                template_weights -= step
                 margins -= step[places]
         keys, firsts = np.unique(np.concatenate([keys for keys, _ in tables]), return_index=True)
         units = (np.concatenate(weights)[firsts] / _UNIT).round().astype(np.int64)
-        kept = abs(units) >= _LEAST
+        kept = abs(units) >= _LEAST_UNITS
         return cls(keys[kept].tolist(), units[kept].tolist())
 
     def columns(self, keys: FeatureColumns) -> FeatureColumns:
-        """The correction by each group of templates, and under "lexical" their sum."""
+        """Return the correction that each group of templates makes, and under "lexical" their sum."""
         columns: FeatureColumns = {}
         for template, column in keys.items():
             places = np.searchsorted(self._keys, column)
@@ -111,4 +123,5 @@ class LexicalModel:
         return columns
 
     def state(self) -> dict[str, list[int]]:
+        """Return the constructor's arguments, as JSON-like data."""
         return {"keys": self._keys[:-1].tolist(), "weights": self._weights[:-1].tolist()}

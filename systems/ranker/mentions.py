@@ -1,4 +1,8 @@
-"""What the ranker knows of each mention on its own."""
+"""What the ranker knows of each mention by itself, as columns with a row for each mention.
+
+Features compare mentions by their labels (strings, such as the head's tag), keys (values that two may share),
+bags (sets of word stems) and anchors (related words, such as the clause's subject).
+"""
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -18,7 +22,7 @@ from harness.systems.view import View
 
 
 class RankerMentions(MentionTable):
-    """Its rows are in the order of resolution."""
+    """A document's mentions, in the order in which they are resolved, which is nearly text order."""
 
     def __init__(self, view: View) -> None:
         self.view, self.text = view, Words(view)
@@ -35,7 +39,10 @@ class RankerMentions(MentionTable):
 
     @cached_property
     def anchors(self) -> dict[str, Ints]:
-        """Words that stand in some relation to each mention, or NONE."""
+        """The words that stand in some relation to each mention, or NONE.
+
+        The "party" is the speaker for "I", the hearer for "you", and otherwise the mention's own head.
+        """
         text, heads, voices = self.text, self.heads, self.voices
         subjects = text.subjects
         clause = text.nearest_above(text.child("nsubj") != NONE)
@@ -56,7 +63,7 @@ class RankerMentions(MentionTable):
 
     @cached_property
     def labels(self) -> dict[str, list[str]]:
-        """Strings that mean the same in every document."""
+        """The strings that describe each mention. Unlike codes, they mean the same in every document."""
         rows, text, heads = self.attributes, self.text, self.heads
         parents = text.parents[heads]
         return {
@@ -86,7 +93,7 @@ class RankerMentions(MentionTable):
 
     @cached_property
     def keys(self) -> dict[str, Ints]:
-        """Codes that two mentions may share, MISSING where a mention has none."""
+        """The codes that two mentions may share. A mention that has no value has MISSING."""
         rows, labels = self.attributes, self.labels
         values: dict[str, Iterable[object]] = {
             **wording_keys(rows, self.text),
@@ -110,11 +117,11 @@ class RankerMentions(MentionTable):
 
     @cached_property
     def occurrences(self) -> dict[str, Ints]:
-        """For each key, how many earlier mentions share it."""
+        """For each key, the number of earlier mentions that share it with each mention."""
         return {name: count_earlier(codes) for name, codes in self.keys.items()}
 
     def _participant(self, row: Attributes, quotation: int) -> Hashable:
-        """Whom a first or second person stands for."""
+        """Return a value that is equal for first or second persons that stand for the same people."""
         if row.person not in (1, 2):
             return None
         voices = self.view.speakers if row.person == 1 else self.view.addressees
@@ -123,11 +130,12 @@ class RankerMentions(MentionTable):
 
 
 def is_he_or_she(row: Attributes) -> bool:
+    """Return whether the mention is a masculine or feminine pronoun, in any case."""
     return row.level == "PRO" and row.gender in ("masculine", "feminine")
 
 
 def _with_genders(rows: list[Attributes]) -> list[Attributes]:
-    """A given name shows its bearer's gender, and a bare surname takes that of its last bearer."""
+    """Fill in genders from given names. A bare surname takes the gender of its last bearer."""
     bearers: dict[str | None, Gender | None] = {}
     gendered = []
     for row in rows:
@@ -143,7 +151,7 @@ def _with_genders(rows: list[Attributes]) -> list[Attributes]:
 
 
 def count_earlier(codes: Ints) -> Ints:
-    """For each item, the number of earlier ones with its code."""
+    """Return, for each item, the number of earlier items that have its code."""
     order = np.argsort(codes, kind="stable")
     counts = np.empty_like(codes)
     counts[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])

@@ -1,4 +1,4 @@
-"""The order in which mentions are resolved. Each takes one antecedent, from those that come before it."""
+"""The order in which the ranker resolves mentions. Each takes its antecedent from those before it."""
 
 import numpy as np
 
@@ -7,12 +7,13 @@ from harness.systems.ranker.words import NONE, Words
 
 
 def resolution_order(rows: list[Attributes], words: Words) -> list[Attributes]:
-    """Text order, except that a mention waits for a more telling one that may follow.
+    """Return the mentions in text order, except that one waits for a more telling one that follows.
 
     In "In her book, Loy" and "the actress, Loy", the name can then link to an earlier "Loy", and still take
     "her" or "the actress" with it.
     """
     nouns = {row.head: place for place, row in reversed(list(enumerate(rows))) if row.level != "PRO"}
+    # A word in a phrase that stands before its clause's subject awaits that subject.
     subjects = words.child("nsubj")[words.parents]
     fronted = words.nearest_above(words.related("obl", "advcl") & (subjects > words.places))
     awaited = np.where(fronted == NONE, NONE, subjects[fronted]).tolist()
@@ -20,6 +21,7 @@ def resolution_order(rows: list[Attributes], words: Words) -> list[Attributes]:
     names = {equated[row.head]: row.head for row in reversed(rows) if row.level == "NAM"}
 
     def turn(place: int) -> tuple[int, int]:
+        """Return the sort key of a mention: its own place, or just after the noun that it waits for."""
         row = rows[place]
         word = names.get(row.head, NONE) if row.level == "NOM" else NONE
         if row.person == 3 and row.pronoun_type != "demonstrative":

@@ -1,4 +1,8 @@
-"""Boosted trees under a softmax over each anaphor's candidates, in which having no antecedent scores 0."""
+"""Training boosted trees to rank each anaphor's candidate antecedents.
+
+The trees give each candidate a margin, or raw score, and having no antecedent has the margin 0. A softmax
+over an anaphor's margins turns them into probabilities.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -24,7 +28,7 @@ _BOOSTING: dict[str, Any] = {
 
 
 class RankingExamples(NamedTuple):
-    """A document's candidates, by anaphor."""
+    """A document's pairs, sorted by anaphor, each with a row of features and whether it corefers."""
 
     rows: NDArray[Any]
     names: list[str]
@@ -35,21 +39,23 @@ class RankingExamples(NamedTuple):
     def of(
         cls, columns: FeatureColumns, pairs: Pairs, entities: Ints, kind: type = np.float32
     ) -> "RankingExamples":
+        """Return the pairs' examples, given each mention's gold entity. `kind` is the rows' number type."""
         rows: NDArray[Any] = np.stack(list(columns.values()), axis=1, dtype=kind)
         return cls(rows, list(columns), pairs.anaphors, pairs.agree(entities))
 
     def of_anaphors(self, wanted: Bools) -> "RankingExamples":
+        """Return the examples of some anaphors, given a flag for each mention."""
         kept = wanted[self.anaphors]
         return RankingExamples(self.rows[kept], self.names, self.anaphors[kept], self.coreferent[kept])
 
 
 def or_else(documents: list[RankingExamples], others: list[RankingExamples]) -> list[RankingExamples]:
-    """For a training set so small that a part of it has no row."""
+    """Return `documents`, or `others` if the training set is so small that they have no row at all."""
     return documents if any(len(each.rows) for each in documents) else others
 
 
 def joined(documents: Sequence[RankingExamples]) -> tuple[NDArray[Any], Ints, Bools]:
-    """The rows, anaphors and answers of several documents, as if of one."""
+    """Return the rows, anaphors and labels of several documents, as if they were of one."""
     offsets = np.cumsum([0, *(each.anaphors.max(initial=0) + 1 for each in documents)])
     return (
         np.concatenate([each.rows for each in documents]),
@@ -59,16 +65,17 @@ def joined(documents: Sequence[RankingExamples]) -> tuple[NDArray[Any], Ints, Bo
 
 
 def probabilities(margins: Floats, anaphors: Ints) -> Floats:
-    """What an anaphor's candidates leave of 1 is the probability that it has no antecedent."""
+    """Return each candidate's probability. What an anaphor's leave of 1 is that of no antecedent."""
     odds = np.exp(np.clip(margins, -_LARGEST_MARGIN, _LARGEST_MARGIN))
     shares: Floats = odds / (1 + np.bincount(anaphors, odds))[anaphors]
     return shares
 
 
 def derivatives(margins: Floats, anaphors: Ints, coreferent: Bools) -> tuple[Floats, Floats]:
-    """Slope and curvature of minus the log probability of an anaphor's coreferent candidates together.
+    """Return the slope and curvature of the loss at each margin.
 
-    So training is free to choose which of them is the antecedent.
+    The loss is minus the log probability of an anaphor's coreferent candidates together, so training is free
+    to choose which of them is the antecedent.
     """
     shares, right = probabilities(margins, anaphors), np.flatnonzero(coreferent)
     slope = shares.copy()
@@ -77,6 +84,7 @@ def derivatives(margins: Floats, anaphors: Ints, coreferent: Bools) -> tuple[Flo
 
 
 def fit(documents: Sequence[RankingExamples], **parameters: Any) -> BoostedTrees:
+    """Train trees on the examples. A feature whose name ends in an equals sign is categorical."""
     rows, anaphors, coreferent = joined(documents)
     return BoostedTrees.fit(
         rows,

@@ -1,4 +1,9 @@
-"""The models that run before the final ranking: the pruner, the lexical model and CANDEL."""
+"""The stages that run before the ranker's final ranking.
+
+The pruner is a small model that cuts each mention's candidates down to a shortlist. The lexical model
+corrects its scores by the words involved, and a draft of the entities is made from them. The pronoun
+resolvers Hobbs and CANDEL add their choices. All of this becomes features for the final ranking.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -24,30 +29,34 @@ from harness.systems.ranker.softmax import RankingExamples, probabilities
 Item = TypeVar("Item")
 Model = TypeVar("Model")
 
-_BLOCK = 30_000
-"""Pairs scored at a time, so that a book's rows are never all in memory."""
+PAIRS_AT_ONCE = 30_000
+"""Only this many pairs are scored at a time, so that a book's rows are never all in memory."""
 _LEAST_SHARE = 0.002
-"""The probability that keeps a candidate on the shortlist, unless it is the best."""
+"""A candidate needs this probability to stay on the shortlist, unless it is the best."""
 _DRAFT_ODDS = 0.6
 _PRUNER: dict[str, Any] = {"rounds": 40, "learning_rate": 0.4, "num_leaves": 31, "feature_fraction": 0.5}
 
 
 class Stages(NamedTuple):
+    """The trained models of the early stages."""
+
     pruner: BoostedTrees
     lexicon: LexicalModel
     candel: Candel | None
-    """None leaves out Hobbs too."""
+    """If this is None, Hobbs is left out too."""
 
     def prepare(self, features: RankerFeatures, size: int) -> tuple[Pairs, FeatureColumns]:
-        """Up to `size` candidates for each mention, and what the stages say of them."""
+        """Return up to `size` candidates for each mention, and what the stages say of them."""
         pairs, margins = _shortlist(features, self.pruner, size)
         return pairs, stage_columns(features.mentions, pairs, margins, self.lexicon, self.candel)
 
     def state(self) -> dict[str, Any]:
+        """Return the models as JSON-like data."""
         return {name: model and model.state() for name, model in self._asdict().items()}
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> "Stages":
+        """Return the stages that saved this state."""
         candel = new_candel() if state["candel"] else None
         if candel:
             candel.restore(state["candel"])
@@ -57,6 +66,7 @@ class Stages(NamedTuple):
 def stage_columns(
     mentions: RankerMentions, pairs: Pairs, margins: Floats, lexicon: LexicalModel, candel: Candel | None
 ) -> FeatureColumns:
+    """Return the features that the stages give shortlisted pairs, which have the pruner's `margins`."""
     lexical = lexicon.columns(lexical_keys(mentions, pairs))
     shares = probabilities(margins + lexical["lexical"], pairs.anaphors)
     draft = link_entities(mentions, pairs, shares, _DRAFT_ODDS)
@@ -67,7 +77,10 @@ def stage_columns(
 def fit_stages(
     documents: TrainingSet, features: list[RankerFeatures], gold: list[Ints], size: int, tree_resolvers: bool
 ) -> tuple[Stages, list[Stages]]:
-    """Stages trained on all the documents, and for each document stages that never saw it."""
+    """Return stages trained on all the documents, and for each document stages that never saw it.
+
+    The final ranking trains on the latter, so that it does not learn to trust the stages too much.
+    """
     pruner, pruners = _fit_pruners(list(map(_brief_examples, features, gold)))
     words = []
     for each, entities, unseen in zip(features, gold, pruners, strict=True):
@@ -75,9 +88,9 @@ def fit_stages(
         words.append(
             (RankingExamples.of(lexical_keys(each.mentions, pairs), pairs, entities, np.int32), margins)
         )
-    lexicon, lexicons = fit_whole_and_unseen(LexicalModel.fit, words, 4)
+    lexicon, lexicons = fit_whole_and_unseen(LexicalModel.fit, words, folds=4)
     candel, candels = fit_whole_and_unseen(
-        lambda some: _fit_candel(some) if tree_resolvers else None, documents, 2
+        lambda some: _fit_candel(some) if tree_resolvers else None, documents, folds=2
     )
     return Stages(pruner, lexicon, candel), list(map(Stages, pruners, lexicons, candels))
 
@@ -92,10 +105,12 @@ def fit_whole_and_unseen(
 
 
 def blocks(size: int) -> Iterator[slice]:
-    return (slice(start, start + _BLOCK) for start in range(0, size + 1, _BLOCK))
+    """Yield slices that cover `size` pairs. There is always at least one, even for no pairs."""
+    return (slice(start, start + PAIRS_AT_ONCE) for start in range(0, size + 1, PAIRS_AT_ONCE))
 
 
 def _shortlist(features: RankerFeatures, pruner: BoostedTrees, size: int) -> tuple[Pairs, Floats]:
+    """Return each mention's most likely candidates, `size` at most, with their margins."""
     pairs = candidate_pairs(features.mentions)
     margins = np.concatenate(
         [pruner.margins(matrix(features.brief(pairs[block]))) for block in blocks(len(pairs))]
@@ -113,7 +128,7 @@ def _brief_examples(features: RankerFeatures, entities: Ints) -> RankingExamples
 
 def _fit_pruners(examples: list[RankingExamples]) -> tuple[BoostedTrees, list[BoostedTrees]]:
     return fit_whole_and_unseen(
-        lambda some: softmax.fit(softmax.or_else(some, examples), **_PRUNER), examples, 3
+        lambda some: softmax.fit(softmax.or_else(some, examples), **_PRUNER), examples, folds=3
     )
 
 

@@ -1,4 +1,8 @@
-"""The ranker as a system: shortlist each mention's candidates, draft entities, and rank again."""
+"""The ranker as a system, which chooses each mention's antecedent with gradient-boosted trees.
+
+Early stages shortlist each mention's candidates and draft the entities. Two final models, one for pronouns
+and one for nouns, then rank the shortlist, and a decoder turns their probabilities into entities.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,7 +34,7 @@ _BOOSTING: dict[str, Any] = {"learning_rate": 0.15, "num_leaves": 36, "feature_f
 
 @dataclass(kw_only=True)
 class Ranker:
-    """The fields are the settings, which docs/ranker.md explains."""
+    """The mention ranker. The fields are its settings, which docs/ranker.md explains."""
 
     shortlist: int = 12
     rounds: int = 200
@@ -42,6 +46,7 @@ class Ranker:
         check_settings(self)
 
     def fit(self, documents: TrainingSet) -> None:
+        """Train the early stages, and then the final models on what stages that never saw a document say."""
         tables = [RankerMentions(document.view) for document in documents]
         gold = list(map(_gold_entities, tables, documents))
         if not any(count_earlier(entities).any() for entities in gold):
@@ -64,12 +69,13 @@ class Ranker:
         self._pronouns = softmax.fit(softmax.or_else(pronouns, nouns), rounds=self.rounds, **_BOOSTING)
 
     def resolve(self, view: View) -> Resolution:
+        """Return the document's entities."""
         mentions = RankerMentions(view)
         entities = DECODERS[self.decoder](mentions, *self.rank(mentions), self.odds)
         return Resolution(entities=mentions.clusters(entities))
 
     def rank(self, mentions: RankerMentions) -> tuple[Pairs, Floats]:
-        """The shortlisted pairs, and the probability that each holds its anaphor's antecedent."""
+        """Return the shortlisted pairs, and the probability that each holds its anaphor's antecedent."""
         features = RankerFeatures(mentions, self._vocabularies)
         pairs, staged = self._stages.prepare(features, self.shortlist)
         margins = [
@@ -82,6 +88,7 @@ class Ranker:
         return pairs, softmax.probabilities(np.concatenate(margins), pairs.anaphors)
 
     def state(self) -> dict[str, Any]:
+        """Return all that training learned, as JSON-like data."""
         return {
             "features": _feature_names(),
             "vocabularies": {name: vocabulary.values for name, vocabulary in self._vocabularies.items()},
@@ -91,14 +98,13 @@ class Ranker:
         }
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Take up a saved state, or raise ValueError if it was trained on other features."""
         if state["features"] != _feature_names():
             raise ValueError("the ranker was trained on other features")
         self._vocabularies = {name: Vocabulary(values) for name, values in state["vocabularies"].items()}
         self._stages = Stages.restore(state["stages"])
-        self._nouns, self._pronouns = (
-            BoostedTrees.restore(state["nouns"]),
-            BoostedTrees.restore(state["pronouns"]),
-        )
+        self._nouns = BoostedTrees.restore(state["nouns"])
+        self._pronouns = BoostedTrees.restore(state["pronouns"])
 
     def _examples(self, features: RankerFeatures, entities: Ints, stages: Stages) -> RankingExamples:
         pairs, staged = stages.prepare(features, self.shortlist)
@@ -112,6 +118,7 @@ class Ranker:
 
 
 def _feature_names() -> list[str]:
+    """Return the names of all the features in order, by computing them for an empty document."""
     mentions = RankerMentions(View(id=""))
     features, pairs = RankerFeatures(mentions, vocabularies_of([mentions])), candidate_pairs(mentions)
     staged = stage_columns(mentions, pairs, np.zeros(0), LexicalModel([], []), new_candel())

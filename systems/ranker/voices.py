@@ -1,4 +1,8 @@
-"""Quotations, with a guess at who speaks each and to whom."""
+"""A text's quotations, with a guess at who speaks each and to whom, so that "I" and "you" can be resolved.
+
+A turn is one or more quotations in a row by one speaker. It is tagged if a verb of speech names that speaker,
+as in "said Emma". People are given as the index of the word that names them, or NONE.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -17,15 +21,15 @@ _SPEECH = """say ask reply answer cry exclaim tell add continue remark observe w
     suggest interrupt begin resume protest urge announce argue sigh laugh snap yell scream admit agree
     recall"""
 _LONGEST = 400
-"""Words of a quotation. One mark that is never closed must not turn a book inside out."""
-_TAG = 8
-"""How many words may part a quotation from its verb of speech."""
+"""A quotation has at most this many words, so that an unclosed mark cannot turn a book inside out."""
+_TAG_REACH = 8
+"""At most this many words may part a quotation from its verb of speech."""
 _PAUSE = 60
-"""How many words of narration end a conversation."""
+"""This many words of narration end a conversation."""
 
 
 class Voices:
-    """For each word: its quotation and turn, counted from 0, and the words that name speaker and hearer."""
+    """Arrays that give each word its quotation and turn, counted from 0, and its speaker and hearer."""
 
     def __init__(self, words: Words) -> None:
         spans = list(quotations(words.text))
@@ -39,11 +43,11 @@ class Voices:
         self.speakers = np.array([*speakers, NONE])[self.turns]
         self.hearers = np.array([*hearers, NONE])[self.turns]
         self.tagged = np.array([*(turn.tagged != NONE for turn in turns), False])[self.turns]
-        """Whether a verb of speech gives the speaker."""
+        """This says whether a verb of speech gives the speaker."""
 
 
 def quotations(text: Text) -> Iterator[Span]:
-    """The outermost ones, with their marks. One that is left open ends with its paragraph."""
+    """Yield the outermost quotations, with their marks. One that is left open ends with its paragraph."""
     sentences, paragraphs = set(text.sentence_starts), set(text.paragraph_starts)
     opened = None
     for place, word in enumerate(text.words):
@@ -68,17 +72,19 @@ def _is_apostrophe(text: Text, place: int) -> bool:
 
 
 class _Turn(NamedTuple):
-    """Quotations by one speaker. The other fields are words, or NONE."""
+    """The quotations of one turn, and the words that hint at its speaker and hearer."""
 
     spans: list[Span]
     tagged: int
-    """The subject of a verb of speech."""
+    """This is the subject of a verb of speech."""
     actor: int
-    """The subject of the narration that leads up to it."""
+    """This is the subject of the narration that leads up to the turn."""
     addressed: int
+    """This is the first vocative inside the turn."""
 
 
 def _turns(words: Words, spans: list[Span], narrated: Bools) -> list[_Turn]:
+    """Group the quotations into turns. `narrated` flags the words that lie outside all quotations."""
     text, subjects = words.text, words.subjects
     # In "said Emma", parsers often take the speaker for an object.
     speakers = np.where((subjects == NONE) | ~narrated[subjects], words.child("obj"), subjects)
@@ -94,20 +100,14 @@ def _turns(words: Words, spans: list[Span], narrated: Bools) -> list[_Turn]:
         following = spans[index + 1][0] if index + 1 < len(spans) else len(text.words)
         paragraph = text.paragraph_starts[bisect_right(text.paragraph_starts, start) - 1]
         opening = max(last, text.sentence_starts[text.sentence_of(start)])
-        after = _within(verbs, end, min(following, end + _TAG)) if text.words[end - 1] != "." else []
-        verb = (after[:1] or _within(verbs, opening, start)[-1:] or [NONE])[0]
-        root = (_within(roots, max(last, paragraph, start - _PAUSE), start) or [NONE])[-1]
-        turn = _Turn(
-            [(start, end)], speakers[verb], subjects[root], (_within(vocatives, start, end) or [NONE])[0]
-        )
+        after = _within(verbs, end, min(following, end + _TAG_REACH)) if text.words[end - 1] != "." else []
+        verb = min(after) if after else max(_within(verbs, opening, start), default=NONE)
+        root = max(_within(roots, max(last, paragraph, start - _PAUSE), start), default=NONE)
+        addressed = min(_within(vocatives, start, end), default=NONE)
+        turn = _Turn([(start, end)], speakers[verb], subjects[root], addressed)
         # Speech that resumes after "she said" has no tag of its own.
-        if (
-            turns
-            and last >= paragraph
-            and 1 < start - last < 3 * _TAG
-            and not after
-            and turns[-1].tagged > last
-        ):
+        follows_closely = last >= paragraph and 1 < start - last < 3 * _TAG_REACH
+        if turns and follows_closely and not after and turns[-1].tagged > last:
             earlier = turns.pop()
             turn = earlier._replace(
                 spans=earlier.spans + turn.spans, addressed=max(earlier.addressed, turn.addressed)
@@ -118,7 +118,10 @@ def _turns(words: Words, spans: list[Span], narrated: Bools) -> list[_Turn]:
 
 
 def vocative_flags(words: Words) -> Bools:
-    """Parsers miss most vocatives, so a name or a form of address between punctuation marks counts too."""
+    """Return whether each word addresses someone.
+
+    Parsers miss most vocatives, so a name or a form of address between punctuation marks counts too.
+    """
     pause = words.having("class", ["PUNCT"])
     named = words.having("class", ["PROPN"]) | words.having(
         "lemma", ["sir", "madam", "dear", "mother", "father"]
@@ -134,7 +137,7 @@ def _within(places: list[int], start: int, stop: int) -> list[int]:
 
 
 def _parties(turns: list[_Turn]) -> tuple[list[int], list[int]]:
-    """Each turn's speaker and hearer. Where nothing says otherwise, two people take turns."""
+    """Return each turn's speaker and hearer. Where nothing says otherwise, two people take turns."""
     speakers: list[int] = []
     hearers: list[int] = []
     for index, turn in enumerate(turns):

@@ -1,4 +1,8 @@
-"""The words of mentions, in the forms in which they are compared."""
+"""The words of mentions, in the forms in which the ranker compares them.
+
+A key is a single value, such as the head's lemma, and a bag is a set of stems. A stem is the first few
+letters of a lemma. A mention's core is its words from after the determiner up to the head.
+"""
 
 from collections.abc import Sequence
 
@@ -15,13 +19,14 @@ from harness.systems.ranker.words import Words
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "X", "SYM")
 _MODIFIERS = ("amod", "compound", "nummod", "flat", "nmod:poss", "nmod", "dep")
 _REACH = 25
-"""How far from the head a mention's words are read."""
+"""A mention's words are read only this far from its head."""
 _CONTEXT = 8
+"""The words outside a mention, up to this far from its head, are its context."""
 _STEM = 6
 
 
 def wording_keys(rows: Sequence[Attributes], words: Words) -> dict[str, list[object]]:
-    """Values that two mentions of one entity may share. None is shared with nothing."""
+    """Return each mention's value for each key. The value None is shared with nothing."""
     lemmas, classes, spellings = words.columns["lemma"], words.columns["class"], words.text.words
     heads = [None if row.level == "PRO" else lemmas[row.head] for row in rows]
     cores = [_core(row, words) for row in rows]
@@ -48,22 +53,23 @@ def wording_keys(rows: Sequence[Attributes], words: Words) -> dict[str, list[obj
 
 
 def bags_of(rows: Sequence[Attributes], words: Words) -> dict[str, csr_array]:
-    """Sets of stems, as a row for each mention."""
+    """Return each kind of bag as a matrix, with a row for each mention and a column for each stem."""
     stems, _ = encode(lemma[:_STEM] for lemma in words.columns["lemma"])
     heads = np.array([row.head for row in rows], np.int64)
     content = words.having("class", _CONTENT)
-    nouns, names = (
-        np.array([row.level in levels for row in rows], bool) for levels in (("NAM", "NOM"), ("NAM",))
-    )
+    nouns = np.array([row.level != "PRO" for row in rows], bool)
+    names = np.array([row.level == "NAM" for row in rows], bool)
 
     def bag(owners: Ints, places: Ints) -> csr_array:
         return csr_array((np.ones(len(owners), bool), (owners, stems[places])), shape=(len(rows), len(stems)))
 
     def listed(spans: Sequence[range | slice]) -> Ints:
+        """Return two rows, of mentions and of words, that list every word in each mention's span."""
         starts, stops = np.array([(span.start, span.stop) for span in spans], np.int64).reshape(-1, 2).T
         return pair_with_ranges(np.arange(len(rows)), words.places, starts, stops)
 
-    owners, places = inside = listed([_within_reach(row) for row in rows])
+    inside = listed([_within_reach(row) for row in rows])
+    owners, places = inside
     cores = listed([_core(row, words) for row in rows])
     before = listed(
         [range(min(max(row.head - _CONTEXT, 0), row.mention.start), row.mention.start) for row in rows]
@@ -91,7 +97,7 @@ def _within_reach(row: Attributes) -> range:
 
 
 def _core(row: Attributes, words: Words) -> slice:
-    """From after the determiner to the head, or to the end of the name that the head begins."""
+    """Return the words from after the determiner to the head, or to the end of a name that it begins."""
     relations, span = words.columns["relation"], _within_reach(row)
     start, stop = span.start, row.head + 1
     while start < row.head and relations[start] in ("det", "punct"):
@@ -102,7 +108,7 @@ def _core(row: Attributes, words: Words) -> slice:
 
 
 def _initials(name: ProperName | None, words: Sequence[str]) -> str | None:
-    """The same for an acronym and for what it spells."""
+    """Return letters that are the same for an acronym and for the words that it stands for."""
     if name and " " not in name.text.strip() and any(word.isupper() for word in words):
         return name.text.strip()
     initials = ProperName.of(words).initials if len(words) > 1 else ""

@@ -1,4 +1,8 @@
-"""Training instances: distinct paths, each with how often it was positive and how often negative."""
+"""CANDEL's training data: the distinct parse paths from pronouns to candidate antecedents, with counts.
+
+An instance of a path is positive if its two ends corefer, and negative otherwise. A hypothesis is a path with
+wildcards. A set of training paths is held as an integer that has a bit for each.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,13 +13,17 @@ from harness.systems.pronouns.paths import ParsePath
 
 
 class CountedPath(NamedTuple):
+    """A path, with the number of `times` that it was positive, or else that it was negative."""
+
     path: ParsePath
     times: int
     bit: int
-    """This path among those that `Examples.matched_by` returns."""
+    """This bit stands for the path in a set of paths."""
 
 
 class TrainingPaths:
+    """The paths of a training set, from pairs of a path and whether its ends corefer."""
+
     def __init__(self, instances: Iterable[tuple[ParsePath, bool]]) -> None:
         counts = Counter(instances)
         # Ordered by notation, so that the order of the documents does not change what is learned.
@@ -25,24 +33,23 @@ class TrainingPaths:
         self._positive_digits, self._negative_digits = _digits(self.positives), _digits(self.negatives)
 
     def _ranked(self, counts: Counter[tuple[ParsePath, bool]], outcome: bool) -> list[CountedPath]:
-        """The most frequent first."""
-        found = (
-            CountedPath(path, times, 1 << number)
-            for number, path in enumerate(self.paths)
-            if (times := counts[path, outcome])
-        )
-        return sorted(found, key=lambda example: -example.times)
+        """Return the paths that ever had this outcome, the most frequent first."""
+        counted = [
+            CountedPath(path, counts[path, outcome], 1 << number) for number, path in enumerate(self.paths)
+        ]
+        return sorted((example for example in counted if example.times), key=lambda example: -example.times)
 
     def matched_by(self, hypothesis: ParsePath) -> int:
+        """Return the set of the paths that a hypothesis matches."""
         return self._index.find(hypothesis)
 
     def count(self, matched: int) -> tuple[int, int]:
-        """The positive and the negative instances of a set of paths."""
+        """Return the numbers of positive and of negative instances in a set of paths."""
         return _total(matched, self._positive_digits), _total(matched, self._negative_digits)
 
 
 def _digits(examples: list[CountedPath]) -> list[int]:
-    """For each binary digit, the paths whose count has it set. A total then takes a few ANDs."""
+    """Return, for each binary digit, the paths whose count has it set. A total then takes a few ANDs."""
     places = examples[0].times.bit_length() if examples else 0
     return [sum(example.bit for example in examples if example.times >> place & 1) for place in range(places)]
 

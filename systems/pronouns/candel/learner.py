@@ -1,4 +1,10 @@
-"""The CANDEL algorithm: candidate elimination with confidences, over extended parse paths."""
+"""The CANDEL algorithm (Nicolae and Nicolae, 2008), which is candidate elimination with confidences.
+
+An example is the parse path from a pronoun to a candidate, and is positive if the two corefer. A hypothesis
+is a path with wildcards. The learner keeps two sets of hypotheses: S, the most specific that match the
+positives, and G, the most general that exclude the negatives. As the data are noisy, a hypothesis that errs
+only loses confidence, and is dropped when that runs out.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +22,7 @@ UNBOUNDED_G_LIMIT = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
-    """What keeps learning feasible on a corpus. None lifts a bound, and `Bounds()` lifts them all."""
+    """The limits that keep learning feasible on a corpus. None lifts one, and `Bounds()` lifts them all."""
 
     max_widened: int | None = None
     """A member of S is generalized only if no more than this many of its nodes must widen."""
@@ -25,19 +31,21 @@ class Bounds:
     max_general: int | None = None
     """G keeps this many members, the best by their counts. This replaces the test against S, and step 4."""
     min_support: int = 0
-    """The positives that a member of a bounded G, or a wildcard pattern of the interior, must match."""
+    """A member of a bounded G, or a wildcard pattern between S and G, must match this many positives."""
 
 
 @dataclass(slots=True)
 class Hypothesis:
+    """A member of S or G."""
+
     path: ParsePath
     matched: int
-    """The training paths that it matches."""
+    """This is the set of the training paths that it matches, with a bit for each."""
     confidence: int
 
 
 class CandidateElimination:
-    """The boundaries: S (`specific`) and G (`general`). Comments number the steps as the paper does."""
+    """The learner of S (`specific`) and G (`general`). Comments number the steps as the paper does."""
 
     def __init__(self, examples: TrainingPaths, bounds: Bounds, rule: Rule = "example") -> None:
         self._examples, self._bounds, self._rule = examples, bounds, rule
@@ -46,6 +54,7 @@ class CandidateElimination:
         self.general = [self._hypothesis(ANYTHING)]
 
     def learn(self) -> "CandidateElimination":
+        """Present the positive examples and then the negative ones, and return the learner."""
         for example in self._examples.positives:
             self._see_positive(example)
         for example in self._negatives():
@@ -67,9 +76,10 @@ class CandidateElimination:
             return
         # 3. G is still `*`, so it is more general than any generalization.
         for member in peers:
-            if self._may_widen(member.path, example.path) and (
-                wider := generalize(member.path, example.path)
-            ):
+            if not self._may_widen(member.path, example.path):
+                continue
+            wider = generalize(member.path, example.path)
+            if wider:
                 member.path, member.matched = wider, self._examples.matched_by(wider)
                 member.confidence = _confidence_after(example)
                 return
@@ -84,15 +94,16 @@ class CandidateElimination:
         widened = (
             node for node, other in zip(member.prefix, path.prefix, strict=True) if not node.covers(other)
         )
-        return next(islice(widened, self._bounds.max_widened, None), None) is None
+        beyond_the_bound = islice(widened, self._bounds.max_widened, None)
+        return next(beyond_the_bound, None) is None
 
     def _see_negative(self, example: CountedPath) -> None:
-        # 1 and 2
+        # 1 and 2. Both sets adjust their confidences.
         kept, inconsistent = _reward(self.general, example, positive=False)
         self.specific = _vote(self.specific, example, positive=False)
         if not inconsistent:
             return
-        # 3 and 4
+        # 3 and 4. The members of G that match the path give way to their specializations.
         narrower = (
             path for member in inconsistent for path in specialize(member.path, example.path, self._rule)
         )
@@ -106,7 +117,7 @@ class CandidateElimination:
         return any(_subsumes(hypothesis, member) for member in self.specific)
 
     def _best(self, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
-        """One for each set of examples matched, ranked by positives minus negatives."""
+        """Return one hypothesis for each set of examples matched, ranked by positives less negatives."""
         distinct: dict[int, Hypothesis] = {}
         for hypothesis in hypotheses:
             distinct.setdefault(hypothesis.matched, hypothesis)
@@ -123,14 +134,14 @@ class CandidateElimination:
 
 
 def _confidence_after(example: CountedPath) -> int:
-    """Of a hypothesis that the path's first instance gave rise to, once it has seen the others."""
+    """Return the confidence of a hypothesis made from a path's first instance, after the rest."""
     return INITIAL_CONFIDENCE + example.times - 1
 
 
 def _reward(
     members: list[Hypothesis], example: CountedPath, *, positive: bool
 ) -> tuple[list[Hypothesis], list[Hypothesis]]:
-    """Step 1: consistent members gain confidence. Returns them, and the inconsistent ones."""
+    """Raise the confidence of consistent members (step 1). Return them, and the inconsistent ones."""
     consistent, inconsistent = [], []
     for member in members:
         if bool(member.matched & example.bit) == positive:
@@ -142,14 +153,15 @@ def _reward(
 
 
 def _vote(members: list[Hypothesis], example: CountedPath, *, positive: bool) -> list[Hypothesis]:
-    """Steps 1 and 2: inconsistent members also lose confidence, and are removed once it is negative."""
-    for member in _reward(members, example, positive=positive)[1]:
+    """Reward consistent members, penalize the others, and return those not below 0 (steps 1 and 2)."""
+    _, inconsistent = _reward(members, example, positive=positive)
+    for member in inconsistent:
         member.confidence -= example.times
     return [member for member in members if member.confidence >= 0]
 
 
 def _most_general(members: list[Hypothesis], added: Iterable[Hypothesis]) -> list[Hypothesis]:
-    """Step 4 for G: no member is less general than another."""
+    """Add hypotheses to G so that no member is less general than another (step 4)."""
     for new in added:
         if not any(_subsumes(member, new) for member in members):
             members = [*(member for member in members if not _subsumes(new, member)), new]

@@ -1,4 +1,9 @@
-"""Minimal generalization and minimal specialization of a hypothesis, given a path without a star."""
+"""The two operations by which CANDEL learns (Nicolae and Nicolae, 2008).
+
+A hypothesis is a parse path with wildcards. Given a path from a tree, `generalize` widens a hypothesis just
+enough to match it, and `specialize` narrows one just enough not to. In the notation, `+` climbs, `-` descends
+and `_` does either, while `?` is any tag, `^x` any tag but x, and `*` any number of nodes.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -16,7 +21,7 @@ _OPPOSITE = {UP: DOWN, DOWN: UP}
 
 
 def generalize(hypothesis: ParsePath, path: ParsePath) -> ParsePath | None:
-    """The union, node by node. None unless both have as many nodes, in the same tree structure."""
+    """Return the union, node by node, or None unless both have as many nodes and their signs agree."""
     if len(hypothesis.nodes) != len(path.nodes):
         return None
     pairs = list(zip(hypothesis.nodes, path.nodes, strict=True))
@@ -26,7 +31,7 @@ def generalize(hypothesis: ParsePath, path: ParsePath) -> ParsePath | None:
 
 
 def specialize(hypothesis: ParsePath, path: ParsePath, rule: Rule = "example") -> list[ParsePath]:
-    """The minimal specializations that do not match the path; the hypothesis itself if it does not."""
+    """Return the minimal specializations that exclude the path, or the hypothesis if it does already."""
     if not matches(hypothesis, path):
         return [hypothesis]
     star_start, star_end = len(hypothesis.prefix), len(path.nodes) - len(hypothesis.suffix)
@@ -42,7 +47,7 @@ def specialize(hypothesis: ParsePath, path: ParsePath, rule: Rule = "example") -
 
 
 def _narrow_node(node: Node, other: Node, rule: Rule) -> Iterator[Node]:
-    """The paper's case (i): (a) other tags, and (b) the other sign, if the sign was open."""
+    """Yield the node with other tags, and with the other sign if its own was open (case i)."""
     rest = node.without(other)
     opposite = _OPPOSITE.get(other.sign) if node.sign == ANY_SIGN else None
     if rest.tags or rest.negated:
@@ -54,7 +59,7 @@ def _narrow_node(node: Node, other: Node, rule: Rule) -> Iterator[Node]:
 def _narrow_star(
     hypothesis: ParsePath, blank: Node, covered: tuple[Node, ...], rule: Rule
 ) -> Iterator[ParsePath]:
-    """The paper's case (ii): (1a) shorter, (1b) longer, and (2) different in one node."""
+    """Yield the star made shorter, longer, or different in one node (cases ii.1a, ii.1b and ii.2)."""
     prefix, star, suffix = hypothesis
     for length in range(1 if rule == "example" else 0, len(covered)):
         yield ParsePath(prefix + (blank,) * length + suffix)

@@ -1,4 +1,8 @@
-"""The learned patterns of one pronoun type, and how they score a path."""
+"""The patterns that CANDEL learned for one type of pronoun, and how they score a candidate.
+
+A pattern is a parse path with wildcards. Its positives and negatives are the training pairs that it matches
+which do and do not corefer. Its origin is S (most specific), G (most general) or the interior between them.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -21,10 +25,12 @@ ratio: an extension, the mean of (positives - negatives) / (positives + negative
 
 PATTERNS_EXPLAINED = 3
 PATTERNS_DESCRIBED = 50
-"""Of each origin."""
+"""A description lists this many patterns of each origin."""
 
 
 class Patterns:
+    """Learned patterns with their counts. `totals` are all the positives and negatives of training."""
+
     def __init__(
         self, records: Mapping[ParsePath, PatternRecord], totals: tuple[int, int], score: Score
     ) -> None:
@@ -38,7 +44,7 @@ class Patterns:
     def counted(
         cls, learned: Mapping[PatternOrigin, Iterable[ParsePath]], examples: TrainingPaths, score: Score
     ) -> "Patterns":
-        """Each pattern once, under its first origin, with its counts over the whole training set."""
+        """Count the training pairs that each learned pattern matches. A repeat keeps its first origin."""
         records: dict[ParsePath, PatternRecord] = {}
         for origin, paths in learned.items():
             for path in paths:
@@ -50,17 +56,19 @@ class Patterns:
         return cls(records, examples.count(examples.matched_by(ANYTHING)), score)
 
     def rate(self, path: ParsePath) -> Rating:
+        """Return the rating of the candidate at the end of a path, from all the patterns that match it."""
         matching = np.flatnonzero(self._index.mask(self._index.find(path)))
         if not len(matching):
             return Rating(0.0, "no pattern matches")
         weights = self._weights[matching]
         heaviest = matching[np.argsort(-np.abs(weights), kind="stable")[:PATTERNS_EXPLAINED]]
         score, name = (weights.sum(), "sum") if self._score == "sum" else (weights.mean(), "mean ratio")
-        reason = f"{name} over {len(matching)} matching pattern{'s' * (len(matching) > 1)}"
+        noun = "pattern" if len(matching) == 1 else "patterns"
+        reason = f"{name} over {len(matching)} matching {noun}"
         return Rating(float(score), reason, [self._records[index] for index in heaviest])
 
     def state(self) -> TypeDescription:
-        """The description with every pattern, in the order learned."""
+        """Return the counts and every pattern, in the order learned."""
         positives, negatives = self._totals
         sizes = Counter(record["origin"] for record in self._records)
         return TypeDescription(
@@ -72,10 +80,12 @@ class Patterns:
 
     @classmethod
     def restored(cls, state: TypeDescription, score: Score) -> "Patterns":
+        """Return the patterns that saved this state."""
         records = {parse(record["pattern"]): record for record in state["patterns"]}
         return cls(records, (state["positives"], state["negatives"]), score)
 
     def describe(self) -> TypeDescription:
+        """Return the counts and only the best patterns of each origin, for reports."""
         shown: Counter[PatternOrigin] = Counter()
         best = []
         for index in np.argsort(-self._weights, kind="stable"):

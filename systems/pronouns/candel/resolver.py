@@ -1,4 +1,9 @@
-"""CANDEL as a system: training instances, a model for each pronoun type, and choosing a candidate."""
+"""CANDEL (Nicolae and Nicolae, 2008) as a system.
+
+It collects the parse paths from each training pronoun to the mentions before it, and learns patterns over
+them for each type of pronoun. The patterns are the most specific hypotheses (S), the most general (G) and
+some between. A new pronoun takes the candidate whose path they score highest.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -19,10 +24,12 @@ from harness.systems.pronouns.paths import ParsePath
 from harness.systems.pronouns.tree_resolver import Rating, TreeResolver, parse_path
 
 MAX_TRAINING_PATH = 30
-"""Nodes. A longer path is too rare to learn from, and its patterns cost the square of its length."""
+"""A path of more nodes is too rare to learn from, and its patterns cost the square of its length."""
 
 
 class Instance(NamedTuple):
+    """A training pair of a pronoun and an earlier mention, with the path from one to the other."""
+
     type: PronounType
     path: ParsePath
     agreeing: bool
@@ -30,7 +37,7 @@ class Instance(NamedTuple):
 
 
 class Candel(TreeResolver):
-    """docs/candel.md explains the settings."""
+    """The resolver that rates candidates by learned patterns. docs/candel.md explains its settings."""
 
     def __init__(
         self,
@@ -51,11 +58,8 @@ class Candel(TreeResolver):
     ) -> None:
         super().__init__(trees=trees, fallback=fallback, min_score=min_score)
         self._score, self._pairs, self._rule = score, pairs, specialization
-        self._version_space, self._max_anchored, self._max_versions = (
-            version_space,
-            max_anchored,
-            max_versions,
-        )
+        self._version_space = version_space
+        self._max_anchored, self._max_versions = max_anchored, max_versions
         self._bounds = Bounds(
             max_widened=max_widened,
             max_negatives=max_negatives,
@@ -69,6 +73,7 @@ class Candel(TreeResolver):
                 raise InputError(f"CANDEL's setting {name} is {value}", "give a count of 0 or more")
 
     def fit(self, documents: TrainingSet) -> None:
+        """Learn the patterns of each type of pronoun."""
         instances = documents.shared(
             (Instance, self._trees),
             lambda: [item for document in documents for item in training_instances(document, self._trees)],
@@ -95,16 +100,20 @@ class Candel(TreeResolver):
         return Patterns.counted({"S": specific, "G": general, "interior": between}, examples, self._score)
 
     def rate(self, anaphor: Anaphor, paths: Sequence[ParsePath], tree: SentenceTree) -> list[Rating]:
+        """Rate each candidate's path by the patterns of the pronoun's type."""
         return list(map(self._patterns[anaphor.type].rate, paths))
 
     def describe(self) -> dict[str, object]:
+        """Return the best patterns of each type of pronoun, for reports."""
         described = {kind: patterns.describe() for kind, patterns in self._patterns.items()}
         return dict(CandelDescription(pronoun_types=described))
 
     def state(self) -> dict[PronounType, TypeDescription]:
+        """Return all the learned patterns, as JSON-like data."""
         return {kind: patterns.state() for kind, patterns in self._patterns.items()}
 
     def restore(self, state: dict[PronounType, TypeDescription]) -> None:
+        """Take up a saved state in place of training."""
         self._patterns = {kind: Patterns.restored(saved, self._score) for kind, saved in state.items()}
 
 

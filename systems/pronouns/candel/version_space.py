@@ -1,4 +1,8 @@
-"""The hypotheses between S and G: spelled out as in the paper, or stood in for by the interior."""
+"""The version space: the hypotheses between CANDEL's most specific (S) and most general (G).
+
+A hypothesis is a parse path with wildcards. `spell_out` lists them as the paper does. There are too many on a
+real corpus, so by default a small set of useful ones, the interior, stands in for them.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -11,7 +15,7 @@ from harness.systems.pronouns.paths import ANY_SIGN, Node, ParsePath, matches, s
 def spell_out(
     specific: Sequence[ParsePath], general: Sequence[ParsePath], examples: TrainingPaths
 ) -> Iterator[ParsePath]:
-    """The paper's queue: S and its generalizations, the least general first, while they stay under G.
+    """Yield S and its generalizations, the least general first, as long as they stay under G.
 
     There are more than can ever be listed for a real corpus, so take only as many as you need.
     """
@@ -31,23 +35,24 @@ def spell_out(
 
 
 def _one_tag_wider(hypothesis: ParsePath, tags_at: dict[int, set[str]]) -> Iterator[ParsePath]:
-    """The minimal generalizations: one node gains a tag that some training path has in that place."""
+    """Yield the hypothesis with one node given one more tag, which some training path has there."""
     for index, node in enumerate(hypothesis.nodes):
         for tag in sorted(tags_at[index] - node.tags):
             yield hypothesis.with_node(index, node.union(step(node.sign, tag)))
 
 
 def interior(examples: TrainingPaths, *, max_anchored: int, min_support: int) -> Iterator[ParsePath]:
-    """Each positive path, and its forms with one wildcard that match enough positives."""
+    """Yield each positive path, and its forms with one wildcard that match `min_support` positives."""
     paths = [example.path for example in examples.positives]
     yield from paths
     for pattern in dict.fromkeys(form for path in paths for form in _wildcard_forms(path, max_anchored)):
-        if examples.count(examples.matched_by(pattern))[0] >= min_support:
+        positives, _ = examples.count(examples.matched_by(pattern))
+        if positives >= min_support:
             yield pattern
 
 
 def _wildcard_forms(path: ParsePath, max_anchored: int) -> Iterator[ParsePath]:
-    """The path with one tag made `?`, and with a star between a few leading and a few trailing nodes."""
+    """Yield the path with one tag made `?`, and with a star between a few nodes at each end."""
     nodes = path.nodes
     for index in range(1, len(nodes)):
         yield path.with_node(index, Node(nodes[index].sign))

@@ -67,7 +67,7 @@ def test_training_repeats_exactly_and_survives_saving(dev, tree_resolvers):
 
 def test_blocks_do_not_change_the_answer(state, dev, monkeypatch):
     whole = restored(state).resolve(dev[0].view)
-    monkeypatch.setattr(stages, "_BLOCK", 37)
+    monkeypatch.setattr(stages, "PAIRS_AT_ONCE", 37)
     assert restored(state).resolve(dev[0].view) == whole
 
 
