@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from corefio import Text
 from corefio.syntax.dependencies import ROOT, children_of, depths
+from corefio.syntax.treebank.tags import BRACKET_ESCAPES
 
 MAX_DEPTH = 25
 """Words further down the dependency tree become sisters, which keeps recursion over the tree safe."""
@@ -201,4 +202,7 @@ def _bracket(label: str, parts: list[str]) -> str:
 
 
 def _escape(word: str) -> str:
-    return re.sub(r"[\s\\]", "_", word).replace("(", "-LRB-").replace(")", "-RRB-") or "_"
+    """Return the word in a form that cannot disturb the brackets or spaces of a tree."""
+    for bracket in "()":
+        word = word.replace(bracket, BRACKET_ESCAPES[bracket])
+    return re.sub(r"[\s\\]", "_", word) or "_"

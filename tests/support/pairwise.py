@@ -1,28 +1,22 @@
 """Small documents for the tests of attributes and pairwise systems."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import corefio
-from corefio import Document, Mention, Syntax
-from harness.systems import TrainingDocument, TrainingSet, view_of
+from corefio import Document, Mention
+from harness.systems import TrainingDocument, view_of
 from harness.systems.learning.pairs import Pairs
+from tests.support.parsed_sentences import parsed, training_set
 
 SAMPLE = Path(__file__).resolve().parents[2] / "data" / "sample"
-UPOS = {"NNP": "PROPN", "PRP": "PRON", "PRP$": "PRON", "DT": "DET"}
 
 
-def parsed(text, *mentions):
-    """From words written word/XPOS/parent/relation, with parents counted from 0, and (start, end, type)."""
-    words, tags, parents, relations = zip(*(token.split("/") for token in text.split()), strict=True)
-    syntax = Syntax(
-        xpos=tags,
-        upos=[UPOS.get(tag, "NOUN") for tag in tags],
-        parents=list(map(int, parents)),
-        relations=relations,
-    )
-    return view_of(Document(id="d", words=words, syntax=syntax, entities=[(Mention(*m),) for m in mentions]))
+def parsed_view(sentence, *mentions):
+    """The view of one sentence, written as for `parsed`, with mentions given as (start, end, type)."""
+    return view_of(replace(parsed(sentence), entities=[(Mention(*mention),) for mention in mentions]))
 
 
 def one_word_mentions(text):
@@ -38,8 +32,7 @@ def one_word_mentions(text):
 
 
 def sample(split, count):
-    documents = corefio.read(SAMPLE / f"{split}.conllu")[:count]
-    return TrainingSet(TrainingDocument.of(document, view_of(document)) for document in documents)
+    return training_set(*corefio.read(SAMPLE / f"{split}.conllu")[:count])
 
 
 def graph(*edges):

@@ -4,11 +4,11 @@ from corefio import Document, Mention
 from harness.systems import view_of
 from harness.systems.floors import HeadMatch, Singletons
 from harness.systems.linguistics.attributes import POSSESSOR, attributes_of
-from tests.support.pairwise import one_word_mentions, parsed
+from tests.support.pairwise import one_word_mentions, parsed_view
 
 
 def test_a_title_gives_the_gender_and_is_no_part_of_the_name():
-    [name] = attributes_of(parsed("Mrs./NNP/1/nmod:desc Ada/NNP/-1/root King/NNP/1/flat", (0, 2, "PER")))
+    [name] = attributes_of(parsed_view("Mrs./NNP/2/nmod:desc Ada/NNP/0/root King/NNP/2/flat", (0, 2, "PER")))
     assert (name.level, name.entity_type, name.gender, name.number) == (
         "NAM",
         "person",
@@ -19,19 +19,19 @@ def test_a_title_gives_the_gender_and_is_no_part_of_the_name():
 
 
 def test_a_surname_gives_no_gender():
-    [name] = attributes_of(parsed("Ada/NNP/-1/root King/NNP/0/flat", (0, 1, "person")))
+    [name] = attributes_of(parsed_view("Ada/NNP/0/root King/NNP/1/flat", (0, 1, "person")))
     assert name.gender is None
 
 
 def test_a_coordination_is_a_plural_nominal_and_its_first_conjunct_is_not():
-    both, she = attributes_of(parsed("she/PRP/-1/root and/CC/2/cc I/PRP/0/conj", (0, 2), (0, 0)))
+    both, she = attributes_of(parsed_view("she/PRP/0/root and/CC/3/cc I/PRP/1/conj", (0, 2), (0, 0)))
     assert (both.level, both.number, both.person) == ("NOM", "plural", None)
     assert (she.level, she.number, she.gender, she.person) == ("PRO", "singular", "feminine", 3)
 
 
 def test_determiners_and_apposition():
-    text = "his/PRP$/1/nmod:poss car/NN/-1/root The/DT/3/det wreck/NN/1/appos"
-    car, his, wreck = attributes_of(parsed(text, (0, 1, "object"), (0, 0, "person"), (2, 3, "object")))
+    text = "his/PRP$/2/nmod:poss car/NN/0/root The/DT/4/det wreck/NN/2/appos"
+    car, his, wreck = attributes_of(parsed_view(text, (0, 1, "object"), (0, 0, "person"), (2, 3, "object")))
     assert (car.head, car.determiner, car.gender, car.apposed_to) == (1, POSSESSOR, "neuter", None)
     assert (his.pronoun_type, his.entity_type) == ("possessive", None)
     assert (wreck.determiner, wreck.apposed_to) == ("the", 1)

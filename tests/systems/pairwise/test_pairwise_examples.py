@@ -13,7 +13,7 @@ from harness.systems.pairwise.discretization import cut_points
 from harness.systems.pairwise.examples import Generation, exhaustive, generate, gold_entities, sequential
 from harness.systems.pairwise.projection import classifier_name
 from harness.systems.pairwise.space import is_conjunction
-from tests.support.pairwise import graph, listed, one_word_mentions, parsed
+from tests.support.pairwise import graph, listed, one_word_mentions, parsed_view
 
 EXHAUSTIVE = Generation("exhaustive", 10, False, False)
 WORDS = ["Ann:person", "Rome:place", "girl:person", "city:place", "town:place", "she:", "it:", "they:"]
@@ -88,8 +88,8 @@ def test_names_get_no_distances():
 
 
 def test_relations_apply_only_where_the_paper_says():
-    text = "Ann/NNP/-1/root Lee/NNP/0/flat boss/NN/0/appos Lee/NNP/0/dep"
-    table = MentionTable(parsed(text, (0, 1), (2, 2), (3, 3)))
+    text = "Ann/NNP/0/root Lee/NNP/1/flat boss/NN/1/appos Lee/NNP/1/dep"
+    table = MentionTable(parsed_view(text, (0, 1), (2, 2), (3, 3)))
     pairs, _ = graph((1, 0, 0), (1, 2, 0), (2, 0, 0))
     assert features.apposition(table, pairs)["appositive"].tolist() == [1, 0, MISSING]
     assert features.name_matches(table, pairs)["substring"].tolist() == [MISSING, MISSING, 1]

@@ -14,17 +14,17 @@ from harness.systems.ranker.lexical import TEMPLATES, LexicalModel
 from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.ranker.stages import fit_whole_and_unseen
 from harness.systems.ranker.voices import quotations
-from tests.support.pairwise import graph, groups, listed, parsed, sample
+from tests.support.pairwise import graph, groups, listed, parsed_view, sample
 
 
 def table(text, *spans):
     """A mention is a word's number, or (start, end). Nouns are persons."""
     spans = [(span, span) if isinstance(span, int) else span for span in spans]
-    return RankerMentions(parsed(text, *((*span, "person") for span in spans)))
+    return RankerMentions(parsed_view(text, *((*span, "person") for span in spans)))
 
 
 def side_by_side(*words):
-    tagged = (f"{word}/{'NNP' if word.istitle() else 'PRP'}/-1/root" for word in words)
+    tagged = (f"{word}/{'NNP' if word.istitle() else 'PRP'}/0/root" for word in words)
     return table(" ".join(tagged), *range(len(words)))
 
 
@@ -33,25 +33,25 @@ def heads(mentions):
 
 
 def test_a_fronted_pronoun_waits_for_the_subject():
-    text = "In/IN/2/case her/PRP$/2/nmod:poss book/NN/4/obl Loy/NNP/4/nsubj wrote/VBD/-1/root"
+    text = "In/IN/3/case her/PRP$/3/nmod:poss book/NN/5/obl Loy/NNP/5/nsubj wrote/VBD/0/root"
     assert heads(table(text, 1, (1, 2), 3)) == ["book", "loy", "her"]
 
 
 def test_a_description_waits_for_the_name_apposed_to_it():
-    text = "the/DT/1/det actress/NN/3/nsubj Loy/NNP/1/appos left/VBD/-1/root"
+    text = "the/DT/2/det actress/NN/4/nsubj Loy/NNP/2/appos left/VBD/0/root"
     assert heads(table(text, (0, 1), 2)) == ["loy", "actress"]
 
 
 def test_a_surname_takes_the_gender_of_its_last_bearer():
-    text = """Mary/NNP/-1/root Hill/NNP/0/flat Hill/NNP/-1/root
-        John/NNP/-1/root Hill/NNP/3/flat Hill/NNP/-1/root Moss/NNP/-1/root"""
+    text = """Mary/NNP/0/root Hill/NNP/1/flat Hill/NNP/0/root
+        John/NNP/0/root Hill/NNP/4/flat Hill/NNP/0/root Moss/NNP/0/root"""
     genders = [row.gender for row in table(text, (0, 1), 2, (3, 4), 5, 6).attributes]
     assert genders == ["feminine", "feminine", "masculine", "masculine", None]
 
 
 def test_a_controlled_verb_takes_the_object_above_it_for_its_subject():
-    text = """Ann/NNP/1/nsubj asked/VBD/-1/root Bob/NNP/1/obj to/TO/4/mark help/VB/1/xcomp her/PRP/4/obj
-        and/CC/7/cc thanked/VBD/1/conj him/PRP/7/obj"""
+    text = """Ann/NNP/2/nsubj asked/VBD/0/root Bob/NNP/2/obj to/TO/5/mark help/VB/2/xcomp her/PRP/5/obj
+        and/CC/8/cc thanked/VBD/2/conj him/PRP/8/obj"""
     assert table(text, 5, 8).anchors["subject"].tolist() == [2, 0]
 
 
@@ -69,9 +69,9 @@ def test_quotations(words, paragraphs, expected):
 
 
 def test_i_and_you_in_a_dialogue_stand_for_its_speakers():
-    text = """Ann/NNP/1/nsubj say/VBD/-1/root “/``/4/punct I/PRP/4/nsubj won/VBD/1/ccomp ”/''/4/punct
-        “/``/8/punct you/PRP/8/nsubj lost/VBD/11/ccomp ”/''/8/punct Bob/NNP/11/nsubj say/VBD/-1/root"""
-    view = parsed(text, (3, 3), (7, 7))
+    text = """Ann/NNP/2/nsubj say/VBD/0/root “/``/5/punct I/PRP/5/nsubj won/VBD/2/ccomp ”/''/5/punct
+        “/``/9/punct you/PRP/9/nsubj lost/VBD/12/ccomp ”/''/9/punct Bob/NNP/12/nsubj say/VBD/0/root"""
+    view = parsed_view(text, (3, 3), (7, 7))
     classes = ["VERB" if tag == "VBD" else "X" for tag in view.syntax.xpos]
     mentions = RankerMentions(replace(view, syntax=replace(view.syntax, upos=classes)))
     assert mentions.anchors["speaker"].tolist() == [0, 10]
@@ -118,7 +118,7 @@ def test_he_and_she_never_share_an_entity():
 
 @pytest.mark.parametrize(("pronoun", "expected"), [("him", [[0], [1, 2]]), ("himself", [[0, 2], [1]])])
 def test_only_a_reflexive_object_refers_to_its_subject(pronoun, expected):
-    text = f"Xa/NNP/1/nsubj met/VBD/-1/root Yo/NNP/1/obj and/CC/4/cc hurt/VBD/1/conj {pronoun}/PRP/4/obj"
+    text = f"Xa/NNP/2/nsubj met/VBD/0/root Yo/NNP/2/obj and/CC/5/cc hurt/VBD/2/conj {pronoun}/PRP/5/obj"
     pairs, shares = graph((2, 0, 0.7), (2, 1, 0.25))
     assert groups(link_entities(table(text, 0, 2, 5), pairs, shares, 1)) == expected
 
