@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from harness.scorers.arrays import Ints, grouped
-from harness.scorers.counts import Counts, Rows, counts_name
+from harness.scorers.counts import Counts, DocumentRows, counts_name
 from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics import METRICS, metric_of
 from harness.scorers.metrics.ace.metric import all_entities_of
 from harness.scorers.metrics.ace.problem import Entities
-from harness.scorers.protocol import Rule, with_former
+from harness.scorers.protocol import ChangedRule, with_former
 
 _NO_ROWS = np.zeros(0, np.int64)
 
@@ -27,7 +27,9 @@ def count(batch: Batch, metrics: list[str], by_entity_type: bool = False) -> Cou
         result = batch.once(METRICS[name].counts)
         parts = result if isinstance(result, Mapping) else {"": result}
         for part, rows in parts.items():
-            counted[counts_name(name, part)] = rows if isinstance(rows, Rows) else Rows.of(rows)
+            counted[counts_name(name, part)] = (
+                rows if isinstance(rows, DocumentRows) else DocumentRows.of(rows)
+            )
     if by_entity_type:
         counted |= count_by_type(batch, [name for name in metrics if METRICS[name].parts is None]).rows
     return Counts(len(batch), counted)
@@ -58,7 +60,7 @@ def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> 
             ),
         )
         for name, matrix in count(typed, metrics).items():
-            counted[counts_name(name, type_name)] = Rows(places, matrix)
+            counted[counts_name(name, type_name)] = DocumentRows(places, matrix)
     return Counts(len(batch), counted)
 
 
@@ -68,7 +70,7 @@ def _rows_by_type(entities: Entities) -> dict[int, Ints]:
     return {int(types[rows[0]]): rows for rows in grouped(types)}
 
 
-def recount(batch: Batch, metrics: list[str], by_entity_type: bool, rules: Sequence[Rule]) -> Counts:
+def recount(batch: Batch, metrics: list[str], by_entity_type: bool, rules: Sequence[ChangedRule]) -> Counts:
     """Count the metrics that these rules bear on, under the rules' former values."""
     affected = [name for name in metrics if rule_behind(name) in rules]
     if not affected:
@@ -77,6 +79,6 @@ def recount(batch: Batch, metrics: list[str], by_entity_type: bool, rules: Seque
     return count(former, affected, by_entity_type)
 
 
-def rule_behind(name: str) -> Rule | None:
+def rule_behind(name: str) -> ChangedRule | None:
     """Return the changed rule that can move the counts of this name, if any."""
     return metric_of(name).changed_rule

@@ -30,7 +30,7 @@ def metric_name(name: str) -> str:
     return split_name(name)[0]
 
 
-class Rows(NamedTuple):
+class DocumentRows(NamedTuple):
     """The counts of some documents. Those of all other documents are zeros."""
 
     places: Ints
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
     """A row of counts for each of those documents."""
 
     @classmethod
-    def of(cls, matrix: Floats) -> "Rows":
+    def of(cls, matrix: Floats) -> "DocumentRows":
         """Return the rows of a matrix that has one for every document."""
         return cls(np.arange(len(matrix)), matrix)
 
@@ -47,7 +47,7 @@ class Rows(NamedTuple):
 class Counts(Mapping[str, Floats]):
     """A mapping from names to full matrices. It stores only `rows`, and fills in the zeros when read."""
 
-    def __init__(self, documents: int, rows: Mapping[str, Rows]) -> None:
+    def __init__(self, documents: int, rows: Mapping[str, DocumentRows]) -> None:
         self.documents, self.rows = documents, dict(rows)
 
     @classmethod
@@ -55,19 +55,20 @@ class Counts(Mapping[str, Floats]):
         """Return full matrices as Counts, or Counts as they are."""
         if isinstance(matrices, Counts):
             return matrices
-        return cls(documents, {name: Rows.of(matrix) for name, matrix in matrices.items()})
+        return cls(documents, {name: DocumentRows.of(matrix) for name, matrix in matrices.items()})
 
     @classmethod
     def stacked(cls, batches: Sequence["Counts"]) -> "Counts":
         """Return the counts of several batches, with their documents one after another."""
-        pieces: dict[str, list[Rows]] = defaultdict(list)
+        pieces: dict[str, list[DocumentRows]] = defaultdict(list)
         documents = 0
         for batch in batches:
             for name, (places, values) in batch.rows.items():
-                pieces[name].append(Rows(places + documents, values))
+                pieces[name].append(DocumentRows(places + documents, values))
             documents += batch.documents
         joined = {
-            name: Rows(*map(np.concatenate, zip(*found, strict=True))) for name, found in pieces.items()
+            name: DocumentRows(*map(np.concatenate, zip(*found, strict=True)))
+            for name, found in pieces.items()
         }
         return cls(documents, joined)
 
@@ -82,7 +83,7 @@ class Counts(Mapping[str, Floats]):
                 np.searchsorted(ordered, rows.places), np.searchsorted(ordered, rows.places, "right")
             )
             rising = np.argsort(order[found])
-            selected[name] = Rows(order[found][rising], rows.values[held[rising]])
+            selected[name] = DocumentRows(order[found][rising], rows.values[held[rising]])
         return Counts(len(wanted), selected)
 
     def only(self, wanted: Callable[[str], bool]) -> "Counts":

@@ -21,10 +21,10 @@ Zeros = Literal["dependent", "linear"]
 HeadRule = Literal["udapi", "nearest-root"]
 AceEdition = Literal[2005, 2007, 2008]
 AceValuation = Literal["level", "mention"]
-Rule = Literal["ace_singletons", "head_rule"]
+ChangedRule = Literal["ace_singletons", "head_rule"]
 """A field of the protocol whose default has changed since format 1, the first format of stored runs."""
 
-_FORMER: dict[Rule, str] = {"ace_singletons": "keep", "head_rule": "nearest-root"}
+_FORMER: dict[ChangedRule, str] = {"ace_singletons": "keep", "head_rule": "nearest-root"}
 
 
 class ScoringProtocol(Struct, frozen=True, kw_only=True):
@@ -170,12 +170,14 @@ def choose_protocol(
     )
 
 
-def rules_to_recount(protocol: ScoringProtocol, chosen_singletons: SingletonRule | None) -> tuple[Rule, ...]:
+def rules_to_recount(
+    protocol: ScoringProtocol, chosen_singletons: SingletonRule | None
+) -> tuple[ChangedRule, ...]:
     """Return the rules that a run of format 1 with the same options would have had otherwise.
 
     A stored run is counted under their former values too, since its baseline may be such a run.
     """
-    rules: list[Rule] = []
+    rules: list[ChangedRule] = []
     if protocol.ace_singletons == "drop" and not chosen_singletons:
         rules.append("ace_singletons")
     if protocol.match != "exact":
@@ -183,6 +185,6 @@ def rules_to_recount(protocol: ScoringProtocol, chosen_singletons: SingletonRule
     return tuple(rules)
 
 
-def with_former(protocol: ScoringProtocol, *rules: Rule) -> ScoringProtocol:
+def with_former(protocol: ScoringProtocol, *rules: ChangedRule) -> ScoringProtocol:
     """Return the protocol with these rules as they were in runs of format 1."""
     return structs.replace(protocol, **{rule: _FORMER[rule] for rule in rules})

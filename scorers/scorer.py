@@ -24,10 +24,10 @@ from harness.scorers.metrics import METRICS, choose_metrics, gap
 from harness.scorers.protocol import (
     AceEdition,
     AceValuation,
+    ChangedRule,
     Match,
     Options,
     ProtocolName,
-    Rule,
     ScoringProtocol,
     SingletonRule,
     Zeros,
@@ -113,7 +113,7 @@ class Scorer:
         ace_edition: AceEdition | None = None,
         ace_valuation: AceValuation | None = None,
         by_entity_type: bool = False,
-        recounted: tuple[Rule, ...] = (),
+        recounted: tuple[ChangedRule, ...] = (),
     ) -> None:
         options = Options(
             protocol=protocol,

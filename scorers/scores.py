@@ -20,7 +20,7 @@ from harness.scorers.counting import rule_behind
 from harness.scorers.counts import Counts, counts_name, metric_name, split_name
 from harness.scorers.metrics import METRICS, metric_of
 from harness.scorers.metrics.pronouns import GROUPS
-from harness.scorers.protocol import Rule, ScoringProtocol
+from harness.scorers.protocol import ChangedRule, ScoringProtocol
 from harness.scorers.signature import Signature
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class Scores:
         """Return the counts of this metric or part, summed over the documents."""
         return np.asarray(self.sparse_counts.rows[name].values.sum(axis=0))
 
-    def under_former(self, *rules: Rule) -> "Scores":
+    def under_former(self, *rules: ChangedRule) -> "Scores":
         """Return the scores under the former values of these rules, which must be among those recounted."""
         former = self.sparse_former_counts
         return replace(

@@ -14,7 +14,7 @@ from msgspec import Struct, structs
 
 from harness.scorers.fingerprints import fingerprint
 from harness.scorers.matching.heads import FROM_FILE
-from harness.scorers.protocol import Rule, ScoringProtocol, with_former
+from harness.scorers.protocol import ChangedRule, ScoringProtocol, with_former
 from harness.scorers.version import __version__
 
 Types = Literal["both", "key", "none"]
@@ -86,7 +86,7 @@ class Signature(Struct, frozen=True, kw_only=True):
     """Whether the systems could see the entity types of pronouns, or None as for `mentions`."""
     syntax: Literal["corpus", "spacy"] = "corpus"
     """Where the tags and trees that the systems saw came from."""
-    recounted: tuple[Rule, ...] = ()
+    recounted: tuple[ChangedRule, ...] = ()
     """The rules under whose former value the documents were counted too. This moves no score."""
 
     @property
@@ -108,7 +108,7 @@ class Signature(Struct, frozen=True, kw_only=True):
             if theirs.get(name, value) != value
         ]
 
-    def rules_to_meet(self, other: "Signature") -> list[Rule]:
+    def rules_to_meet(self, other: "Signature") -> list[ChangedRule]:
         """Return the recounted rules for which `other` has the former value."""
         return [
             rule
@@ -116,7 +116,7 @@ class Signature(Struct, frozen=True, kw_only=True):
             if getattr(other.protocol, rule) == getattr(with_former(self.protocol, rule), rule)
         ]
 
-    def under_former(self, *rules: Rule) -> Self:
+    def under_former(self, *rules: ChangedRule) -> Self:
         """Return the signature of the counts that were made under these rules' former values."""
         left = tuple(rule for rule in self.recounted if rule not in rules)
         return structs.replace(self, protocol=with_former(self.protocol, *rules), recounted=left)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from harness.dashboard import address, runs, show
+from harness.gate import report as report
 from harness.gate.checking import check
-from harness.reports import gate as report
 from harness.reports.panels.history import comparable, history_panel, systems_in
 from harness.reports.panels.overview import ranking_metrics
 from harness.reports.panels.selection import Selection

@@ -11,7 +11,7 @@ from importlib import import_module
 
 import click
 
-from harness.cli.exits import exit_codes, guarded_streams
+from harness.cli.shared.exits import exit_codes, guarded_streams
 
 # Each command's module, and its line in `harness --help`.
 COMMANDS = {

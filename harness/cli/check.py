@@ -2,11 +2,12 @@
 
 import click
 
-from harness.cli.options import choice, json_option, print_json_text
 from harness.cli.shared.gate_options import GateOptions, gate_options
 from harness.cli.shared.gating import Gate, exit_if_failed
+from harness.cli.shared.options import choice, json_option
+from harness.cli.shared.output import print_json_text
 from harness.gate.preconditions import check_finished, check_fresh
-from harness.reports.gate import ReportFormat, render
+from harness.gate.report import ReportFormat, render
 from harness.runs.store import Store
 
 

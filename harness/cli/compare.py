@@ -5,15 +5,8 @@ from typing import Any
 
 import click
 
-from harness.cli.options import (
-    file_format_options,
-    format_option,
-    print_json,
-    print_tables,
-    protocol_options,
-    refuse_with_run,
-    warn,
-)
+from harness.cli.shared.options import file_format_options, format_option, protocol_options, refuse_with_run
+from harness.cli.shared.output import print_json, print_tables, warn
 from harness.comparing import compare, compare_systems, systems_of
 from harness.runs.store import Store
 from harness.scorers.stats.significance import DEFAULT, Resampling

@@ -9,7 +9,8 @@ from corefio.files.output import check_not_an_input
 from corefio.problems import Notice, summarize
 from corefio.reading import check_stdin_once, stream
 from corefio.writing import WRITERS, writer_for
-from harness.cli.options import ROLES, input_options, warn
+from harness.cli.shared.options import ROLES, input_options
+from harness.cli.shared.output import warn
 from harness.converting import convert
 
 _BOTH = "the input holds gold chains and a prediction; the prediction was taken (see --chains)"

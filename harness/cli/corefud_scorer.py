@@ -7,7 +7,7 @@ import click
 
 from corefio.inert import printable
 from corefio.reading import check_stdin_once, stream
-from harness.cli.options import warn
+from harness.cli.shared.output import warn
 from harness.scorers.api import score
 from harness.scorers.metrics import registry_name
 

@@ -3,7 +3,8 @@
 import click
 
 from corefio.inert import printable
-from harness.cli.options import json_option, print_json, print_tables
+from harness.cli.shared.options import json_option
+from harness.cli.shared.output import print_json, print_tables
 from harness.corpora import Corpus, data_home
 from harness.corpora.manifest import corpus_names
 from harness.execution.progress import step

@@ -4,15 +4,8 @@ from typing import Any
 
 import click
 
-from harness.cli.options import (
-    file_format_options,
-    format_option,
-    print_json,
-    print_tables,
-    protocol_options,
-    refuse_with_run,
-    warn,
-)
+from harness.cli.shared.options import file_format_options, format_option, protocol_options, refuse_with_run
+from harness.cli.shared.output import print_json, print_tables, warn
 from harness.findings.error_analysis import answers_in_files, answers_in_run
 from harness.reports.error_tables import error_fields, error_tables
 from harness.runs.store import Store

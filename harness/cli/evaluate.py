@@ -6,17 +6,11 @@ from typing import Any, Literal
 import click
 
 from corefio.inert import printable
-from harness.cli.exits import SYSTEM_CRASHED, print_error
-from harness.cli.options import (
-    choice,
-    is_typed,
-    json_option,
-    print_json_text,
-    protocol_options,
-    warn,
-)
+from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
 from harness.cli.shared.gate_options import GateOptions, run_options
 from harness.cli.shared.gating import Gate, exit_if_failed, show_verdict, verdict_fields
+from harness.cli.shared.options import choice, is_typed, json_option, protocol_options
+from harness.cli.shared.output import print_json_text, warn
 from harness.corpora.manifest import MentionSource, SyntaxSource
 from harness.evaluation.api import carry_out
 from harness.evaluation.plan import make_plan

@@ -5,7 +5,8 @@ from typing import Literal
 import click
 
 from corefio.files.output import STANDARD_STREAM, write_text
-from harness.cli.options import choice, json_option, print_json, print_tables, warn
+from harness.cli.shared.options import choice, json_option
+from harness.cli.shared.output import print_json, print_tables, warn
 from harness.reports.papers import report_tables
 from harness.runs.output_files import check_output
 from harness.runs.store import Store

@@ -12,8 +12,8 @@ from corefio.files.output import STANDARD_STREAM, check_not_an_input, check_writ
 from corefio.formats.common.losses import WHOLE_MENTIONS
 from corefio.problems import summarize
 from corefio.writing import WRITERS, write, writer_for
-from harness.cli.exits import SYSTEM_CRASHED, print_error
-from harness.cli.options import print_json, warn
+from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
+from harness.cli.shared.output import print_json, warn
 from harness.converting import with_tree_heads
 from harness.evaluation.crashes import attempt
 from harness.reports.resolved_text import as_data, bracketed

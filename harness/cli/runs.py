@@ -3,7 +3,8 @@
 import click
 
 from corefio.inert import printable
-from harness.cli.options import json_option, print_json, print_tables, warn
+from harness.cli.shared.options import json_option
+from harness.cli.shared.output import print_json, print_tables, warn
 from harness.reports.table import Cell, Table
 from harness.runs.run import RunSummary
 from harness.runs.store import Store

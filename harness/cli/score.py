@@ -4,16 +4,9 @@ from typing import Any
 
 import click
 
-from harness.cli.options import (
-    choice,
-    file_format_options,
-    format_option,
-    print_json,
-    print_tables,
-    protocol_options,
-    warn,
-)
 from harness.cli.shared.gate_options import GateOptions, run_options
+from harness.cli.shared.options import choice, file_format_options, format_option, protocol_options
+from harness.cli.shared.output import print_json, print_tables, warn
 from harness.reports.scores import long_table, score_tables
 from harness.scorers.api import score
 from harness.scorers.scores import Breakdown, Scores

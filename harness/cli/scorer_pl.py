@@ -5,7 +5,7 @@ import click
 from corefio import InputError
 from corefio.align.documents import pair_documents
 from corefio.reading import check_stdin_once, stream
-from harness.cli.options import warn
+from harness.cli.shared.output import warn
 from harness.reports.scorer_pl import METRICS, Detail, Pair, report
 from harness.scorers.scorer import Scorer
 

@@ -4,7 +4,8 @@ import click
 
 from corefio import InputError
 from corefio.inert import printable
-from harness.cli.options import json_option, print_json, print_tables
+from harness.cli.shared.options import json_option
+from harness.cli.shared.output import print_json, print_tables
 from harness.loading.specs import plugins, specs_of
 from harness.reports.table import Table
 from harness.systems.registry import SYSTEMS

@@ -6,14 +6,14 @@ import click
 
 from corefio.files.output import check_not_an_input, check_writable
 from corefio.inert import printable
-from harness.cli.exits import SYSTEM_CRASHED, print_error
-from harness.cli.options import warn
+from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
+from harness.cli.shared.output import warn
 from harness.corpora import Corpus
 from harness.evaluation.splits import corpus_side, file_side
+from harness.evaluation.training import credentials_of, train
 from harness.loading.settings import parse_assignments
 from harness.loading.specs import specs_of
 from harness.text.model import check_replaceable, write_model
-from harness.text.training import credentials_of, train
 
 
 @click.command()

@@ -8,8 +8,9 @@ from corefio.files.source import as_unicode
 from corefio.inert import printable
 from corefio.problems import InputError, summarize
 from corefio.validation import Findings, validate
-from harness.cli.exits import BAD_INPUT, print_error
-from harness.cli.options import ROLES, input_options, print_json, warn
+from harness.cli.shared.exits import BAD_INPUT, print_error
+from harness.cli.shared.options import ROLES, input_options
+from harness.cli.shared.output import print_json, warn
 
 
 @click.command()

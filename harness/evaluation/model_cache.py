@@ -13,8 +13,8 @@ from typing import Any
 
 from msgspec import Raw
 
-from harness.loading.source_files import our_source_files
 from harness.storage.cache import Cache, digest_of
+from harness.storage.source_files import our_source_files
 
 MAX_SIZE = 2**30
 """Past this many bytes, the models that have been unused for longest are deleted."""

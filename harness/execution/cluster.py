@@ -18,9 +18,9 @@ import cloudpickle
 from corefio import InputError
 from harness.execution.processes import Listener, Processes, Report, Task
 from harness.execution.workers import Workers
-from harness.loading.source_files import our_source_files
 from harness.runs.credentials import without_login
 from harness.storage.cache import digest_of
+from harness.storage.source_files import our_source_files
 
 try:
     from distributed import Client, KilledWorker

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from corefio import Document, Mention
 from corefio.document import Span
-from harness.reports.excerpts import excerpt, quote
+from harness.findings.excerpts import excerpt, quote
 from harness.scorers.analysis import CLASSES, Example, Link, find_examples, find_links
 from harness.scorers.analysis.analysis import Responses
 from harness.scorers.protocol import ScoringProtocol

@@ -11,10 +11,10 @@ from harness.gate.accepting import accept_command, accept_in_python
 from harness.gate.changes import changes_of
 from harness.gate.evidence import evidence_for
 from harness.gate.preconditions import check_baseline, check_figures, check_fresh, scores_nothing
+from harness.gate.report import render
 from harness.gate.responses import leaps_to_100, response_faults
 from harness.gate.tolerances import GivenTolerances, Tolerances
 from harness.gate.verdict import FAILING, Change, Verdict
-from harness.reports.gate import render
 from harness.runs.attempts import LATEST
 from harness.runs.comparable import as_baseline_scored, other_differences
 from harness.runs.run import Run

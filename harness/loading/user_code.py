@@ -21,8 +21,8 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 from corefio import InputError
-from harness.loading.source_files import is_ours, module_files, reachable
 from harness.runs.credentials import first_word
+from harness.storage.source_files import is_ours, module_files, reachable
 
 
 class NoSuchName(InputError):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from corefio import Document, Mention
 from harness.findings.error_cases import LINK_ERRORS, example_case, link_case
-from harness.reports.excerpts import quote
+from harness.findings.excerpts import quote
 from harness.reports.table import UNDEFINED, Table, captioned
 from harness.scorers.analysis import CLASSES, GROUPINGS, Analysis, Example, Link
 

@@ -11,7 +11,7 @@ from corefio.align.documents import pair_documents
 from corefio.files.source import as_unicode
 from corefio.formats.gap.key import GapAnswers, GapExample, answered_entities
 from corefio.reading import PathLike, check_stdin_once, stream, stream_key
-from harness.runs.run import CorpusInfo, Run, Settings, SystemRun
+from harness.runs.run import CorpusInfo, Run, RunSettings, SystemRun
 from harness.runs.store import Store
 from harness.scorers.protocol import (
     Options,
@@ -171,7 +171,7 @@ def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
         corpus=CorpusInfo(
             name=CORPUS_NAME, split=None, documents=len(first.documents), fingerprint=first.fingerprint
         ),
-        settings=Settings(protocol=first.protocol),
+        settings=RunSettings(protocol=first.protocol),
         documents=first.documents,
         genres=first.genres,
         systems={name: SystemRun.of(result) for name, result in scores.items()},

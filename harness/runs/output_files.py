@@ -14,7 +14,8 @@ from corefio import InputError
 from corefio.files.output import PathLike, check_not_an_input, check_writable, write_text
 from corefio.files.source import Source
 from harness.runs.publishing import published
-from harness.runs.run import Run, read_summary
+from harness.runs.reading import read_summary
+from harness.runs.run import Run
 
 OutputKind = Literal["run", "markdown", "junit", "html"]
 

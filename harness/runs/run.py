@@ -6,26 +6,18 @@ computed again. It holds no corpus text. `--out` writes a run to a file, and a b
 
 import secrets
 import subprocess
-from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct, structs
 
-from corefio import InputError
-from corefio.files.source import Source
 from corefio.problems import Notice, summarize_without_places
-from harness.runs import format_1
 from harness.runs.readable_json import readable_json
-from harness.runs.stored_counts import StoredCounts, counts_from, fits, stored
+from harness.runs.stored_counts import StoredCounts, counts_from, stored
 from harness.scorers.counts import metric_name
-from harness.scorers.protocol import Rule, ScoringProtocol
+from harness.scorers.protocol import ChangedRule, ScoringProtocol
 from harness.scorers.scores import Figures, Scores
 from harness.scorers.signature import Basis, Signature
-
-AnyRun = TypeVar("AnyRun", "Run", "RunSummary")
 
 FORMAT = 2
 """The version of the file format that is written. Every earlier one can still be read."""
@@ -47,7 +39,7 @@ class CorpusInfo(Struct, frozen=True, kw_only=True):
         return f"{self.name} {self.split}" if self.split else self.name
 
 
-class Settings(Struct, frozen=True, kw_only=True):
+class RunSettings(Struct, frozen=True, kw_only=True):
     """The rules that a run was scored by, and what its systems were shown."""
 
     protocol: ScoringProtocol
@@ -124,10 +116,10 @@ class _Header(Struct, frozen=True, kw_only=True):
     """`scoring` as one line of text, for whoever reads the file."""
     basis: Basis
     """What the input supplied to the scoring, such as the source of the mentions' heads."""
-    recounted: tuple[Rule, ...] = ()
+    recounted: tuple[ChangedRule, ...] = ()
     """The rules whose defaults have changed. The run is counted both ways, so that old baselines serve."""
     corpus: CorpusInfo
-    settings: Settings
+    settings: RunSettings
     failures: dict[str, str] = {}
     """The systems that crashed, each with its error."""
 
@@ -232,7 +224,7 @@ class Run(_Header, frozen=True, kw_only=True):
             chains_fields=result.chains_fields,
         )
 
-    def under_former(self, *rules: Rule) -> "Run":
+    def under_former(self, *rules: ChangedRule) -> "Run":
         """Return the run as it would have been scored before these rules' defaults changed.
 
         Args:
@@ -275,62 +267,6 @@ class Run(_Header, frozen=True, kw_only=True):
 def new_id(created: datetime) -> str:
     """Return an id for a run. Ids sort by time, and differ between runs that start together."""
     return f"{created.astimezone(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-
-
-class _Versioned(Struct):
-    format: int
-
-
-def read_run(path: Path) -> Run:
-    """Return the run in a file of any format. Raise InputError if it is damaged."""
-    run = _read(path, Run)
-    documents = len(run.documents)
-    if len(set(run.documents)) != documents or len(run.genres) != documents:
-        raise _damaged(path, "its documents repeat, or do not fit their genres")
-    for name, system in run.systems.items():
-        if not (system.counts and fits(system.counts, documents) and fits(system.former_counts, documents)):
-            raise _damaged(path, f"the counts of {name} do not fit its documents")
-        try:
-            for scores in run.scores(name), run.scores(name).under_former(*run.recounted):
-                for metric in scores.counts:
-                    scores.figures(metric)
-        except (IndexError, ValueError, OverflowError) as error:
-            raise _damaged(path, f"the counts of {name} do not fit their metrics") from error
-    return run
-
-
-def read_summary(path: Path) -> RunSummary:
-    """Return the run in a file without its counts. Raise InputError if the rest is damaged."""
-    return _read(path, RunSummary)
-
-
-def _read(path: Path, kind: type[AnyRun]) -> AnyRun:
-    text = Source(path, str(path)).text()
-    try:
-        with suppress(msgspec.ValidationError):
-            run = msgspec.json.decode(text, type=kind)
-            if run.format == FORMAT:
-                return run
-        # The file has another format, or else it is damaged, and converting it will say where.
-        return msgspec.convert(_in_current_format(msgspec.json.decode(text), path), kind, str_keys=True)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise _damaged(path, str(error) if text.strip() else "the file is empty") from error
-
-
-def _in_current_format(content: Any, path: Path) -> Any:
-    found = msgspec.convert(content, _Versioned).format
-    if found == 1:
-        return format_1.migrated(content)
-    if found != FORMAT:
-        cause = f"this run has format {found}, and this version reads formats 1 to {FORMAT}"
-        raise InputError(cause, "upgrade harness", str(path))
-    return content
-
-
-def _damaged(path: Path, why: str) -> InputError:
-    return InputError(
-        f"this is not a whole run: {why}", "restore it, or write it again with --out", str(path)
-    )
 
 
 def git_commit() -> str | None:

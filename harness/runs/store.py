@@ -15,7 +15,8 @@ import msgspec
 from corefio import Document, Entity, InputError
 from corefio.files.output import UNFINISHED, write_text
 from harness.runs.attempts import LATEST
-from harness.runs.run import Run, RunSummary, read_run, read_summary
+from harness.runs.reading import read_run, read_summary
+from harness.runs.run import Run, RunSummary
 from harness.storage.folders import hide_from_git, prepared_folder
 from harness.storage.gzipped_json import UnreadableFile, read_gzipped_json, write_gzipped_json
 from harness.storage.home import home

@@ -6,7 +6,7 @@ also have parts with counts of their own, such as "ace/person" for one entity ty
 
 import numpy as np
 
-from harness.scorers.counts import Counts, Rows, metric_name
+from harness.scorers.counts import Counts, DocumentRows, metric_name
 from harness.scorers.metrics import METRICS
 
 StoredRow = list[int | float]
@@ -40,12 +40,12 @@ def counts_from(counts: StoredCounts, documents: int) -> Counts:
         if metric_name(name) not in METRICS:
             continue
         if isinstance(rows, list):
-            result[name] = Rows.of(np.array(rows, np.float64))
+            result[name] = DocumentRows.of(np.array(rows, np.float64))
         else:
             places = sorted(rows)
             width = len(counts[metric_name(name)][0])
             values = np.array([rows[place] for place in places], np.float64).reshape(len(places), width)
-            result[name] = Rows(np.array(places, np.int64), values)
+            result[name] = DocumentRows(np.array(places, np.int64), values)
     return Counts(documents, result)
 
 

@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from corefio.files.output import UNFINISHED
-from harness.storage.home import home as home
+from harness.storage.home import home
 
 ABANDONED_SECONDS = 3600
 """What has been unfinished for this long was left by a process that was killed."""

@@ -11,19 +11,19 @@ from typing import Literal, NamedTuple
 
 from corefio import InputError
 from harness.scorers.arrays import Floats
-from harness.scorers.counts import Rows, metric_name
+from harness.scorers.counts import DocumentRows, metric_name
 from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics import b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
 from harness.scorers.metrics.ace import metric as ace
 from harness.scorers.metrics.ratios import ratio_denominators, recall_denominator, recall_precision_f1
-from harness.scorers.protocol import PROTOCOLS, Rule
+from harness.scorers.protocol import PROTOCOLS, ChangedRule
 
 
 class Metric(NamedTuple):
     """How a metric is counted and scored, and what the rest of the program needs to know of it."""
 
     title: str
-    counts: Callable[[Batch], Floats | Mapping[str, Floats | Rows]]
+    counts: Callable[[Batch], Floats | Mapping[str, Floats | DocumentRows]]
     """Returns a row for each document. A metric with parts returns a matrix for each, and the whole as ""."""
     score: Callable[[Floats], dict[str, Floats]] = recall_precision_f1
     """Returns percentages from summed rows. Leading axes are kept, so one call scores many resamples."""
@@ -45,7 +45,7 @@ class Metric(NamedTuple):
     """Whether the response must give whole entities, and not only an answer for each pronoun."""
     parts: Literal["entity-type", "pronoun-type"] | None = None
     """The breakdown that `counts` always makes. Other metrics are counted by entity type on request."""
-    changed_rule: Rule | None = "head_rule"
+    changed_rule: ChangedRule | None = "head_rule"
     """The rule that can make these counts differ from those of a run of format 1, the first stored format."""
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from corefio import Document, Mention
 from harness.runs.stored_counts import counts_from, stored
 from harness.scorers.api import score
-from harness.scorers.counts import Counts, Rows
+from harness.scorers.counts import Counts, DocumentRows
 
 
 def typed_documents(types):
@@ -20,7 +20,7 @@ def typed_documents(types):
 @given(st.sets(st.integers(0, 5)), st.lists(st.integers(-6, 5)))
 def test_selecting_gives_the_rows_of_the_whole_matrix(places, wanted):
     places = np.array(sorted(places), np.int64)
-    counts = Counts(6, {"ace/x": Rows(places, np.column_stack([places + 1.0, places + 2.0]))})
+    counts = Counts(6, {"ace/x": DocumentRows(places, np.column_stack([places + 1.0, places + 2.0]))})
     assert np.array_equal(counts.select(wanted)["ace/x"], counts["ace/x"][wanted])
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import click
 
-from harness.cli.options import is_typed
 from harness.cli.shared.gate_options import GateOptions
+from harness.cli.shared.options import is_typed
 from harness.runs.credentials import is_credential, may_repeat
 from harness.runs.run import Run
 from harness.runs.store import CommandLine

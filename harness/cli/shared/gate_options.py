@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from harness.cli.options import is_typed, together
+from harness.cli.shared.options import is_typed, together
 
 
 class GateOptions(NamedTuple):

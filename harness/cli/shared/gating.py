@@ -12,16 +12,17 @@ import click
 from corefio import InputError
 from corefio.files.output import PathLike, write_text
 from corefio.inert import printable
-from harness.cli.exits import REGRESSION
-from harness.cli.options import is_typed, warn
 from harness.cli.shared.command_line import repeatable_command
+from harness.cli.shared.exits import REGRESSION
 from harness.cli.shared.gate_options import GateOptions, refuse_idle_options
+from harness.cli.shared.options import is_typed
+from harness.cli.shared.output import warn
 from harness.gate.accepting import accept
 from harness.gate.checking import judge
 from harness.gate.preconditions import check_baseline
+from harness.gate.report import render
 from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Verdict
-from harness.reports.gate import render
 from harness.runs import attempts
 from harness.runs.comparable import check_comparable
 from harness.runs.output_files import check_output, remove_report, same_file, write_run

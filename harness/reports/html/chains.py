@@ -14,8 +14,8 @@ from markupsafe import Markup, escape
 from corefio import Entity, Mention, Text
 from corefio.align.unplaced import cuts_word
 from corefio.document import Span
+from harness.findings.excerpts import is_bare_zero
 from harness.reports.charts.colours import CHAINS
-from harness.reports.excerpts import is_bare_zero
 from harness.reports.html.markup import tag
 
 LONGEST_ROW = 120

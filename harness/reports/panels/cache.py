@@ -9,7 +9,8 @@ from pathlib import Path
 
 from corefio import InputError
 from harness.reports.panels.selection import OpenRun
-from harness.runs.run import RunSummary, read_summary
+from harness.runs.reading import read_summary
+from harness.runs.run import RunSummary
 from harness.runs.store import Store
 
 SUMMARIES_KEPT, RUNS_KEPT = 10_000, 4

@@ -14,7 +14,7 @@ tests/cases/test_ace_rules.py shows each of NIST's rules at work.
 import numpy as np
 
 from harness.scorers.arrays import Floats, Ints, grouped, sums
-from harness.scorers.counts import Rows
+from harness.scorers.counts import DocumentRows
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.sides import Side
 from harness.scorers.metrics.ace.apf import apf_problem
@@ -26,7 +26,7 @@ LEAST_KEY_VALUE = 1e-6
 """Below this the key has no specific entity, and the value is undefined."""
 
 
-def count(batch: Batch) -> dict[str, Rows]:
+def count(batch: Batch) -> dict[str, DocumentRows]:
     """Return each document's counts, for all entities (under "") and for each entity type."""
     problem = batch.once(entities_of)
     key_value, miss, error, false_alarm = costs(problem, batch.protocol)
@@ -37,7 +37,9 @@ def count(batch: Batch) -> dict[str, Rows]:
         of_key = [sums(key_groups, values, size) for values in (key_value, miss, error)]
         return np.column_stack([*of_key, sums(response_groups, false_alarm, size)])
 
-    counts = {"": Rows.of(summed(key.side.entity_documents, response.side.entity_documents, len(batch)))}
+    counts = {
+        "": DocumentRows.of(summed(key.side.entity_documents, response.side.entity_documents, len(batch)))
+    }
 
     # A cell is a type in a document. Only those that have an entity get a row.
     entity_cells = [
@@ -48,7 +50,7 @@ def count(batch: Batch) -> dict[str, Rows]:
     types, documents = np.divmod(cells, len(batch))
     for rows in grouped(types):
         if by_cell[rows].any():
-            counts[problem.type_names[types[rows[0]]]] = Rows(documents[rows], by_cell[rows])
+            counts[problem.type_names[types[rows[0]]]] = DocumentRows(documents[rows], by_cell[rows])
     return counts
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import harness
 from corefio import Document, Mention
-from harness.reports.excerpts import excerpt, quote
+from harness.findings.excerpts import excerpt, quote
 from harness.scorers.analysis import CLASSES
 from tests.support.conll_files import RIGHT, WRONG, write_conll, write_files
 

@@ -7,7 +7,7 @@ import pytest
 
 import harness
 from harness.evaluation import model_cache as cache
-from harness.loading import source_files as sources
+from harness.storage import source_files as sources
 from harness.storage.home import home
 from harness.text.model import SHIPPED, check_replaceable
 from tests.support.evaluation import ROOT, put, sample, saved

@@ -8,7 +8,7 @@ from msgspec import structs
 
 import harness
 from harness.reports.papers import report_tables
-from harness.runs.run import read_run
+from harness.runs.reading import read_run
 from harness.runs.store import Store
 from harness.scorers.measures import value_of
 from harness.scorers.scorer import Scorer

@@ -9,7 +9,7 @@ from pytest import approx
 
 import harness
 from harness.runs.comparable import as_baseline_scored, can_gate, is_comparable
-from harness.runs.run import read_run
+from harness.runs.reading import read_run
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 KEY, FOLDER = FIXTURES / "format1" / "key.conllu", FIXTURES / "format1-baselines"

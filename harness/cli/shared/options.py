@@ -1,16 +1,13 @@
 """The options that several commands share."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 import click
-import msgspec
 from click.core import ParameterSource
 
 from corefio.files.source import Role
-from corefio.inert import CONTROLS, INLINE_COMMAND, printable
-from harness.reports.table import Table, TableFormat
+from harness.reports.table import TableFormat
 from harness.scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, SingletonRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -81,29 +78,3 @@ def refuse_with_run(*parameters: str) -> None:
     """Refuse these parameters, for a command that was given --run."""
     if any(map(is_typed, parameters)):
         raise click.UsageError("A run is already scored, so --run takes no files and no scoring options.")
-
-
-def print_json(content: Any) -> None:
-    """Print the content as indented JSON."""
-    # The hook is for a table's undefined figures, which are a subclass of float.
-    print_json_text(msgspec.json.format(msgspec.json.encode(content, enc_hook=float), indent=2).decode())
-
-
-def print_json_text(text: str) -> None:
-    """Print JSON with escapes for whatever a terminal or a CI runner would obey. It reads back the same."""
-
-    def escaped(found: re.Match[str]) -> str:
-        return "".join(f"\\u{ord(character):04x}" for character in found[0])
-
-    click.echo(INLINE_COMMAND.sub(escaped, CONTROLS.sub(escaped, text.rstrip())).encode())
-
-
-def print_tables(tables: Iterable[Table], format: TableFormat = "table") -> None:
-    """Print the tables with a blank line between them."""
-    click.echo("\n\n".join(table.render(format) for table in tables))
-
-
-def warn(messages: Iterable[str]) -> None:
-    """Print each message as a warning on standard error."""
-    for message in messages:
-        click.echo(f"Warning: {printable(message)}", err=True)
