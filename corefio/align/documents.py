@@ -40,13 +40,15 @@ _UNNAMED_KEY = ("unnamed key",)
 DocumentPair = tuple[Document, Document | None]
 
 
-def pair_documents(keys: Iterable[Document], responses: Iterable[Document]) -> Iterator[DocumentPair]:
+def pair_documents(
+    keys: Iterable[Document], responses: Iterable[Document], *, repair: bool = False
+) -> Iterator[DocumentPair]:
     """Yield each key once, with its response aligned onto its words, or with None if it has no response.
 
     The keys come out with distinct ids, and in their own order unless a large response is in another.
     An InputError is raised for a response that answers no key.
     """
-    pairing, key_stream, response_stream = _Pairing(), iter(keys), iter(responses)
+    pairing, key_stream, response_stream = _Pairing(repair), iter(keys), iter(responses)
     more_keys = more_responses = True
     while more_keys or more_responses:
         if more_keys:
@@ -106,7 +108,8 @@ class _Pairing:
     Each rule is a method that returns the waiting key which a response answers, or None.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, repair: bool) -> None:
+        self._repair = repair
         self.responses: list[_Waiting] = []
         self._keys: dict[int, _Waiting] = {}
         self._answered: list[tuple[_Waiting, Document | None]] = []
@@ -171,7 +174,7 @@ class _Pairing:
         self._answered.sort(key=lambda pair: pair[0].number, reverse=True)
         while self._answered:
             key, response = self._answered.pop()
-            yield key.document, None if response is None else align(key.document, response)
+            yield key.document, None if response is None else align(key.document, response, repair=self._repair)
 
     def _apply(
         self, rule: Callable[[_Waiting], _Waiting | None], responses: list[_Waiting]

@@ -30,7 +30,7 @@ _SHOWN = 40  # A message quotes at most this many characters of a word or a ment
 _WORDS_OF_CONTEXT = 4
 
 
-def align(key: Document, response: Document) -> Document:
+def align(key: Document, response: Document, *, repair: bool = False) -> Document:
     """Return the response with its mentions counted in the key's words.
 
     Aligning the result again changes nothing. An InputError is raised if the texts cannot be the same.
