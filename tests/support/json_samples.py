@@ -21,6 +21,34 @@ def _corenlp(sentence, start, end):
     return {"sentNum": sentence, "startIndex": start, "endIndex": end, "headIndex": end - 1}
 
 
+def stanza_sentences(sentences, clusters):
+    """Attach the mentions to their words as Stanza does."""
+    result = [
+        [{"id": at + 1, "text": text, "coref_chains": []} for at, text in enumerate(s)] for s in sentences
+    ]
+    words = [word for sentence in result for word in sentence]
+    for index, cluster in enumerate(clusters):
+        for start, end in cluster:
+            for at in range(start, end + 1):
+                flags = {"is_start": at == start, "is_end": at == end}
+                words[at]["coref_chains"].append({"index": index} | {k: v for k, v in flags.items() if v})
+    return result
+
+
+def region(name, start, end, label="Noun"):
+    value = {"start": start, "end": end, "text": TEXT[start:end], "labels": [label]}
+    return {"id": name, "type": "labels", "to_name": "text", "value": value}
+
+
+def relation(one, other, *labels):
+    return {"type": "relation", "from_id": one, "to_id": other, "labels": labels}
+
+
+CHARACTERS = [[(0, 3), (28, 31)], [(8, 25), (37, 40)]]
+REGIONS = [region("a", 0, 3), region("b", 28, 31), region("c", 8, 25), region("d", 37, 40)]
+WORD_OF_PIECE = [0, 0, 1, 2, 3, 3, 4, 5, 6, 7, 8]
+IN_PIECES = [[(0, 1), (7, 7)], [(3, 5), (9, 9)]]
+
 RECORDS = {
     "e2e": {"doc_key": "d_0", "sentences": SENTENCES, "clusters": CLUSTERS},
     "spanbert": {
@@ -66,6 +94,38 @@ RECORDS = {
         "sentences": [{"tokens": [{"word": word} for word in sentence]} for sentence in SENTENCES],
         "corefs": {"1": [_corenlp(1, 1, 2), _corenlp(2, 1, 2)], "2": [_corenlp(1, 3, 5), _corenlp(2, 3, 4)]},
     },
+    "fast-coref": {
+        "tokenized_doc": {"orig_tokens": WORDS, "subtoken_map": WORD_OF_PIECE, "doc_key": "nw"},
+        "clusters": [[((0, 1), "Ann"), ((7, 7), "She")], [((3, 5), "the ticket-seller"), ((9, 9), "him")]],
+        "subtoken_idx_clusters": IN_PIECES,
+        "mentions": [(0, 1), (3, 5), (7, 7), (9, 9)],
+    },
+    "s2e": {"doc_key": "d_0", "predicted_clusters": IN_PIECES, "subtoken_map": WORD_OF_PIECE},
+    "maverick-evaluate": {"doc_key": "d_0", "text": TEXT, "clusters": [[(0, 0), (8, 8)], [(2, 5), (10, 10)]]},
+    "stanza": {"sentences": stanza_sentences(SENTENCES, CLUSTERS)},
+    "spacy": {
+        "text": TEXT,
+        "tokens": [{"id": 0, "start": 0, "end": 3}],
+        "spans": {
+            "coref_head_clusters_1": [{"start": 19, "end": 25}],
+            "coref_clusters_1": [{"start": 0, "end": 3}, {"start": 28, "end": 31}],
+            "coref_clusters_2": [{"start": 8, "end": 25}, {"start": 37, "end": 40}],
+        },
+    },
+    "hf-ontonotes": {
+        "document_id": "d",
+        "sentences": [
+            {"part_id": 0, "words": SENTENCES[0], "coref_spans": [(7, 0, 0), (1, 2, 3)]},
+            {"part_id": 0, "words": SENTENCES[1], "coref_spans": [(7, 0, 0), (1, 2, 2)]},
+        ],
+    },
+    "label-studio": {
+        "id": 12,
+        "data": {"text": TEXT},
+        "annotations": [{"result": [*REGIONS, relation("b", "a"), relation("d", "c")]}],
+        "predictions": [],
+    },
+    "rucoco": {"entities": CHARACTERS, "includes": [[], []], "text": TEXT},
 }
 
 GAP = (

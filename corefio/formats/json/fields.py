@@ -8,8 +8,10 @@ and by the shape of their values. A layout is one tool's set of field names.
 """
 
 import re
+from collections.abc import Collection, Iterator
 from typing import Any
 
+from corefio.document import Span
 from corefio.formats.json import extras as json_extras
 from corefio.formats.json.records import Record
 
@@ -35,7 +37,7 @@ _SAYS_NO_ANSWER = re.compile(
 # A system may predict these too, as DyGIE++ does in `predicted_ner`, and they are still no chains.
 _SAYS_OTHER_LAYER = re.compile(
     r"(?<![a-z])(?:ner|srl|deps?|edges|relations|events|constituents|named[-_ ]?entities|noun[-_ ]?phrases"
-    r"|bridging|split[-_ ]?antecedents|(?:token|word|sentence|speaker)[-_ ]?spans)$",
+    r"|mentions|bridging|split[-_ ]?antecedents|(?:token|word|sentence|speaker)[-_ ]?spans)$",
     re.IGNORECASE,
 )
 _SAYS_TEXT = re.compile(r"word|tok|sent|text|content|passage|paragraph|body", re.IGNORECASE)
@@ -44,12 +46,23 @@ _SAYS_NO_TEXT = re.compile(
     r"|(?<![a-z])(?:ids?|[ux]?pos|ner|deprels?)(?![a-z])",
     re.IGNORECASE,
 )
+# Prose under these names is where the tokens came from, and need not be what the spans count.
+_SAYS_SOURCE = re.compile(r"source|context|raw|orig", re.IGNORECASE)
+_IDS = ("doc_key", "document_id", "doc_id", "id")
 _WORDS_IN_PROSE = 6
 """A string with as many words may be the document, whatever its field is called."""
 
 # Each record notes in `Source.seen` what it had, so that an input whose records disagree can be refused.
 _PREDICTION, _GOLD_ALONE = "JSON with a prediction", "JSON with gold alone"
 _GOLD_KEY, _PREDICTION_AS_KEY = "JSON key with gold", "JSON key with a prediction alone"
+
+
+def document_id(fields: dict[str, Any]) -> str:
+    """Return the id among these fields, with its part number if it has one, or "" if there is no id."""
+    given = (fields.get(name) for name in _IDS)
+    name = next((str(value) for value in given if type(value) in (str, int)), "")
+    part = fields.get("part_id")
+    return f"{name}_{part}" if name and type(part) in (str, int) else name
 
 
 def key_field(record: Record, gold: str, prediction: str) -> str:
@@ -98,14 +111,27 @@ def response_field(record: Record, layout: str, gold: str, prediction: str) -> s
         )
 
     if field != "predicted_clusters":
+        chains = record.fields.get(field)
         for name, value in record.fields.items():
             is_known = name in (field, gold, prediction, "clusters", json_extras.FIELD)
-            if not is_known and _may_be_prediction(name, value) and value != record.fields.get(field):
+            if not is_known and _may_be_prediction(name, value) and not _same_chains(value, chains):
                 raise record.error(
                     f"either {field!r} or {name[:40]!r} could hold the prediction",
                     "name the one to score 'predicted_clusters'",
                 )
     return field
+
+
+def refuse_added_chains(record: Record, own: Collection[str]) -> None:
+    """Refuse a response that has chains beside its layout's `own` fields, where their unit is unknown."""
+    if record.source.role == "key":
+        return
+    for name, value in record.fields.items():
+        if name not in own and _may_be_prediction(name, value):
+            raise record.error(
+                f"{name[:40]!r} could hold the prediction, but this layout does not say what its spans count",
+                "write the prediction to a new file with doc_key, sentences and clusters, as e2e-coref does",
+            )
 
 
 def text_field(record: Record, usual: str, chains: str) -> str:
@@ -117,11 +143,14 @@ def text_field(record: Record, usual: str, chains: str) -> str:
     if usual in record.fields:
         return usual
     found = [name for name, value in record.fields.items() if _may_be_text(name, value)]
+    spans = list(spans_in(record.fields.get(chains)))
+    if not spans or any(start == end for start, end in spans):  # Then they are no ranges of characters.
+        found = [name for name in found if not _is_source(name, record.fields[name])]
     if named := list(filter(_SAYS_TEXT.search, found)):
         found = named
     elif found:
         # A list of authors or options is told from the tokens by being too short for the spans.
-        last_start = _last_start(record.fields.get(chains))
+        last_start = max((start for start, _ in spans), default=-1)
         found = [name for name in found if _length(record.fields[name]) > last_start]
     if not found:
         return usual
@@ -133,14 +162,28 @@ def text_field(record: Record, usual: str, chains: str) -> str:
     return found[0]
 
 
-def _last_start(chains: Any) -> int:
-    """Return where the last span starts. Malformed chains are left for their reader to refuse."""
+def spans_in(chains: Any) -> Iterator[Span]:
+    """Yield the spans in lists of any depth. Malformed chains are left for their reader to refuse."""
     match chains:
-        case [int(start), int(), *_]:
-            return start
+        case [int(start), int(end), *_]:
+            yield start, end
         case list():
-            return max(map(_last_start, chains), default=-1)
-    return -1
+            for item in chains:
+                yield from spans_in(item)
+
+
+def _same_chains(one: Any, other: Any) -> bool:
+    """Return whether two values are the same groups of spans, in whatever order."""
+    if one == other:
+        return True
+    if not _is_list_of_lists(one) or not _is_list_of_lists(other):
+        return False
+    ones, others = (sorted(sorted(spans_in(group)) for group in groups) for groups in (one, other))
+    return any(ones) and ones == others
+
+
+def _is_source(name: str, value: Any) -> bool:
+    return isinstance(value, str) and _SAYS_SOURCE.search(name) is not None
 
 
 def _length(text: str | list[Any]) -> int:
@@ -156,7 +199,7 @@ def _predictions(record: Record, prediction: str) -> list[str]:
 def _may_be_prediction(name: str, value: Any) -> bool:
     if _PREDICTED.fullmatch(name):
         return True
-    if _SAYS_OTHER_LAYER.search(name):
+    if _SAYS_OTHER_LAYER.search(name) or (name == "entities" and _has_typed_spans(value)):
         return False
     if _SAYS_NO_ANSWER.search(name) and not _SAYS_ANSWER.match(name):
         return False
@@ -174,6 +217,14 @@ def _looks_like_chains(value: Any) -> bool:
     match first_group:
         case [[int(), int(), *_] | {"start": _}, *_] | {"mentions": list()} | {"spans": list()}:
             return True
+    return False
+
+
+def _has_typed_spans(value: Any) -> bool:
+    """Return whether its spans have a type, as those of named entities do."""
+    match next(filter(None, value), None) if isinstance(value, list) else None:
+        case [[int(), int(), str(kind)] | {"label": str(kind)} | {"type": str(kind)}, *_]:
+            return kind.isupper()
     return False
 
 

@@ -7,7 +7,7 @@ object, reading goes on at the next line that starts one, so that every fault ca
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,11 +15,13 @@ import numpy as np
 
 from corefio.document import Origin
 from corefio.files.source import MAX_NESTING, Source
-from corefio.problems import InputError
+from corefio.problems import InputError, Notice, describe_place
 
 T = TypeVar("T")
 
 _VALUE = re.compile(r"[^\s\ufeff]")  # files joined with `cat` keep their byte order marks
+# Stanza prints a document as a list of sentences, each a list of words, with no object around it.
+_BARE_SENTENCES = re.compile(r'\[\s*\[\s*\{\s*"(?:id|text)"')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep", "remove the nested values"
@@ -28,12 +30,20 @@ _DECODER = json.JSONDecoder()  # unlike msgspec's, it takes the NaN that Python 
 
 @dataclass
 class Record:
-    """One JSON object, which stands for a document. Its id is set once known, for the sake of messages."""
+    """One JSON object, which stands for a document. Its id is set once known, for the sake of messages.
+
+    `notices` gathers the warnings that its document will carry.
+    """
 
     source: Source
     line: int
     fields: dict[str, Any]
     id: str = ""
+    notices: list[Notice] = field(default_factory=list)
+
+    def with_fields(self, fields: dict[str, Any], id: str | None = None) -> "Record":
+        """Return a record from the same place that has these fields instead, and this id if one is given."""
+        return replace(self, fields=fields, id=id or self.id, notices=list(self.notices))
 
     def get(self, name: str, kind: type[T]) -> T:
         """Return a field's value as this type, or raise `InputError` if it is missing or malformed."""
@@ -52,6 +62,11 @@ class Record:
         """Return an error that points to this record."""
         return self.source.error(cause, fix, self.line, self.id or None)
 
+    def notice(self, message: str, detail: str = "") -> None:
+        """Add a warning about this record."""
+        place = describe_place(self.source.name, self.line, self.id)
+        self.notices.append(Notice(message, f"{place}: {detail[:40]!r}" if detail else place))
+
     def fault(self, cause: str, fix: str) -> None:
         """Report a fault in this record, after which reading can go on."""
         self.source.fault(cause, fix, self.line, self.id or None)
@@ -68,6 +83,8 @@ def records(source: Source) -> Iterator[Record]:
             counted = start
             if isinstance(value, dict):
                 yield Record(source, line, value)
+            elif _BARE_SENTENCES.match(text, start):
+                yield Record(source, line, {"sentences": value})
             else:
                 source.fault("this JSON value is not an object", "write an object for each document", line)
 
@@ -81,7 +98,7 @@ def _values(source: Source, text: str, first_line: int) -> Iterator[tuple[int, A
 
     while found := _VALUE.search(text, place):
         place = found.start()
-        if found[0] in (",]" if in_array else "["):
+        if found[0] in (",]" if in_array else "[") and not _BARE_SENTENCES.match(text, place):
             place, in_array = place + 1, found[0] != "]"
             continue
         try:

@@ -5,46 +5,51 @@
     in_sentences   a sentence, then tokens within it        [0, 2, 4]
     in_nodes       tokens, and empty nodes written as ##    [2, 3]
     in_characters  the characters of a string               [11, 21]
-    in_pieces      BERT's word pieces, [CLS] included       [3, 4]
 
-A cluster is an entity's list of spans. A response's span that is no run of whole words still counts, as a
-wrong mention, so it becomes one that nothing in the key can match.
+Word pieces have a module of their own. A cluster is an entity's list of spans. A response's span that is no
+run of whole words still counts, as a wrong mention, so it becomes one that nothing in the key can match.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, chain, groupby
+from dataclasses import dataclass
+from itertools import accumulate, chain
 from typing import Any
 
 from corefio.align.spelling import without_space
-from corefio.align.unplaced import CUT, unmatchable
+from corefio.align.unplaced import unmatchable
 from corefio.document import Document, Entity, Mention, Span
 from corefio.formats.common.tokenization import SplitText
 from corefio.formats.crac.nodes import Nodes
 from corefio.formats.json.records import Record
-from corefio.problems import Notice, describe_place
 
 _NULL = "a span is null, as when a model picks a special token, and was left out"
 _BLANK = "a response mention is only white space, so it counts as wrong"
-_SPECIAL_PIECES = ("[CLS]", "[SEP]")
 _NOBODY = ("-", "_", "[SPL]", None)
 _UNCOUNTED = 2**31 - 1
+# Some tools also quote their mentions. This gives the field of the quotations for each field of spans.
+_QUOTATIONS = {
+    "clusters": "clusters_strings",
+    "clusters_token_offsets": "clusters_token_text",
+    "annotations": "regions_text",
+    "predictions": "regions_text",
+}
 
 
 @dataclass
 class Spans:
-    """The spans of one record, and the warnings that reading them has given.
+    """The spans of one record, and how they are to be read.
 
-    Attributes:     format: The name of the record's dialect.     text: The field that holds the text.
-    clusters: The field that holds the clusters.     exclusive: Whether a span's end is the place after its
-    last.
+    Attributes:
+        format: The name of the record's dialect.
+        text: The field that holds the text.
+        clusters: The field that holds the clusters.
+        exclusive: Whether a span's end is the place after its last.
     """
 
     format: str
     text: str
     clusters: str
     exclusive: bool
-    notices: list[Notice] = field(default_factory=list)
 
     def read(self, record: Record, size: int, unit: str) -> list[list[Span]]:
         """Return the clusters with inclusive ends, checked against a text of `size` tokens or other units."""
@@ -55,7 +60,7 @@ class Spans:
         past_the_end = int(self.exclusive)
         for span in cluster:
             if span is None or None in span:
-                self.notice(record, _NULL)
+                record.notice(_NULL)
                 continue
             first, last = span[0], span[1] - past_the_end
             if 0 <= first <= last < size:
@@ -73,22 +78,17 @@ class Spans:
             f"count from 0 with {end} end, as the format {self.format} does, or name the true format",
         )
 
-    def notice(self, record: Record, message: str, detail: str = "") -> None:
-        """Add a warning about the record."""
-        place = describe_place(record.source.name, record.line, record.id)
-        self.notices.append(Notice(message, f"{place}: {detail[:40]!r}" if detail else place))
-
     def blank(self, record: Record, word: int, span: Span) -> Mention:
         """Return an unmatchable mention for a span of white space. `word` is near it, or -1 with no words."""
         if record.source.role == "key" or word < 0:
             raise record.error(f"the mention at {span[0]} is only white space", "correct its offsets")
-        self.notice(record, _BLANK)
+        record.notice(_BLANK)
         return unmatchable(Mention(word, word), word, word, span)
 
     def document(self, record: Record, entities: tuple[Entity, ...], **text: Any) -> Document:
         """Return the record's document, with these entities and these fields of its text."""
         origin = record.origin(self.format, self.clusters)
-        return Document(id=record.id, entities=entities, origin=origin, notices=tuple(self.notices), **text)
+        return Document(id=record.id, entities=entities, origin=origin, notices=tuple(record.notices), **text)
 
 
 def in_tokens(record: Record, spans: Spans) -> Document:
@@ -103,7 +103,7 @@ def in_tokens_of_any_text(record: Record, spans: Spans) -> Document:
     """Read spans that count tokens: the record's or, if it has an id but no text, those of its key."""
     if spans.text in record.fields or not record.id:
         return in_tokens(record, spans)
-    return spans.document(record, _entities(spans.read(record, _UNCOUNTED, "tokens"), Mention))
+    return spans.document(record, as_entities(spans.read(record, _UNCOUNTED, "tokens"), Mention))
 
 
 def in_sentences(record: Record, spans: Spans) -> Document:
@@ -128,7 +128,9 @@ def in_nodes(record: Record, spans: Spans) -> Document:
     nodes = Nodes(forms)
     if not nodes.words:
         raise record.error("this document has no words", "add its tokens")
-    entities = _entities(spans.read(record, len(forms), "tokens"), nodes.mention)
+    clusters = spans.read(record, len(forms), "tokens")
+    _check_strings(record, spans, clusters, forms)
+    entities = as_entities(clusters, nodes.mention)
     return spans.document(record, entities, words=nodes.words, empty_nodes=tuple(nodes.zeros.values()))
 
 
@@ -143,55 +145,11 @@ def in_characters(record: Record, spans: Spans) -> Document:
         words = split.span(start, end + 1)
         return Mention(*words) if words else spans.blank(record, 0 if split.words else -1, (start, end))
 
-    return spans.document(record, _entities(clusters, mention), **split.fields())
+    return spans.document(record, as_entities(clusters, mention), **split.fields())
 
 
-def in_pieces(record: Record, spans: Spans) -> Document:
-    """Read spans that count word pieces, for each of which `subtoken_map` gives the word."""
-    pieces, _ = _tokens(record, spans.text)
-    word_of = record.get("subtoken_map", list[int])
-    runs = _pieces_by_word(pieces, word_of)
-    words = _whole_words(record, pieces, word_of, runs)
-    extents = {word_of[run[0]]: (run[0], run[-1]) for run in runs}
-
-    def mention(first: int, last: int) -> Mention:
-        start, end = word_of[first], word_of[last]
-        starts_a_word = start in extents and first <= extents[start][0]
-        ends_a_word = end in extents and last >= extents[end][1]
-        if (starts_a_word and ends_a_word) or record.source.role == "key":
-            return Mention(start, end)
-        spans.notice(record, CUT, " ".join(pieces[first : last + 1]))
-        return unmatchable(Mention(start, end), start, end, (first, last))
-
-    entities = _entities(spans.read(record, len(pieces), "word pieces"), mention)
-    starts = sorted({0, *(word_of[place] for place in _changes(record, "sentence_map", len(pieces)))})
-    return spans.document(record, entities, words=words, sentence_starts=tuple(starts))
-
-
-def _pieces_by_word(pieces: list[str], word_of: list[int]) -> list[list[int]]:
-    """Return the places of each word's pieces, or nothing if the two lists differ in length."""
-    if len(word_of) != len(pieces):
-        return []
-    ordinary = [place for place, piece in enumerate(pieces) if piece not in _SPECIAL_PIECES]
-    return [list(run) for _, run in groupby(ordinary, word_of.__getitem__)]
-
-
-def _whole_words(
-    record: Record, pieces: list[str], word_of: list[int], runs: list[list[int]]
-) -> tuple[str, ...]:
-    """Return the record's `tokens` if it has them, and else each word put together from its pieces."""
-    if not runs or word_of != sorted(word_of) or not 0 <= word_of[0] <= word_of[-1] < 2 * len(pieces):
-        cause = f"'subtoken_map' does not give a word, in order, for each of the {len(pieces)} word pieces"
-        raise record.error(cause, "keep it as minimize.py wrote it")
-    words = [""] * (word_of[-1] + 1)  # a word of control characters has no piece
-    if isinstance(record.fields.get("tokens"), list) and len(record.fields["tokens"]) == len(words):
-        return tuple(record.get("tokens", list[str]))
-    for first, *others in runs:
-        words[word_of[first]] = "".join([pieces[first], *(pieces[at].removeprefix("##") for at in others)])
-    return tuple(words)
-
-
-def _entities(clusters: list[list[Span]], mention: Callable[[int, int], Mention]) -> tuple[Entity, ...]:
+def as_entities(clusters: list[list[Span]], mention: Callable[[int, int], Mention]) -> tuple[Entity, ...]:
+    """Return the clusters that are not empty, with a mention made of each span."""
     return tuple(tuple([mention(start, end) for start, end in cluster]) for cluster in clusters if cluster)
 
 
@@ -202,10 +160,10 @@ def _tokens(record: Record, name: str) -> tuple[list[str], list[int]]:
         sentences = record.get(name, list[list[str]])
         return list(chain.from_iterable(sentences)), [0, *accumulate(map(len, sentences[:-1]))]
     tokens = record.get(name, list[str])
-    return tokens, [0, *_changes(record, "sent_id", len(tokens))]
+    return tokens, [0, *changes(record, "sent_id", len(tokens))]
 
 
-def _changes(record: Record, name: str, size: int) -> list[int]:
+def changes(record: Record, name: str, size: int) -> list[int]:
     """Return where an optional list, with an item for each token, takes a new value."""
     values = record.fields.get(name)
     if not isinstance(values, list) or len(values) != size:
@@ -229,7 +187,7 @@ def _without_blank_tokens(
     first_tokens = {words_before[start]: start for start in starts if words_before[start] < len(words)}
     return spans.document(
         record,
-        _entities(clusters, mention),
+        as_entities(clusters, mention),
         words=words,
         sentence_starts=tuple(first_tokens) or (0,),
         speakers=_speakers(record, first_tokens.values(), len(tokens)),
@@ -248,10 +206,11 @@ def _speakers(record: Record, first_tokens: Iterable[int], size: int) -> tuple[s
 
 
 def _check_strings(record: Record, spans: Spans, clusters: list[list[Span]], text: Sequence[str]) -> None:
-    """Compare the spans with fastcoref's quotations of its mentions, to find offsets that have slipped."""
-    if spans.clusters != "clusters" or record.fields.get("clusters_strings") is None:
+    """Compare the spans with the tool's quotations of its mentions, to find offsets that have slipped."""
+    name = _QUOTATIONS.get(spans.clusters)
+    if name is None or record.fields.get(name) is None:
         return
-    quotes = record.get("clusters_strings", list[list[str | list[str] | None]])
+    quotes = record.get(name, list[list[str | list[str] | None]])
     found = list(chain.from_iterable(clusters))
     quoted = [quote for cluster in quotes for quote in cluster if quote is not None]
     if len(found) != len(quoted):

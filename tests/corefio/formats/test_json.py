@@ -10,7 +10,7 @@ from corefio import Document, InputError, Mention, read
 from corefio.align.documents import pair_documents
 from corefio.align.unplaced import cuts_word
 from corefio.formats import FORMATS
-from corefio.formats.json.reader import DIALECTS
+from corefio.formats.json.dialects import DIALECTS
 from corefio.reading import stream
 from corefio.writing import write
 from harness.scorers.api import score
