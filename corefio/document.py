@@ -10,7 +10,7 @@ an empty node is called a zero.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -236,8 +236,13 @@ class Document(Text):
             since the official scorers' results depend on both.
         empty_nodes: The places that have no word, in which zeros stand.
         sentence_ids: The id of each sentence. It is empty if the file gives none.
+        dataset: The dataset that the document belongs to, within which its id is unique. It is the name of
+            the file that it was read from, less the extension, or a corpus's split, such as "gum:dev".
         origin: The file, line and format that the document was read from.
         notices: Whatever was found in reading or aligning the document that deserves a warning.
+        faults: A response's broken marks, which were left out. Aligning it raises the first, unless it is
+            repaired.
+        repairs: How many repairs of each kind, such as "words_changed", aligning the response took.
 
     Example:
         >>> words = ("Ann", "said", "she", "left")
@@ -249,8 +254,11 @@ class Document(Text):
     entities: tuple[Entity, ...] = ()
     empty_nodes: tuple[EmptyNode, ...] = ()
     sentence_ids: Sequence[str] = ()
+    dataset: str = field(default="", compare=False)
     origin: Origin = field(default=Origin(), compare=False)
     notices: tuple[Notice, ...] = field(default=(), compare=False)
+    faults: tuple[InputError, ...] = field(default=(), compare=False)
+    repairs: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     @property
     def mentions(self) -> list[Mention]:

@@ -1,7 +1,9 @@
 """Reading documents from a file, a gzipped file, a folder or standard input."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from corefio.files.copies import have_same_content, possible_originals, share_te
 from corefio.files.paths import STANDARD_STREAM, files_at
 from corefio.files.paths import PathLike as PathLike
 from corefio.files.paths import files_in as files_in
-from corefio.files.source import Role, Source, as_unicode
+from corefio.files.source import Role, Source, as_unicode, stem_of
 from corefio.formats import FORMATS, Format, format_named, recognise
 from corefio.problems import InputError
 
@@ -47,14 +49,54 @@ def stream(
 
     If a list is given as `faults`, errors are added to it and reading goes on wherever it can.
     """
+    with open_datasets(path, format, role, faults) as datasets:
+        for documents in datasets.values():
+            yield from documents
+
+
+@contextmanager
+def open_datasets(
+    path: PathLike, format: str | None = None, role: Role = "key", faults: list[InputError] | None = None
+) -> Iterator[dict[str, Iterator[Document]]]:
+    """Give the documents of each file at `path`, under the name of its dataset.
+
+    The files are read as the documents are asked for, in any order, and only until the block ends.
+    """
     named = format_named(format) if format else None
-    for source in sources(path, role, faults, named):
-        try:
-            yield from documents_in(source, named)
-        except InputError as error:
-            if faults is None:
-                raise
-            faults.append(error)
+
+    def documents(dataset: str, files: list[Source]) -> Iterator[Document]:
+        for source in files:
+            unread.remove(source.path)
+            try:
+                for document in documents_in(replace(source, is_last=not unread), named):
+                    yield replace(document, dataset=dataset)
+            except InputError as error:
+                if faults is None:
+                    raise
+                faults.append(error)
+
+    with _open_sources(path, role, faults, named) as found:
+        unread = {source.path for source in found}
+        datasets = defaultdict(list)
+        for name, source in zip(dataset_names([source.name for source in found]), found, strict=True):
+            datasets[name].append(source)
+        yield {name: documents(name, files) for name, files in datasets.items()}
+
+
+def dataset_names(files: Sequence[str]) -> list[str]:
+    """Return each file's name without its extension, after its folders if another folder has that name too.
+
+    >>> dataset_names(["gold/en.conllu", "gold/es.conllu"]), dataset_names(["en/dev.conll", "es/dev.conll"])
+    (['en', 'es'], ['en/dev', 'es/dev'])
+    """
+    stems = list(map(stem_of, files))
+    folders = list(map(os.path.dirname, files))
+    if len(set(stems)) == len(set(zip(folders, stems, strict=True))):
+        return stems
+    top = os.path.commonpath(folders)
+    return [
+        Path(folder, stem).relative_to(top).as_posix() for folder, stem in zip(folders, stems, strict=True)
+    ]
 
 
 def sources(
@@ -64,12 +106,19 @@ def sources(
 
     A source that comes from a pipe can be read only until the next one is asked for.
     """
+    with _open_sources(path, role, faults, named) as found:
+        yield from found
+
+
+@contextmanager
+def _open_sources(
+    path: PathLike, role: Role, faults: list[InputError] | None, named: Format | None
+) -> Iterator[list[Source]]:
     with files_at(os.fspath(path)) as files:
         seen: set[str] = set()
         found = {file: Source(file, as_unicode(name), role, faults, seen) for file, name in files}
         kept = [source for source in found.values() if not _is_copy(source, found, named)]
-        for source in kept:
-            yield replace(source, alone=len(kept) == 1, is_last=source is kept[-1])
+        yield [replace(source, alone=len(kept) == 1, is_last=source is kept[-1]) for source in kept]
 
 
 def _is_copy(source: Source, folder: Mapping[Path, Source], named: Format | None) -> bool:
@@ -111,6 +160,11 @@ def stream_key(path: PathLike, format: str | None = None) -> Iterator[Document]:
     for document in stream(path, format):
         has_mentions = has_mentions or any(document.entities)
         yield document
+    check_has_mentions(has_mentions, path)
+
+
+def check_has_mentions(has_mentions: bool, path: PathLike) -> None:
+    """Refuse the key at `path` if none of its documents has a mention, since every response would score 0."""
     if not has_mentions:
         raise InputError(
             "the key has no mentions, as in a blind test file, so every response would score 0",

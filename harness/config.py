@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 from corefio import InputError
 
-CONFIGURABLE = ("evaluate", "score", "check", "compare", "errors", "report")
+CONFIGURABLE = ("evaluate", "score", "check", "compare", "errors", "diff", "report")
 """The commands that read the settings. Each may have a table of its own, such as [tool.harness.score]."""
 _SCORING = ("protocol", "singletons", "match", "ace-edition", "ace-valuation")
 _EVALUATING = ("corpus", "split", "train", "test", "system", "mentions", "pronoun-types", "jobs")
 SHARED = {
-    **dict.fromkeys(_SCORING, ("evaluate", "score", "compare", "errors")),
+    **dict.fromkeys(_SCORING, ("evaluate", "score", "compare", "errors", "diff")),
     **dict.fromkeys(_EVALUATING, ("evaluate",)),
-    **dict.fromkeys(("tolerance", "markdown", "junit"), ("evaluate", "score", "check")),
+    **dict.fromkeys(("tolerance", "markdown", "junit", "quote"), ("evaluate", "score", "check")),
     "baseline": ("evaluate", "score"),
 }
 """The keys of the top table, and the commands that they apply to. A command's own table takes any option."""

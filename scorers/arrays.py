@@ -19,6 +19,12 @@ def ratio(numerator: Numbers, denominator: Numbers) -> Floats:
     return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
 
 
+def mean_of_defined(values: Floats) -> Floats:
+    """Return the mean over the last axis of the values that are not NaN. It is NaN if all of them are."""
+    defined = (~np.isnan(values)).sum(axis=-1)
+    return np.where(defined > 0, np.nansum(values, axis=-1) / np.maximum(defined, 1), np.nan)
+
+
 def sums(groups: Ints, values: Numbers | None, size: int) -> Floats:
     """Return the sum of the values in each of `size` groups. With no values, count the members."""
     return np.bincount(groups, values, size).astype(np.float64)

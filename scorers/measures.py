@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefio import InputError
-from harness.scorers.arrays import Floats
+from harness.scorers.arrays import Floats, mean_of_defined
 from harness.scorers.counts import counts_name, split_name
 from harness.scorers.metrics import METRICS, Metric, listed, registry_name
 from harness.scorers.scores import Scores
@@ -98,6 +98,13 @@ class Measure:
         if instances is None:
             return figures[self.field]
         return np.where(instances > 0, figures[self.field], np.nan)
+
+    def macro(self, totals: Floats) -> Floats:
+        """Return the mean of the datasets' figures, leaving out any that has nothing to score.
+
+        The last two axes of `totals` are those of `Scores.dataset_totals`. Any before them are kept.
+        """
+        return mean_of_defined(self.figure(totals))
 
     def value(self, scores: Scores) -> float | None:
         """Return the figure over all the documents, or None if it was not counted or is undefined."""

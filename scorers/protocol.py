@@ -57,6 +57,8 @@ class ScoringProtocol(Struct, frozen=True, kw_only=True):
     """Whether an ACE entity is worth as much as its best mention, or the sum of its mentions."""
     ace_singletons: SingletonRule = "keep"
     """The rule for the ACE value. It follows `singletons`, unless `evaluate` gives systems gold mentions."""
+    repair: bool = False
+    """Whether a response that miscopies the text is aligned to the key's words, rather than refused."""
 
     @property
     def has_chains(self) -> bool:
@@ -88,6 +90,7 @@ class Options(TypedDict, total=False):
     zeros: Zeros | None
     ace_edition: AceEdition | None
     ace_valuation: AceValuation | None
+    repair: bool | None
 
 
 PROTOCOLS: dict[str, ScoringProtocol] = {
@@ -114,6 +117,7 @@ def choose_protocol(
     zeros: Zeros | None = None,
     ace_edition: AceEdition | None = None,
     ace_valuation: AceValuation | None = None,
+    repair: bool | None = None,
 ) -> ScoringProtocol:
     """Return the protocol to score under. An option that is None is left to the protocol.
 
@@ -127,6 +131,7 @@ def choose_protocol(
         zeros: How zeros are matched: by their dependencies ("dependent") or their positions ("linear").
         ace_edition: The year of NIST's rules for the ACE value: 2005, 2007 or 2008.
         ace_valuation: Whether an ACE entity is worth its highest "level" or the sum over each "mention".
+        repair: Whether to align a miscopied response to the key's words, and drop its broken marks.
 
     Returns:
         The protocol, with every rule settled.
@@ -146,6 +151,7 @@ def choose_protocol(
         zeros=zeros,
         ace_edition=ace_edition,
         ace_valuation=ace_valuation,
+        repair=repair,
     )
     try:
         msgspec.convert(options, Options)
@@ -167,6 +173,7 @@ def choose_protocol(
         ace_edition=ace_edition or official.ace_edition,
         ace_valuation=ace_valuation or official.ace_valuation,
         ace_singletons=singletons or official.singletons,
+        repair=bool(repair),
     )
 
 

@@ -11,7 +11,9 @@ from dataclasses import replace
 from typing import NamedTuple, Self, TypeVar
 
 from corefio import Document, InputError
+from corefio.align import repairs
 from corefio.align.words import align
+from corefio.datasets import distinct_ids
 from corefio.formats.gap.key import GapAnswers
 from corefio.problems import Notice
 from harness.scorers import notices
@@ -34,7 +36,7 @@ from harness.scorers.protocol import (
     choose_protocol,
     default_protocol,
 )
-from harness.scorers.scores import NO_GENRE, Scores
+from harness.scorers.scores import NO_DATASET, NO_GENRE, Scores
 from harness.scorers.signature import Basis, Signature
 
 T = TypeVar("T")
@@ -63,9 +65,11 @@ class _Added(NamedTuple):
     id: str
     """The id that was given. If it is empty, the document gets a number in the result."""
     genre: str
+    dataset: str
     digest: bytes
     answered: bool
     chains_field: str | None
+    repairs: Mapping[str, int]
 
 
 class Scorer:
@@ -75,8 +79,8 @@ class Scorer:
     protocol.
 
     Args:
-        settings: A whole protocol, such as another result's `protocol`. It overrides the six options
-            from `protocol` to `ace_valuation`.
+        settings: A whole protocol, such as another result's `protocol`. It overrides the options
+            from `protocol` to `repair`.
         metrics: Names such as "muc,b3" or ["conll", "pronouns"]. By default, all of the protocol's.
         protocol: Whose official rules apply: "conll2012", "corefud", "ace" or "gap". By default, the
             first key's format decides.
@@ -85,6 +89,7 @@ class Scorer:
         zeros: How zeros are matched: by their dependencies ("dependent") or their positions ("linear").
         ace_edition: The year of NIST's rules for the ACE value: 2005, 2007 or 2008.
         ace_valuation: Whether an ACE entity is worth its highest "level" or the sum over each "mention".
+        repair: Whether to align a miscopied response to the key's words, and drop its broken marks.
         by_entity_type: Whether to count every metric for each entity type too, for `Scores.by`.
         recounted: Rules whose default has changed. The documents are counted under their former values as
             well, so that a stored run can be compared with an older baseline.
@@ -112,6 +117,7 @@ class Scorer:
         zeros: Zeros | None = None,
         ace_edition: AceEdition | None = None,
         ace_valuation: AceValuation | None = None,
+        repair: bool = False,
         by_entity_type: bool = False,
         recounted: tuple[ChangedRule, ...] = (),
     ) -> None:
@@ -122,6 +128,7 @@ class Scorer:
             zeros=zeros,
             ace_edition=ace_edition,
             ace_valuation=ace_valuation,
+            repair=repair,
         )
         self._protocol = settings or choose_protocol(**options)
         self._options = None if settings else options
@@ -163,11 +170,19 @@ class Scorer:
         nothing = () if self._protocol.has_chains else GapAnswers(id=key.id)
         answer = document_from(nothing if response is None else response, key.id, len(key.words))
         chains_field = answer.origin.chains_field
-        if answer.entities or answer.words:
-            answer = align(key, answer)
+        if answer.entities or answer.words or answer.faults:
+            answer = align(key, answer, repair=self._protocol.repair)
         # Nothing is recorded before this point, so that a refused document leaves the scorer as it was.
         self._documents.append(
-            _Added(name, key.genre or NO_GENRE, digest(key), response is not None, chains_field)
+            _Added(
+                name,
+                key.genre or NO_GENRE,
+                key.dataset or NO_DATASET,
+                digest(key),
+                response is not None,
+                chains_field,
+                answer.repairs,
+            )
         )
         if response is None:
             self._notices.append(Notice(notices.UNANSWERED, key.id))
@@ -228,18 +243,20 @@ class Scorer:
             warn: Whether to issue the result's warnings as `InputWarning`.
 
         Raises:
-            InputError: If there is no document, or two have the same id.
+            InputError: If there is no document, or two of one dataset have the same id.
         """
         self._count_waiting()
         if not self._documents:
             raise InputError("there is no document to score", "add a key and a response")
         ids = [added.id or f"#{number}" for number, added in enumerate(self._documents, 1)]
+        ids = distinct_ids(ids, [added.dataset for added in self._documents])
         if len(set(ids)) < len(ids):
             [(repeated, _)] = Counter(ids).most_common(1)
             raise InputError(
                 "this document was added twice", "give each document its own id", document=repeated
             )
         order = sorted(range(len(ids)), key=ids.__getitem__)
+        repaired = {ids[row]: self._documents[row].repairs for row in order if self._documents[row].repairs}
         scores = Scores(
             scoring=Signature(
                 protocol=self._protocol,
@@ -249,9 +266,11 @@ class Scorer:
             ),
             documents=tuple(ids[row] for row in order),
             genres=tuple(self._documents[row].genre for row in order),
+            datasets=tuple(self._documents[row].dataset for row in order),
             counts=Counts.stacked(self._counts).select(order),
             former_counts=Counts.stacked(self._former_counts).select(order),
-            notices=(*self._notices, *self._overall_notices()),
+            notices=(*self._notices, *self._overall_notices(), *repairs.notices(repaired)),
+            repairs=repaired,
             unanswered=tuple(ids[row] for row in order if not self._documents[row].answered),
             chains_fields=tuple(
                 sorted({added.chains_field for added in self._documents if added.chains_field})

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from corefio import InputError
+from corefio.align import repairs
 from corefio.problems import Notice, summarize
-from harness.scorers.arrays import Floats
+from harness.scorers.arrays import Floats, Ints, grouped, mean_of_defined
 from harness.scorers.counting import rule_behind
 from harness.scorers.counts import Counts, counts_name, metric_name, split_name
 from harness.scorers.metrics import METRICS, metric_of
@@ -28,9 +29,10 @@ if TYPE_CHECKING:
 
 Figures = dict[str, float | None]
 """Percentages by field, such as "f1". A figure that is undefined is None."""
-Breakdown = Literal["document", "genre", "entity-type", "pronoun-type"]
+Breakdown = Literal["document", "dataset", "genre", "entity-type", "pronoun-type"]
 
-NO_GENRE = "unknown"
+NO_GENRE = NO_DATASET = "unknown"
+_TALLIES = ("instances", "anaphoric_instances")
 _SAME_SENTENCE = ("precision", "recall", "f1", "strict_precision", "strict_f1", "instances")
 
 
@@ -58,9 +60,11 @@ class Scores:
     scoring: Signature
     """How the scores were made, and against which key. `signature` is its printed form."""
     documents: tuple[str, ...]
-    """The documents' ids, sorted."""
+    """The documents' ids, sorted. An id that several datasets use has its dataset's name before it."""
     genres: tuple[str, ...]
     """Each document's genre, in the same order."""
+    datasets: tuple[str, ...] = ()
+    """Each document's dataset, in the same order. If none are given, all the documents are in one."""
     counts: Mapping[str, Floats]
     """A matrix with a row for each document, under the name of a metric ("muc") or a part ("ace/person")."""
     former_counts: Mapping[str, Floats] = dataclasses.field(default_factory=dict)
@@ -71,8 +75,14 @@ class Scores:
     """The key's documents for which the response has no document, sorted."""
     chains_fields: tuple[str, ...] = ()
     """The fields or columns that the response's chains were read from, sorted, where a file has a choice."""
+    repairs: Mapping[str, Mapping[str, int]] = dataclasses.field(default_factory=dict)
+    """How many repairs of each kind were made to the response, for each document that needed any."""
     undefined_as: float = 0.0
     """What stands for a figure with nothing to divide by. The official scorers give 0."""
+
+    def __post_init__(self) -> None:
+        if not self.datasets:
+            object.__setattr__(self, "datasets", (NO_DATASET,) * len(self.documents))
 
     @property
     def signature(self) -> str:
@@ -125,6 +135,37 @@ class Scores:
     def total(self, name: str) -> Floats:
         """Return the counts of this metric or part, summed over the documents."""
         return np.asarray(self.sparse_counts.rows[name].values.sum(axis=0))
+
+    @cached_property
+    def dataset_rows(self) -> dict[str, Ints]:
+        """The places in `documents` of each dataset's documents, by the datasets' names in sorted order."""
+        names, groups = np.unique(np.array(self.datasets, object), return_inverse=True)
+        return dict(zip(names, grouped(groups), strict=True))
+
+    @property
+    def has_datasets(self) -> bool:
+        """Whether the key is a collection of datasets, and not one corpus with a file for each document.
+
+        It is so if the key has several files, and most of them hold several documents.
+        """
+        sizes = [len(rows) for rows in self.dataset_rows.values()]
+        return len(sizes) > 1 and sum(size > 1 for size in sizes) > len(sizes) / 2
+
+    def dataset_totals(self, name: str) -> Floats:
+        """Return the counts of this metric or part, summed over each dataset of `dataset_rows`."""
+        counts = self.counts[name]
+        return np.array([counts[rows].sum(axis=0) for rows in self.dataset_rows.values()])
+
+    @cached_property
+    def macro(self) -> dict[str, Figures]:
+        """The macro-average of each metric: the mean of the datasets' figures, whatever their sizes."""
+        averages: dict[str, Figures] = {}
+        for name in self.metric_names:
+            averages[name] = {}
+            for field, values in metric_of(name).score(self.dataset_totals(name)).items():
+                average = float(values.sum() if field in _TALLIES else mean_of_defined(values))
+                averages[name][field] = None if isnan(average) else average
+        return averages
 
     def under_former(self, *rules: ChangedRule) -> "Scores":
         """Return the scores under the former values of these rules, which must be among those recounted."""
@@ -217,6 +258,7 @@ class Scores:
             self,
             documents=tuple(self.documents[row] for row in rows),
             genres=tuple(self.genres[row] for row in rows),
+            datasets=tuple(self.datasets[row] for row in rows),
             counts=self.sparse_counts.select(rows),
             former_counts=self.sparse_former_counts.select(rows),
         )
@@ -225,20 +267,22 @@ class Scores:
         """Break the scores down.
 
         Args:
-            breakdown: "document", "genre", "entity-type" or "pronoun-type". Only the ACE value is counted
-                by entity type, unless the scores were made with `by_entity_type=True`.
+            breakdown: "document", "dataset", "genre", "entity-type" or "pronoun-type". Only the ACE value is
+                counted by entity type, unless the scores were made with `by_entity_type=True`.
 
         Returns:
-            For each document, genre or type, the figures of each metric.
+            For each document, dataset, genre or type, the figures of each metric.
 
         Raises:
             InputError: If the breakdown is unknown, or is by pronoun type and pronouns were not scored.
         """
-        if breakdown in ("document", "genre"):
-            return self._by_rows(self.documents if breakdown == "document" else self.genres)
+        labels = {"document": self.documents, "dataset": self.datasets, "genre": self.genres}
+        if breakdown in labels:
+            return self._by_rows(labels[breakdown])
         if breakdown not in ("entity-type", "pronoun-type"):
             raise InputError(
-                f"no breakdown is called {breakdown!r}", "use document, genre, entity-type or pronoun-type"
+                f"no breakdown is called {breakdown!r}",
+                "use document, dataset, genre, entity-type or pronoun-type",
             )
         slices: dict[str, dict[str, Figures]] = {}
         for name in self.counts:
@@ -278,6 +322,11 @@ class Scores:
             result["ace_by_type"] = dict(sorted(ace_by_type.items()))
         if by:
             result["by"] = {by: self.by(by)}
+        if by == "dataset" or self.has_datasets:
+            result["macro"] = self.macro
+        if self.protocol.repair:
+            result["repairs"] = repairs.totals(self.repairs)
+            result["most_repaired"] = repairs.worst(self.repairs)
         result["warnings"] = list(self.warnings)
         return result
 

@@ -133,12 +133,16 @@ class Signature(Struct, frozen=True, kw_only=True):
         parts += [f"{protocol.match} match", f"singletons {fates[protocol.singletons]}"]
         if self.basis.ace and protocol.ace_singletons != protocol.singletons:
             parts[-1] += f" ({fates[protocol.ace_singletons]} for the ACE value)"
+        if protocol.repair:
+            parts.append("repaired")
         return ", ".join(parts)
 
     def __str__(self) -> str:
         fields = {"harness": self.version} | self._rules()
         if not self.basis.layers:
             fields.pop("head-rule", None)  # so that a run of format 1 keeps the line that it was given
+        if self.protocol.repair:
+            fields["repair"] = "on"
         if self.ace_style:
             fields["ace-style"] += f",types={self.basis.types}"
         if self.mentions:
@@ -169,6 +173,7 @@ class Signature(Struct, frozen=True, kw_only=True):
     def _conditions(self, across_views: bool) -> dict[str, str]:
         """Return all that must agree between two scores, under the names that a refusal uses."""
         conditions = {"key": self.key} | self._rules()
+        conditions["repair"] = "on" if self.protocol.repair else "off"
         for layer, value in self.basis.layers.items():
             if layer != "sentences" or self.basis.pronouns:  # no other metric reads sentence breaks
                 conditions[_LAYER_TITLES.get(layer, layer)] = value

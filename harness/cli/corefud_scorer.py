@@ -8,8 +8,8 @@ import click
 from corefio.inert import printable
 from corefio.reading import check_stdin_once, stream
 from harness.cli.shared.output import warn
-from harness.scorers.api import score
 from harness.scorers.metrics import registry_name
+from harness.scoring import score
 
 METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
 IN_CONLL = ("muc", "bcub", "ceafe")

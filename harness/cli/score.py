@@ -8,8 +8,8 @@ from harness.cli.shared.gate_options import GateOptions, run_options
 from harness.cli.shared.options import choice, file_format_options, format_option, protocol_options
 from harness.cli.shared.output import print_json, print_tables, warn
 from harness.reports.scores import long_table, score_tables
-from harness.scorers.api import score
 from harness.scorers.scores import Breakdown, Scores
+from harness.scoring import score
 
 SYSTEM = "response"
 """The name of the one system in a run of this command."""

@@ -1,7 +1,7 @@
 """The named corpora. Each has a manifest in data/corpora, which pins its files and names its loader."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -69,7 +69,8 @@ class Corpus:
                 cause += f": {files[0].path} is absent or altered ({len(files)} in all)"
             fix = f"run `harness data fetch {self.name}`, or set HARNESS_DATA to the folder that holds it"
             raise InputError(cause, fix, str(self.folder))
-        return list(resolve_name(self.manifest.loader)(self.folder, split, fold))
+        documents = resolve_name(self.manifest.loader)(self.folder, split, fold)
+        return [replace(document, dataset=f"{self.name}:{split}") for document in documents]
 
 
 def _sha256(path: Path) -> str | None:

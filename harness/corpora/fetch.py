@@ -20,7 +20,7 @@ from corefio import InputError
 from corefio.files.output import replacing
 from harness.corpora import Corpus
 from harness.corpora.manifest import PinnedFile
-from harness.runs.credentials import without_login
+from harness.storage.addresses import without_login
 
 GITHUB = "https://raw.githubusercontent.com"
 CONNECTIONS = 4

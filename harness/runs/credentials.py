@@ -8,7 +8,8 @@ import os
 import re
 import shutil
 from contextlib import suppress
-from urllib.parse import urlsplit
+
+from harness.storage.addresses import without_login as without_login
 
 _CREDENTIAL_WORDS = frozenset(
     ["apikey", "auth", "credentials", "key", "passphrase", "passwd", "password", "pin", "secret", "token"]
@@ -25,17 +26,6 @@ def first_word(typed: str) -> str:
     """Return as much of a mistyped system as an error may repeat, since arguments or a URL may follow."""
     word = re.split(r"[^\w.~/\\-]", typed, maxsplit=1)[0]
     return typed if word == typed else f"{word}..."
-
-
-def without_login(address: str) -> str:
-    """Return a URL without its user and password. Other text is returned as it is."""
-    try:
-        parts = urlsplit(address)
-    except ValueError:
-        return address
-    if "@" not in parts.netloc:
-        return address
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
 def may_repeat(name: str, text: str) -> bool:

@@ -11,6 +11,7 @@ from corefio.align.documents import pair_documents
 from corefio.files.source import as_unicode
 from corefio.formats.gap.key import GapAnswers, GapExample, answered_entities
 from corefio.reading import PathLike, check_stdin_once, stream, stream_key
+from harness.inputs import Key, NamedSplit
 from harness.runs.run import CorpusInfo, Run, RunSettings, SystemRun
 from harness.runs.store import Store
 from harness.scorers.protocol import (
@@ -24,7 +25,7 @@ from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 
 CORPUS_NAME = "files"
-"""The name of such a run's corpus. It is not the key's path, since the run may be committed."""
+"""The name of the corpus of a run whose key is a path. It is not the path, since runs are committed."""
 
 
 class ScoredFiles(NamedTuple):
@@ -77,7 +78,7 @@ def run_from_files(
     """Score response files against a key, and make a run of them. Nothing is stored.
 
     Args:
-        key: The file or folder that holds the gold chains.
+        key: The file or folder that holds the gold chains, or CORPUS:SPLIT, such as "gum:dev".
         responses: The file or folder of each system, by the name that it will have in the run.
         metrics: The metrics to count. The default is the protocol's, and the pronouns.
         by_entity_type: Whether to count each metric for each entity type too.
@@ -101,23 +102,25 @@ def run_from_files(
         >>> run.scores("mine")["muc"]["recall"]
         50.0
     """
-    keys, protocol = read_key(key, responses.values(), key_format, **options)
+    check_stdin_once(key, *responses.values())
+    gold = Key(key, key_format, **options)
+    protocol = gold.protocol
     if metrics is None and protocol.has_chains:
         metrics = "all,pronouns"
     if metrics is not None and not isinstance(metrics, str):
         metrics = list(metrics)  # an iterator would serve only the first response
     recounted = rules_to_recount(protocol, options.get("singletons")) if for_baselines else ()
-    documents, predictions, scores = {}, {}, {}
+    predictions, scores = {}, {}
     for name, path in responses.items():
         scorer = Scorer(protocol, metrics=metrics, by_entity_type=by_entity_type, recounted=recounted)
         answers = {}
-        for document, response in answered(keys, path, response_format):
+        for document, response in gold.paired(path, response_format):
             scorer.add(document, response)
-            documents[document.id] = document
             answers[document.id] = _entities(document, response)
         predictions[name] = answers
         scores[name] = scorer.result(warn=False)
-    return ScoredFiles(_run(scores, label), documents, predictions, scores)
+    documents = {document.id: document for document in gold.documents}
+    return ScoredFiles(_run(scores, label, gold.split), documents, predictions, scores)
 
 
 def read_key(
@@ -161,7 +164,7 @@ def _entities(key: Document, response: Document | None) -> tuple[Entity, ...]:
     return response.entities if response else ()
 
 
-def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
+def _run(scores: Mapping[str, Scores], label: str | None, split: NamedSplit | None) -> Run:
     if not scores:
         raise InputError("there is no response to score", "give at least one")
     first = next(iter(scores.values()))
@@ -169,10 +172,14 @@ def _run(scores: Mapping[str, Scores], label: str | None) -> Run:
         first.scoring,
         label=label,
         corpus=CorpusInfo(
-            name=CORPUS_NAME, split=None, documents=len(first.documents), fingerprint=first.fingerprint
+            name=split.corpus.name if split else CORPUS_NAME,
+            split=split.split if split else None,
+            documents=len(first.documents),
+            fingerprint=first.fingerprint,
         ),
         settings=RunSettings(protocol=first.protocol),
         documents=first.documents,
         genres=first.genres,
+        datasets=first.datasets,
         systems={name: SystemRun.of(result) for name, result in scores.items()},
     )

@@ -19,11 +19,12 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from harness.runs.credentials import is_credential, without_login
+from harness.runs.credentials import is_credential
 from harness.runs.run import Run, SystemRun
 from harness.runs.stored_counts import StoredCounts
 from harness.scorers.counts import split_name
 from harness.scorers.metrics import METRICS
+from harness.storage.addresses import without_login
 
 WITHHELD = "withheld"
 """A value that may not go out becomes {"withheld": its checksum, or None}."""

@@ -29,6 +29,8 @@ def read_run(path: Path) -> Run:
     documents = len(run.documents)
     if len(set(run.documents)) != documents or len(run.genres) != documents:
         raise _damaged(path, "its documents repeat, or do not fit their genres")
+    if run.datasets and len(run.datasets) != documents:
+        raise _damaged(path, "its documents do not fit their datasets")
     for name, system in run.systems.items():
         if not (system.counts and fits(system.counts, documents) and fits(system.former_counts, documents)):
             raise _damaged(path, f"the counts of {name} do not fit its documents")

@@ -172,6 +172,7 @@ class Run(_Header, frozen=True, kw_only=True):
         settings: The scoring protocol, and what the systems were shown.
         documents: The ids of the key's documents.
         genres: The genre of each document.
+        datasets: The dataset of each document. It is empty in a run of version 0.1.0.
         systems: The figures, settings and counts of each system, by name.
         failures: The error of each system that crashed, by name.
 
@@ -185,6 +186,7 @@ class Run(_Header, frozen=True, kw_only=True):
 
     documents: tuple[str, ...]
     genres: tuple[str, ...]
+    datasets: tuple[str, ...] = ()
     systems: dict[str, SystemRun]
 
     @classmethod
@@ -217,6 +219,7 @@ class Run(_Header, frozen=True, kw_only=True):
             scoring=self.scoring,
             documents=self.documents,
             genres=self.genres,
+            datasets=self.datasets,
             counts=counts_from(result.counts, len(self.documents)),
             former_counts=counts_from(result.former_counts, len(self.documents)),
             notices=tuple(map(Notice, result.warnings)),

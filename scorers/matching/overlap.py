@@ -109,11 +109,15 @@ class Overlap:
         k, r = join(self._partner[key.identity], self._response.identity)
         return self._table(key, self._response, key.entity[k], self._response.entity[r])
 
-    def _looked_up(self, side: Side, other: Side) -> SharedMentions:
-        """Return the table in which each mention counts for the last entity that holds its partner."""
+    def holders(self, side: Side, other: Side) -> Ints:
+        """Return, for each mention of `side`, the last entity of `other` that holds its partner, or -1."""
         last_holder = np.full(self._identities, -1)
         np.maximum.at(last_holder, other.identity, other.entity)
-        holders = last_holder[self._partner[side.identity]]
+        return last_holder[self._partner[side.identity]]
+
+    def _looked_up(self, side: Side, other: Side) -> SharedMentions:
+        """Return the table in which each mention counts for its holder."""
+        holders = self.holders(side, other)
         return self._table(side, other, side.entity[holders >= 0], holders[holders >= 0])
 
     def _table(self, side: Side, other: Side, rows: Ints, columns: Ints) -> SharedMentions:

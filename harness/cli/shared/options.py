@@ -39,7 +39,12 @@ protocol_options = together(
     click.option("--ace-edition", type=choice(AceEdition), help="Default: 2007."),
     click.option("--ace-valuation", type=choice(AceValuation), help="Default: level."),
 )
+repair_option = click.option(
+    "--repair", is_flag=True, help="Align a miscopied response to the key's words, and drop its broken marks."
+)
+# These are the options of the commands that read a key and responses from files.
 file_format_options = together(
+    repair_option,
     click.option("--key-format", metavar="FORMAT", help="Override the recognised format of the key."),
     click.option(
         "--response-format", metavar="FORMAT", help="Override the recognised format of the response."

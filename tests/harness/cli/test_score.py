@@ -60,7 +60,7 @@ def test_bad_input_is_one_message_and_exit_2(cli, files):
 def test_scoring_imports_nothing_heavy(files):
     program = "import sys, harness.cli as c; c.main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program, "score", *files], text=True).split()
-    assert "harness.scorers.api" in loaded
+    assert "harness.scoring" in loaded
     assert not {"pandas", "sklearn", "nltk", "joblib", "scipy.optimize", "scipy.sparse"} & set(loaded)
     assert not {"numpy.ma", "tempfile", "shutil"} & set(loaded)
 

@@ -310,7 +310,7 @@ def test_plain_scoring_neither_stores_nor_imports_the_gate():
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "harness.scorers.api" in modules
+    assert "harness.scoring" in modules
     assert not {"harness.gate", "harness.runs.store", "harness.runs.run", "tomllib"} & set(modules)
     assert not Store().root.exists()
 
