@@ -41,14 +41,26 @@ DocumentPair = tuple[Document, Document | None]
 
 
 def pair_documents(
-    keys: Iterable[Document], responses: Iterable[Document], *, repair: bool = False
+    keys: Iterable[Document],
+    responses: Iterable[Document],
+    *,
+    repair: bool = False,
+    strays: list[Document] | None = None,
+    keys_before: int = 0,
 ) -> Iterator[DocumentPair]:
     """Yield each key once, with its response aligned onto its words, or with None if it has no response.
 
     The keys come out with distinct ids, and in their own order unless a large response is in another.
-    An InputError is raised for a response that answers no key.
+
+    Args:
+        keys: The documents of the key.
+        responses: The documents of the response.
+        repair: Whether a response may be a careless copy of its key's text.
+        strays: If this is given, a response that answers no key is added to it, rather than refused.
+        keys_before: The number of keys in earlier datasets, from which unnamed keys are numbered on.
     """
-    pairing, key_stream, response_stream = _Pairing(repair), iter(keys), iter(responses)
+    pairing = _Pairing(repair, strays, keys_before)
+    key_stream, response_stream = iter(keys), iter(responses)
     more_keys = more_responses = True
     while more_keys or more_responses:
         if more_keys:
@@ -108,8 +120,10 @@ class _Pairing:
     Each rule is a method that returns the waiting key which a response answers, or None.
     """
 
-    def __init__(self, repair: bool) -> None:
+    def __init__(self, repair: bool, strays: list[Document] | None, keys_before: int) -> None:
         self._repair = repair
+        self._strays = strays
+        self._keys_before = keys_before
         self.responses: list[_Waiting] = []
         self._keys: dict[int, _Waiting] = {}
         self._answered: list[tuple[_Waiting, Document | None]] = []
@@ -142,7 +156,7 @@ class _Pairing:
             self._tried = 0
 
     def _new_id(self, key: _Waiting) -> str:
-        name = f"{stem_of(key.document.origin.file or 'document')}#{key.number + 1}"
+        name = f"{stem_of(key.document.origin.file or 'document')}#{self._keys_before + key.number + 1}"
         while name in self._key_numbers:
             name += "'"
         return name
@@ -167,7 +181,9 @@ class _Pairing:
         self.responses += untried
         self._tried = len(self.responses)
         if at_end:
-            if self.responses:
+            if self._strays is not None:
+                self._strays += [waiting.document for waiting in self.responses]
+            elif self.responses:
                 raise self._refusal(self.responses[0])
             self._answered += [(key, None) for key in self._keys.values()]
         # The pairs are popped from the end, so that each one's memory is freed once it has been used.
