@@ -19,6 +19,8 @@ _PLAIN = re.compile(
         (?P<after>[)\]"”]*[.,;:!?]?[)\]"”]*,?)""",
     re.VERBOSE,
 )
+_FALSE_FRIENDS = re.compile(r"8\)|\):|\(o:|\.\.")  # spaCy takes these for smileys and an ellipsis.
+_LONGEST_WORD = 80
 _AUXILIARY = r"(?:ai|are|ca|could|did|does|do|had|has|have|is|might|must|need|sha|should|was|were|wo|would)"
 _PRONOUN = r"(?:i|you|he|she|it|we|they|who|what|when|where|why|how|that|there|these|those|this)"
 _CONTRACTION = re.compile(
@@ -28,7 +30,7 @@ _CONTRACTION = re.compile(
 )
 # spaCy has rules of its own for contractions that lack an apostrophe, and for abbreviations.
 _RUN_TOGETHER = re.compile(
-    rf"(?!(?:its|ill|well|were|hell|shell|shed|whore)$){_PRONOUN}(?:m|ma|s|d|ll|re|ve|dve|llve)"
+    rf"(?!(?:is|its|ill|here|hell|well|were|shell|shed|whom)$){_PRONOUN}(?:m|ma|s|d|ll|re|ve|dve|llve)"
     rf"|(?:{_AUXILIARY}|may|ought|dare)(?:nt|ve|ntve)|cannot|gonna|gotta|yall|notve|ntve",
     re.IGNORECASE,
 )
@@ -59,19 +61,19 @@ def split_plainly(chunk: str) -> list[str] | None:
     >>> split_plainly("(didn't),"), split_plainly("Inc.")
     (['(', 'did', "n't", ')', ','], None)
     """
-    found = _PLAIN.fullmatch(chunk) if len(chunk) < 80 else None
-    if found is None:
+    if len(chunk) == 1 or chunk in ("--", "...", "U.S."):
+        return [chunk]
+    found = _PLAIN.fullmatch(chunk) if len(chunk) <= _LONGEST_WORD else None
+    if found is None or _FALSE_FRIENDS.search(chunk):
         return None
     before, word, clitic, after = found.groups()
     parts = re.split("(-)", word)
-    if not word and len(chunk) > 1:  # It may be an emoticon.
+    if not word:
         return None
     if clitic and not _CONTRACTION.fullmatch(word + clitic):
         return None
     if not clitic and any(map(_RUN_TOGETHER.fullmatch, parts)):
         return None
     if not clitic and after.startswith(".") and _ABBREVIATIONS.fullmatch(parts[-1]) and not word.isdigit():
-        return None
-    if (word[-1:], after[:1]) in (("8", ")"), (".", ".")):  # spaCy takes these for a smiley and an ellipsis.
         return None
     return list(filter(None, [*before, *parts, clitic, *after]))
