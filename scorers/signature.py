@@ -18,6 +18,8 @@ from harness.scorers.protocol import ChangedRule, ScoringProtocol, with_former
 from harness.scorers.version import __version__
 
 Types = Literal["both", "key", "none"]
+Mentions = Literal["gold", "predicted", "none", "unknown"]
+"""The mentions that systems were given. They are unknown in an evaluation of ready predictions alone."""
 
 _TYPES: tuple[Types, ...] = ("both", "key", "none")
 _NONE = "none"
@@ -80,8 +82,14 @@ class Signature(Struct, frozen=True, kw_only=True):
     key: str
     """The fingerprint of the key's words and entities."""
     basis: Basis = Basis()
-    mentions: Literal["gold", "predicted"] | None = None
-    """Whether the systems were given the mentions. It is None for a response that was made elsewhere."""
+    mentions: Mentions | None = None
+    """Which mentions the systems were given. It is None for a response that was only scored."""
+    made_elsewhere: tuple[str, ...] = ()
+    """The ready predictions that stand beside systems with gold mentions. Their own mentions are unknown."""
+    limited_from: int | None = None
+    """The number of documents in the whole split, if only its first ones were evaluated."""
+    partial: tuple[str, ...] = ()
+    """The systems that failed on the way, and were scored on the answers that they had given."""
     pronoun_types: Literal["hidden", "gold"] | None = None
     """Whether the systems could see the entity types of pronouns, or None as for `mentions`."""
     syntax: Literal["corpus", "spacy"] = "corpus"
@@ -125,8 +133,14 @@ class Signature(Struct, frozen=True, kw_only=True):
         """Return the main settings in plain words, such as "30 documents, head match, singletons dropped"."""
         protocol = self.protocol
         parts = [f"{documents:,} document{'' if documents == 1 else 's'}"]
+        if self.limited_from:
+            parts = [f"only the first {documents:,} of {self.limited_from:,} documents"]
+        if self.partial:
+            parts.insert(0, f"PARTIAL RUN ({', '.join(self.partial)} did not finish)")
         if self.mentions:
-            parts.append(f"{self.mentions} mentions")
+            parts.append("no mentions given" if self.mentions == "none" else f"{self.mentions} mentions")
+        if self.made_elsewhere:
+            parts[-1] += f" (unknown for {', '.join(self.made_elsewhere)})"
         if not protocol.has_chains:
             return ", ".join([*parts, "GAP's rule"])
         fates = {"keep": "kept", "drop": "dropped"}
@@ -146,7 +160,13 @@ class Signature(Struct, frozen=True, kw_only=True):
         if self.ace_style:
             fields["ace-style"] += f",types={self.basis.types}"
         if self.mentions:
-            fields |= {"mentions": self.mentions, "pronoun-types": str(self.pronoun_types)}
+            fields["mentions"] = f"unknown+{self.mentions}" if self.made_elsewhere else self.mentions
+        if self.pronoun_types:
+            fields["pronoun-types"] = self.pronoun_types
+        if self.limited_from:
+            fields["limited-from"] = str(self.limited_from)
+        if self.partial:
+            fields["partial"] = "yes"
         if self.syntax != "corpus":
             fields["syntax"] = self.syntax
         fields |= {name: value for name, value in self.basis.layers.items() if value != _NONE}
@@ -179,6 +199,8 @@ class Signature(Struct, frozen=True, kw_only=True):
                 conditions[_LAYER_TITLES.get(layer, layer)] = value
         if not across_views:
             conditions |= {"mentions": self.mentions or "the response's own", "syntax": self.syntax}
+            if self.mentions == "unknown":  # Format 1 signed ready predictions as having had gold mentions.
+                del conditions["mentions"]
             if self.pronoun_types:
                 conditions["pronoun-types"] = self.pronoun_types
         return conditions

@@ -70,7 +70,7 @@ def convert(
     check_not_an_input(output, *paths)
     texts = list(read_key_texts(paths, format))
     keys = [text.document for text in texts]
-    answers = [_answer(wanted, given, target) for wanted, given in pair_documents(keys, documents)]
+    answers = [as_answer(wanted, given, target) for wanted, given in pair_documents(keys, documents)]
     keys_are_in_target = all(format_of(document) == target for document in keys)
     if WRITERS[format].rewriter and keys_are_in_target:
         by_origin = {answer.origin: answer for answer in answers}
@@ -106,7 +106,7 @@ def _without_key(documents: Iterable[Document], target: Format, notices: list[No
         yield with_tree_heads(document) if needs_heads else document
 
 
-def _answer(key: Document, response: Document | None, target: Format) -> Document:
+def as_answer(key: Document, response: Document | None, target: Format) -> Document:
     """Return the key's document with the response's chains, empty nodes and warnings."""
     if response is None:
         response = Document(id=key.id, notices=(Notice(_UNANSWERED, key.id),))

@@ -46,6 +46,9 @@ def check_finished(run: Run, name: str | None) -> None:
     if run.failures:
         cause = f"{', '.join(run.failures)} crashed in this run, so it cannot be a baseline"
         raise InputError(cause, _RENEW, name)
+    if run.corpus.limited_from:
+        cause = f"this run has only {run.corpus.title} documents, so it cannot be a baseline"
+        raise InputError(cause, "make it again without --limit", name)
     if not run.systems:
         raise InputError("this run scores no system, so it cannot be a baseline", _RENEW, name)
 

@@ -51,6 +51,8 @@ def _obstacles(baseline: Run | RunSummary, corpus: CorpusInfo, signature: Signat
         hashes = {expected.key, *expected.basis.layers.values()}
         differences = [difference for difference in differences if difference.one not in hashes]
         differences.insert(0, Difference("key", _describe_key(baseline.corpus), _describe_key(corpus)))
+    if corpus.limited_from:
+        differences.insert(0, Difference("--limit", "not given", str(corpus.documents)))
     return _split_differences(baseline.corpus, corpus) + differences
 
 

@@ -72,9 +72,9 @@ def remove_report(file: str, kind: OutputKind) -> None:
 def write_run(file: str, run: Run) -> bool:
     """Write what may be published of a run, and return whether it was written.
 
-    A run in which a system crashed does not replace one without a crash, which may be a baseline.
+    A run with a crash or a limit does not replace a whole one, which may be a baseline.
     """
-    if run.failures and holds(file, "run") and not _records_a_crash(file):
+    if not run.is_whole and holds(file, "run") and _may_be_whole(file):
         return False
     write_text(file, published(run).to_json())
     return True
@@ -87,8 +87,8 @@ def same_file(one: str, other: str) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _records_a_crash(file: str) -> bool:
+def _may_be_whole(file: str) -> bool:
     try:
-        return bool(read_summary(Path(file)).failures)
+        return read_summary(Path(file)).is_whole
     except InputError:
-        return False
+        return True

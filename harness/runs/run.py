@@ -17,7 +17,7 @@ from harness.runs.stored_counts import StoredCounts, counts_from, stored
 from harness.scorers.counts import metric_name
 from harness.scorers.protocol import ChangedRule, ScoringProtocol
 from harness.scorers.scores import Figures, Scores
-from harness.scorers.signature import Basis, Signature
+from harness.scorers.signature import Basis, Mentions, Signature
 
 FORMAT = 2
 """The version of the file format that is written. Every earlier one can still be read."""
@@ -32,23 +32,28 @@ class CorpusInfo(Struct, frozen=True, kw_only=True):
     documents: int
     fingerprint: str
     """A hash that tells these documents from any others."""
+    limited_from: int | None = None
+    """The number of documents in the whole split, if these are only its first ones."""
 
     @property
     def title(self) -> str:
-        """The name with the split, such as "gum dev"."""
-        return f"{self.name} {self.split}" if self.split else self.name
+        """The name with the split, such as "gum dev", or "gum dev, first 5 of 30"."""
+        title = f"{self.name} {self.split}" if self.split else self.name
+        return f"{title}, first {self.documents} of {self.limited_from}" if self.limited_from else title
 
 
 class RunSettings(Struct, frozen=True, kw_only=True):
     """The rules that a run was scored by, and what its systems were shown."""
 
     protocol: ScoringProtocol
-    mentions: Literal["gold", "predicted"] | None = None
+    mentions: Mentions | None = None
     """Which mentions the systems were given. It is None for responses that were read from files."""
     pronoun_types: Literal["hidden", "gold"] | None = None
     """Whether the systems saw the entity types of pronouns. It is None for responses read from files."""
     syntax: Literal["corpus", "spacy"] = "corpus"
     training: CorpusInfo | None = None
+    made_elsewhere: tuple[str, ...] = ()
+    """The ready predictions that stand beside systems with gold mentions. Their own mentions are unknown."""
 
 
 class SystemSummary(Struct, frozen=True, kw_only=True):
@@ -122,6 +127,13 @@ class _Header(Struct, frozen=True, kw_only=True):
     settings: RunSettings
     failures: dict[str, str] = {}
     """The systems that crashed, each with its error."""
+    partial: tuple[str, ...] = ()
+    """Those of the `failures` that answered some documents, and so are among the systems too."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every system finished, on the whole split. No other run can be a baseline."""
+        return not self.failures and not self.corpus.limited_from
 
     @property
     def scoring(self) -> Signature:
@@ -132,6 +144,9 @@ class _Header(Struct, frozen=True, kw_only=True):
             key=self.corpus.fingerprint,
             basis=self.basis,
             mentions=self.settings.mentions,
+            made_elsewhere=self.settings.made_elsewhere,
+            limited_from=self.corpus.limited_from,
+            partial=self.partial,
             pronoun_types=self.settings.pronoun_types,
             syntax=self.settings.syntax,
             recounted=self.recounted,
@@ -175,6 +190,7 @@ class Run(_Header, frozen=True, kw_only=True):
         datasets: The dataset of each document. It is empty in a run of version 0.1.0.
         systems: The figures, settings and counts of each system, by name.
         failures: The error of each system that crashed, by name.
+        partial: The systems that crashed on only some documents. Those count as unanswered in their figures.
 
     Example:
         >>> run = harness.evaluate(["head-match"], split="dev")
@@ -202,6 +218,7 @@ class Run(_Header, frozen=True, kw_only=True):
             signature=str(scoring),
             basis=scoring.basis,
             recounted=scoring.recounted,
+            partial=scoring.partial,
             **content,
         )
 
@@ -215,8 +232,11 @@ class Run(_Header, frozen=True, kw_only=True):
             KeyError: If the run has no such system.
         """
         result = self.systems[system]
+        scoring = self.scoring
+        if system in scoring.made_elsewhere:
+            scoring = structs.replace(scoring, mentions="unknown", pronoun_types=None, made_elsewhere=())
         return Scores(
-            scoring=self.scoring,
+            scoring=scoring,
             documents=self.documents,
             genres=self.genres,
             datasets=self.datasets,

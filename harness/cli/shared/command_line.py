@@ -18,7 +18,7 @@ from harness.runs.credentials import is_credential, may_repeat
 from harness.runs.run import Run
 from harness.runs.store import CommandLine
 
-_LEFT_OUT = (*GateOptions._fields, "label", "output", "as_json", "jobs", "scheduler")
+_LEFT_OUT = (*GateOptions._fields, "label", "output", "as_json", "jobs", "scheduler", "resume")
 """These are the gate's own options, and those that say how to print or where to compute."""
 _COMMAND_SYSTEM = re.compile(r"((?:[\w.+-]+=)?command:)(.*)", re.DOTALL)
 _OPTION_NAME = re.compile(r"-[a-zA-Z]|--[a-z][a-z_-]*")

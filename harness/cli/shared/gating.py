@@ -51,6 +51,8 @@ class Gate:
 
     def check_early(self, corpus: CorpusInfo, signature: Signature) -> None:
         """Refuse now, rather than after training, a run that cannot be compared with the baseline."""
+        if self._options.accept and corpus.limited_from:
+            raise InputError("a run with --limit cannot be a baseline", "leave out --limit or --accept")
         if self._baseline:
             check_comparable(self._baseline, corpus, signature)
 
@@ -59,7 +61,8 @@ class Gate:
         self._store.save_command(run.id, repeatable_command(click.get_current_context(), run))
         out = self._options.out
         if out and not write_run(out, run):
-            warn([f"{out} keeps its run, since a system crashed in this one"])
+            why = "a system crashed in this one" if run.failures else "this one has a --limit"
+            warn([f"{out} keeps its run, since {why}"])
             out = None
         attempts.finish(self._store.root, attempts.names_of(run.label, out))
         return self.take(run, None)
