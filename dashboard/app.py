@@ -17,7 +17,7 @@ from harness.dashboard.views import (
     score_files,
     welcome,
 )
-from harness.reports.html.markup import stylesheet, tag
+from harness.reports.html.markup import stylesheet
 from harness.reports.panels.selection import Selection
 
 # An icon given by name would be fetched from the web.
@@ -34,8 +34,8 @@ def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.P
     """Return a page that shows its title and the question that it answers, and then calls `draw`."""
 
     def draw_page() -> None:
-        st.html(tag("h1", title, css="title") + tag("p", question, css="note"))
-        with address.tracked(), show.input_errors():
+        show.start_page(title, question)
+        with address.tracked(title), show.input_errors():
             draw()
 
     path = "root" if title == "Overview" else title.lower().replace(" ", "-")
@@ -58,8 +58,7 @@ def of_run(
             welcome.draw()
             return
         selection = runs.choose_run(available, genres=genres, entity_types=types)
-        for system, error in selection.run.failures.items():
-            show.notice(f"{system} crashed: {error}", "warning")
+        runs.introduce(selection)
         if selection.run.systems:
             draw(selection)
 

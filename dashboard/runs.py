@@ -7,11 +7,12 @@ from typing import NamedTuple
 import streamlit as st
 
 from corefio import InputError
-from harness.dashboard import address
-from harness.reports.html.markup import facts
+from harness.dashboard import address, show
+from harness.reports.caveats import caveats, scoring_warnings
 from harness.reports.panels.cache import listing, open_run
 from harness.reports.panels.history import moment
 from harness.reports.panels.selection import OpenRun, Selection
+from harness.runs.attempts import LATEST
 from harness.runs.from_files import distinct
 from harness.runs.run import RunSummary
 from harness.runs.store import Store
@@ -32,6 +33,11 @@ class RunList(NamedTuple):
         runs = [*self.stored, *self.uploaded]
         oldest_first = distinct(f"{run.label or run.corpus.title} · {moment(run)}" for run in reversed(runs))
         return {run.id: title for run, title in zip(runs, reversed(list(oldest_first)), strict=True)}
+
+    def find(self, reference: str) -> RunSummary | None:
+        """Return the run that an id, a label or "latest" means. Stored runs come before uploaded ones."""
+        runs = [*self.stored, *self.uploaded]
+        return next((run for run in runs if reference in (run.id, run.label, LATEST)), None)
 
     def open(self, run_id: str) -> OpenRun:
         """Open the run with this id, from whichever store has it."""
@@ -58,10 +64,7 @@ def available() -> RunList:
 
 def choose_run(runs: RunList, *, genres: bool, entity_types: bool) -> Selection:
     """Draw the sidebar, with the filters that the keywords ask for, and return what is chosen there."""
-    titles = runs.titles
-    with st.sidebar:
-        run_id = address.choose("run", "Run", list(titles), titles.__getitem__, pinned=True)
-    opened = runs.open(run_id)
+    opened = runs.open(_run_id(runs))
     known_genres = sorted(set(opened.run.genres))
     chosen_genres: list[str] = []
     entity_type = ALL_TYPES
@@ -71,6 +74,31 @@ def choose_run(runs: RunList, *, genres: bool, entity_types: bool) -> Selection:
         if entity_types and opened.entity_types:
             options = [ALL_TYPES, *opened.entity_types]
             entity_type = address.choose("type", "Entity type", options, lambda name: name or "All types")
-    selection = Selection(opened, chosen_genres, entity_type or None)
-    st.html(facts(selection.facts))
-    return selection
+    return Selection(opened, chosen_genres, entity_type or None)
+
+
+def _run_id(runs: RunList) -> str:
+    """Draw the choice of a run, which follows the newest until the user chooses, and return its id."""
+    titles = runs.titles
+    ids = {}
+    for reference in [LATEST, *address.wanted("run")]:
+        if reference not in titles and (run := runs.find(reference)):
+            ids[reference] = run.id
+            titles[reference] = f"Newest: {titles[run.id]}"
+    with st.sidebar:
+        reference = address.choose("run", "Run", list(dict.fromkeys([*ids, *titles])), titles.__getitem__)
+    chosen, newest = runs.find(reference), runs.find(LATEST)
+    assert chosen and newest
+    if newest.created > chosen.created:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.notice(f"A newer run exists: {titles[newest.id]}.")
+            st.button("Follow the newest run", on_click=address.put, args=("run", LATEST))
+    return chosen.id
+
+
+def introduce(selection: Selection) -> None:
+    """Draw what was scored, and every reason to doubt it. This goes above a page's answer."""
+    show.source(selection)
+    warnings = [*caveats(selection.run, selection.documents), *scoring_warnings(selection.run)]
+    if warnings:
+        show.notice("\n".join(warnings), "warning")

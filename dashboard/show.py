@@ -3,7 +3,8 @@
 Streamlit reads most strings as Markdown, so whatever may hold users' text goes through here as escaped HTML.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
@@ -13,8 +14,12 @@ from corefio import InputError
 from harness.reports.charts.colours import Colours
 from harness.reports.charts.scores import Chart
 from harness.reports.html import markup
+from harness.reports.html.terms import meaning_of
 from harness.reports.panels.panel import Panel
+from harness.reports.panels.selection import Selection
 from harness.reports.table import Table
+
+LONGEST_FILE_NAME = 200
 
 
 def heading(title: str, note: str = "") -> None:
@@ -30,6 +35,37 @@ def note(text: str) -> None:
 def notice(text: str, tone: markup.Tone = "info") -> None:
     """Draw a message in a box whose colour shows its tone."""
     st.html(markup.notice(text, tone))
+
+
+def answer(sentence: str, detail: str = "", *, warnings: Sequence[str] = ()) -> None:
+    """Draw the answer to the page's question, below any warnings that undermine it.
+
+    The warnings about the run as a whole are on the page already.
+    """
+    if warnings:
+        notice("\n".join(warnings), "warning")
+    st.html(markup.answer(sentence, detail))
+
+
+def terms(*names: str) -> None:
+    """Draw the glossary's line for each of these terms, unless the page has shown it already."""
+    shown: set[str] = st.session_state.setdefault("explained", set())
+    new = [name for name in names if meaning_of(name) and meaning_of(name) not in shown]
+    shown.update(map(meaning_of, new))
+    if new:
+        st.html(markup.definitions(new))
+
+
+def start_page(title: str, question: str) -> None:
+    """Draw a page's title and the question that it answers, and forget what the last page showed."""
+    st.session_state.update(explained=set(), source=None)
+    st.html(markup.tag("h1", title, css="title") + markup.note(question))
+
+
+def source(selection: Selection) -> None:
+    """Say which run and filters the rest of the page shows, on the page and in its downloads."""
+    st.session_state["source"] = selection
+    st.html(markup.facts(selection.facts))
 
 
 @contextmanager
@@ -56,11 +92,17 @@ def chart(drawn: Chart) -> None:
 
 
 def download(content: Table, name: str) -> None:
-    """Draw a button that downloads the table as CSV. The file's `name` must be unique on the page."""
+    """Draw a button that downloads the table as CSV. `name` must be unique on the page.
+
+    The file is named after it, and after the run and the filters.
+    """
+    selection: Selection | None = st.session_state.get("source")
+    parts = [name.lower(), selection.run.id, *selection.filters.values()] if selection else [name.lower()]
+    stem = "_".join(re.sub(r"[^\w.]+", "-", part) for part in parts)[:LONGEST_FILE_NAME]
     st.download_button(
         "Download CSV",
         lambda: f"{content.render('csv')}\n",
-        f"{name.lower().replace(' ', '-')}.csv",
+        f"{stem}.csv",
         "text/csv",
         key=f"download {name}",
         on_click="ignore",
@@ -70,10 +112,11 @@ def download(content: Table, name: str) -> None:
 
 
 def table(content: Table, name: str, colours: Colours | None = None) -> None:
-    """Draw a table with its download button. `name` names the file, and `colours` mark the systems' rows."""
+    """Draw a table, its download button and help for its terms. `colours` mark the systems' rows."""
     with st.container(gap="xxsmall"):
         st.html(markup.table_html(content, colours))
         download(content, name)
+        terms(*markup.table_terms(content))
 
 
 def tables(contents: Iterable[Table], name: str, colours: Colours | None = None) -> None:
@@ -91,5 +134,7 @@ def panel(content: Panel, colours: Colours | None = None, *, folded: bool = Fals
         for column, drawn in zip(st.columns(len(content.charts)), content.charts, strict=True):
             with column:
                 chart(drawn)
+    if folded:
+        terms(*markup.table_terms(content.table))
     with st.expander("Table") if folded else st.container():
         table(content.table, content.title, colours)

@@ -41,4 +41,4 @@ def test_with_no_runs_it_offers_to_evaluate_the_sample(monkeypatch, tmp_path):
 
     app.button[0].click().run()
     assert not app.exception
-    assert app.selectbox(key="choice-run").value == Store().find("latest").id
+    assert any(Store().find("latest").id in element.proto.body for element in app.get("html"))

@@ -1,4 +1,4 @@
-"""Colours from the colour-blind-safe sets of Okabe and Ito and of Paul Tol, visible on white and on black.
+"""Colours, most from the colour-blind-safe sets of Okabe and Ito and of Paul Tol.
 
 No set that large is distinct to every eye, so charts also name each system on an axis, or give it a shape.
 """
@@ -29,7 +29,8 @@ _BUILT_IN = {
     "exact": "#999933",
     "ranker": "#AA4499",
 }
-_SPARE = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#66CCEE", "#AA3377", "#EE7733", "#009988")
+# The first of these are the furthest from every built-in system's colour.
+_SPARE = ("#7755EE", "#A0522D", "#EE3377", "#228833", "#33BBEE", "#CCBB44", "#882255", "#EE7733")
 CHAINS = (BLUE, ORANGE, GREEN, PINK, "#999933", "#7766CC", "#EE8866", SKY, "#AA4499", "#DDCC77")
 """The chains of a document take these colours in turn."""
 

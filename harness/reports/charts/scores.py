@@ -4,12 +4,15 @@ The cost ratio is what a missed link costs a pairwise learner, relative to a wro
 more recall and less precision.
 """
 
+import json
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
 from pandas import DataFrame
 
 from harness.reports.charts.colours import INK, Colours
+from harness.reports.names import short_names
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 ROW_HEIGHT = 26
@@ -19,7 +22,7 @@ _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross
 def interval_chart(frame: DataFrame, colours: Colours, measure: str, title: str = "") -> Chart:
     """Draw a bar with its interval and its figure for each row of the columns System, Score, Low and High."""
     base = alt.Chart().encode(
-        y=alt.Y("System:N", sort=None, axis=alt.Axis(labelLimit=160, labelOverlap=False)),
+        y=alt.Y("System:N", sort=None, axis=alt.Axis(labelOverlap=False, **short_labels(frame["System"]))),
         tooltip=tooltips(frame),
     )
     # The ACE value can be negative. The room at the right is for the figures.
@@ -71,7 +74,9 @@ def _close_up(measure: str) -> dict[str, Any]:
 
 def _lines(frame: DataFrame, colours: Colours, size: Any, legend_columns: int, **channels: Any) -> Chart:
     """Draw a line of points for each system, in a colour and a shape of its own."""
-    legend = alt.Legend(orient="bottom", symbolSize=90, columns=legend_columns, title=None)
+    legend = alt.Legend(
+        orient="bottom", symbolSize=90, columns=legend_columns, title=None, **short_labels(frame["System"])
+    )
     base = alt.Chart().encode(color=_colour(frame, colours, legend), **channels)
     systems = list(frame["System"].unique())
     points = base.mark_point(filled=True, opacity=1).encode(
@@ -86,6 +91,16 @@ def _colour(frame: DataFrame, colours: Colours, legend: alt.Legend | None) -> al
     systems = list(frame["System"].unique())
     scale = alt.Scale(domain=systems, range=[colours[name] for name in systems])
     return alt.Color("System:N", scale=scale, legend=legend)
+
+
+def short_labels(names: Iterable[str]) -> dict[str, Any]:
+    """Return the options with which an axis or a legend shortens long names, and keeps them apart."""
+    cases = [
+        f"datum.value === {json.dumps(name)} ? {json.dumps(label)} : "
+        for name, label in short_names(names).items()
+        if label != name
+    ]
+    return {"labelExpr": "".join(cases) + "datum.label", "labelLimit": 240}
 
 
 def tooltips(frame: DataFrame) -> list[alt.Tooltip]:

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from corefio.inert import without_controls
 from harness.reports.charts.colours import CHAINS, Colours
+from harness.reports.html.terms import explained, meaning_of
 from harness.reports.table import Cell, FigureText, Table
 
 Tone = Literal["info", "warning", "error", "good"]
@@ -34,14 +35,18 @@ def stylesheet(*more: str) -> Markup:
 
 
 def table_html(table: Table, colours: Colours | None = None) -> Markup:
-    """Return the table with its figures aligned right. A first cell that names a system gets its colour."""
+    """Return the table with its figures aligned right, and a tooltip on each term of the glossary.
+
+    A first cell that names a system gets its colour.
+    """
+    terms = table_terms(table)
     header, *rows = table.texts
     classes = ["number" if _holds_figures(column) else "" for column in table.columns]
 
     def line(cell: str, texts: list[str]) -> Markup:
-        first, *others = texts
-        if colours and first in colours:
-            first = tag("span", css="swatch", style=f"background: {colours[first]}") + first
+        first, *others = (term(text) if text in terms else text for text in texts)
+        if colours and texts[0] in colours:
+            first = tag("span", css="swatch", style=f"background: {colours[texts[0]]}") + first
         cells = (tag(cell, text, css=css) for text, css in zip([first, *others], classes, strict=True))
         return tag("tr", *cells)
 
@@ -49,6 +54,23 @@ def table_html(table: Table, colours: Colours | None = None) -> Markup:
     above = note(table.settings) if table.settings else Markup()
     below = signature(table.note) if table.note else Markup()
     return above + tag("div", body, css="results", tabindex=0) + below
+
+
+def table_terms(table: Table) -> list[str]:
+    """Return the headings and the rows' names that the glossary explains. A document's name is no term."""
+    names = [] if "Document" in table.header else [row[0] for row in table.texts[1:]]
+    return [text for text in [*table.header, *names] if meaning_of(text)]
+
+
+def term(text: str) -> Markup:
+    """Return a term with its meaning as a tooltip."""
+    return tag("abbr", text, title=meaning_of(text))
+
+
+def definitions(terms: Iterable[str]) -> Markup:
+    """Return a line of help for each of these terms that the glossary has."""
+    lines = [tag("div", tag("dt", name), tag("dd", meaning)) for name, meaning in explained(terms).items()]
+    return tag("dl", *lines, css="terms")
 
 
 def _holds_figures(column: Iterable[Cell]) -> bool:
@@ -73,6 +95,11 @@ def note(text: str) -> Markup:
 def notice(text: str, tone: Tone = "info") -> Markup:
     """Return a box whose colour shows its tone. A screen reader announces an error at once."""
     return tag("div", text, css=f"notice {tone}", role="alert" if tone == "error" else "status")
+
+
+def answer(sentence: str, detail: str = "") -> Markup:
+    """Return the answer to a page's question in large type, with any detail in smaller type below it."""
+    return tag("div", tag("b", sentence), tag("p", detail) if detail else "", css="answer", role="status")
 
 
 def cards(items: Iterable[tuple[str, str, str]]) -> Markup:

@@ -138,10 +138,15 @@ class Selection:
         return {system: self.scores(system, metric) for system in self.opened.systems_with(metric)}
 
     @property
+    def filters(self) -> dict[str, str]:
+        """The filters that are in use, by name."""
+        filters = {"genre": ",".join(self.genres), "entity-type": self.entity_type}
+        return {name: value for name, value in filters.items() if value}
+
+    @property
     def signature(self) -> str:
         """The run's signature with the filters, so that a slice's figure is never taken for the whole."""
-        filters = {"genre": ",".join(self.genres), "entity-type": self.entity_type}
-        chosen = " ".join(f"{name}:{value}" for name, value in filters.items() if value)
+        chosen = " ".join(f"{name}:{value}" for name, value in self.filters.items())
         return f"{self.run.signature} (only {chosen})" if chosen else self.run.signature
 
     def captioned(self, table: Table) -> Table:
