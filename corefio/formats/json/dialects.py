@@ -54,6 +54,8 @@ class Dialect(NamedTuple):
 
     def matches(self, record: Record) -> bool:
         """Return whether the record is in this dialect."""
+        if not self.marks.keys() <= record.fields.keys():  # This alone rules out most dialects, and quickly.
+            return False
         return _has_shape(record.fields, self.marks) and (self.when is None or self.when(record))
 
 
