@@ -11,18 +11,21 @@ from collections.abc import Iterator
 
 from corefio.document import Document, Entity, Mention, Origin
 from corefio.files.source import Source
+from corefio.formats.common.broken_marks import checked
 from corefio.formats.crac.nodes import EMPTY_NODE, Nodes
+from corefio.problems import InputError
 
 _ITEM = r"(?:\[[\w.]*\d\]?|[\w.]*\d\])"
 _ITEMS = re.compile(rf"{_ITEM}(?:,{_ITEM})*")
 _MARKED = re.compile(r"\S\|\[[\w.]*\d(?:[\],\s]|$)")
 _MEANT_AS_ITEMS = re.compile(r"\[[\w.]*\d|\d\]")
+_ITEMS_IN_PROSE = re.compile(rf"\|(?>{_ITEMS.pattern})(?=[^\s|])(?!,[\[\w]|\w*\d)")
 
 
 def recognises(source: Source) -> bool:
     """Return whether a mention is marked near the start or, failing that, the file is a lone .txt."""
     named_as_text = source.alone and source.name.removesuffix(".gz").lower().endswith(".txt")
-    return named_as_text or _MARKED.search(source.head) is not None
+    return named_as_text or has_marks(source.head)
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -30,7 +33,22 @@ def read(source: Source) -> Iterator[Document]:
     for first_line, block in source.blocks(r"[^\n]"):
         for line, text in enumerate(block.split("\n"), first_line):
             if text.strip():
-                yield _Line(source, line, text).document()
+                yield checked(document_of(text, Origin(source.name, line)), source)
+
+
+def has_marks(text: str) -> bool:
+    """Return whether a mention opens somewhere in the text."""
+    return "|[" in text and _MARKED.search(text) is not None
+
+
+def tokenised(answer: str) -> str:
+    """Return a model's answer as one line, with a space after each mark that it wrote as `Emma|[e1]'s`."""
+    return _ITEMS_IN_PROSE.sub(r"\g<0> ", " ".join(answer.split()))
+
+
+def document_of(line: str, origin: Origin) -> Document:
+    """Return the document on one line. Marks that make no mention are listed as its `faults`."""
+    return _Line(line, origin._replace(format="crac")).document()
 
 
 def reads_as_markup(word: str) -> bool:
@@ -42,23 +60,27 @@ def reads_as_markup(word: str) -> bool:
 class _Line:
     """The line of one document. Its nodes are the words and the empty nodes, counted together."""
 
-    def __init__(self, source: Source, line: int, text: str) -> None:
-        self.source, self.line = source, line
+    def __init__(self, text: str, origin: Origin) -> None:
+        self.origin = origin
+        self.faults: list[InputError] = []
         self.forms = list(filter(None, text.replace("\t", " ").split(" ")))
         self.items: dict[int, list[str]] = {}
         for node in [node for node, form in enumerate(self.forms) if "|" in form]:
             self._split(node)
         self.nodes = Nodes(self.forms)
         if not self.nodes.words:
-            raise source.error("this line has only empty nodes", "add the document's words", line)
+            cause = "this line has only empty nodes"
+            raise InputError(cause, "add the document's words", origin.file, origin.line)
 
     def document(self) -> Document:
+        entities = self._entities()
         return Document(
             id="",
             words=self.nodes.words,
-            entities=self._entities(),
+            entities=entities,
             empty_nodes=tuple(self.nodes.zeros.values()),
-            origin=Origin(self.source.name, self.line),
+            origin=self.origin,
+            faults=tuple(self.faults),
         )
 
     def _split(self, node: int) -> None:
@@ -68,6 +90,7 @@ class _Line:
             self.forms[node], self.items[node] = form, suffix.split(",")
         elif _MEANT_AS_ITEMS.search(suffix):
             self._fault("has malformed brackets", "write the word, |, and items such as [e1,[e2],e3]", node)
+            self.forms[node] = form or self.forms[node]
 
     def _entities(self) -> tuple[Entity, ...]:
         entities: dict[str, list[Mention]] = {}
@@ -90,4 +113,5 @@ class _Line:
         return tuple(tuple(mentions) for mentions in entities.values() if mentions)
 
     def _fault(self, cause: str, fix: str, node: int) -> None:
-        self.source.fault(f"word {node + 1}, {self.forms[node][:40]!r}, {cause}", fix, self.line)
+        cause = f"word {node + 1}, {self.forms[node][:40]!r}, {cause}"
+        self.faults.append(InputError(cause, fix, self.origin.file, self.origin.line))
