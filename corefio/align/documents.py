@@ -7,10 +7,11 @@ Systems often rename documents, drop their ids or reorder them, so these rules a
 3. The texts are the same, and the ids do not rule the pair out.
 4. Likewise for texts that are only alike, if the response's format may have altered its words.
 5. The ids are spellings of one id.
-6. The documents have the same place in their files, and nothing speaks against the pair.
+6. With repair, the response's text is a careless copy of the key's, and the ids do not rule the pair out.
+7. The documents have the same place in their files, and nothing speaks against the pair.
 
 Both sides are read in batches, so that a large corpus is never all in memory. The text does not confirm
-rules 5 and 6, so they wait until everything has been read and no better match can come.
+rules 5 to 7, so they wait until everything has been read and no better match can come.
 """
 
 import re
@@ -18,6 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from corefio.align.spelling import alike, bare_words, common_length, id_readings
 from corefio.align.waiting_keys import AlikeTexts, Index
@@ -26,7 +28,11 @@ from corefio.document import Document
 from corefio.files.copies import Repeats
 from corefio.files.source import stem_of
 from corefio.formats import format_of, has_text
+from corefio.formats.marked import Unanswered
 from corefio.problems import InputError, describe_place
+
+if TYPE_CHECKING:
+    from corefio.align.nearest_keys import NearestKeys
 
 BATCH_WORDS = 100_000
 """This many words of each side are read before pairing. Within them, a better match is never missed."""
@@ -172,7 +178,7 @@ class _Pairing:
         """Yield the pairs that can be made now. At the end, yield the unanswered keys as well."""
         rules = [self._by_id, self._by_spelling_and_text, self._by_text, self._by_alike_words]
         if at_end:
-            rules += [self._by_spelling, self._by_order]
+            rules += [self._by_spelling, self._by_nearest_text, self._by_order]
             self._tried = 0
         untried = self.responses[self._tried :]
         del self.responses[self._tried :]
@@ -190,7 +196,10 @@ class _Pairing:
         self._answered.sort(key=lambda pair: pair[0].number, reverse=True)
         while self._answered:
             key, response = self._answered.pop()
-            yield key.document, None if response is None else align(key.document, response, repair=self._repair)
+            if response is None or isinstance(response, Unanswered):
+                yield key.document, None
+            else:
+                yield key.document, align(key.document, response, repair=self._repair)
 
     def _apply(
         self, rule: Callable[[_Waiting], _Waiting | None], responses: list[_Waiting]
@@ -234,6 +243,20 @@ class _Pairing:
     def _by_spelling(self, response: _Waiting) -> _Waiting | None:
         return next(self._spelled(response), None)
 
+    def _by_nearest_text(self, response: _Waiting) -> _Waiting | None:
+        if not self._repair or response.text_hash is None:
+            return None
+        expected = response.number if self._response_count == len(self._key_numbers) else None
+        numbers = self._nearest_keys.of(response.document.words, expected)
+        keys = (self._keys[number] for number in numbers if number in self._keys)
+        return next((key for key in keys if self._ids_allow(key, response)), None)
+
+    @cached_property
+    def _nearest_keys(self) -> "NearestKeys":
+        from corefio.align.nearest_keys import NearestKeys  # RapidFuzz stays out of ordinary scoring.
+
+        return NearestKeys({number: key.document.words for number, key in self._keys.items()})
+
     def _by_order(self, response: _Waiting) -> _Waiting | None:
         """Find the key in the same place, for a text that is absent, masked or a little changed."""
         key = self._keys.get(response.number)
@@ -241,8 +264,8 @@ class _Pairing:
             return None
         if self._response_count == 1:
             return key
-        if key.text_hash is None or response.text_hash is None:
-            # Different file names are all that tells such documents apart.
+        if key.text_hash is None or response.text_hash is None or self._repair:
+            # Repair reports a text that is not the key's. Otherwise, only file names tell these apart.
             ids_tell_apart = key.id and response.id and self._response_ids[response.id] == 1
             return None if ids_tell_apart else key
         alike_count = sum(map(alike, key.document.words, response.document.words))
@@ -313,7 +336,7 @@ def _unknown_text(response: Document, keys: list[Document]) -> InputError:
     nearest = max(keys, key=lambda key: common_length(text, _characters(key)))
     place = describe_place(nearest.origin.file, nearest.origin.line, nearest.id)
     difference = describe_difference(nearest, response)
-    fix = "run the system on the key's text, or remove this document"
+    fix = "run the system on the key's text, or remove this document; --repair aligns a careless copy"
     if text.startswith(_characters(nearest)):
         fix = "if this is several documents, mark where each starts (in CoNLL-U, with '# newdoc')"
     return response.error(f"no key document has this text; the nearest is {place}: {difference}", fix)

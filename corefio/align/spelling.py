@@ -12,6 +12,7 @@ UNKNOWN_PIECE = "[UNK]"
 """BERT's tokeniser writes this for a word that it cannot spell."""
 
 _ESCAPE = re.compile(r"-[LR][RSC]B-|^/(?=[.?-]$)|\\(?=[/*])", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"``|''|[“”„«»]|(?P<apostrophe>[`‘’])|(?P<dash>--+|[–—])")
 _MASK = re.compile(r"_*|\[WORD\]")
 _HEADER = re.compile(r"\((.*)\)(?:;?\s*part\s*(\d{1,9}))?;?")
 _NUMBERED = re.compile(r"(.+)(?:_(0|[1-9]\d{0,8})|-(\d{3}))")
@@ -66,6 +67,16 @@ def folded(word: str) -> str:
     """Return the word without what an uncased model, or a format with no spaces in its words, loses."""
     letters = unescaped(word).casefold().replace("_", "")
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def plain_words(words: Sequence[str]) -> list[str]:
+    """Return the words folded, and with one kind of dash and of each quotation mark. None is empty."""
+    forms = {word: _PUNCTUATION.sub(_plain_punctuation, folded(word)) or "_" for word in set(words)}
+    return [forms[word] for word in words]
+
+
+def _plain_punctuation(found: re.Match[str]) -> str:
+    return {"apostrophe": "'", "dash": "-", None: '"'}[found.lastgroup]
 
 
 def id_readings(document_id: str) -> list[tuple[str, int]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from corefio.document import Document, Mention, Origin, genre_of
 from corefio.formats.common.tokenization import SplitText
 from corefio.formats.crac import reader as crac
+from corefio.formats.marked import Unanswered
 from corefio.formats.marked.marks import BrokenMark, has_marks, without_marks
 from corefio.problems import InputError
 
@@ -20,10 +21,6 @@ _LIST = re.compile(
 )
 _LIST_SHARE = 0.25  # The rest of such an answer is chat, or the punctuation of JSON.
 _SHOWN = 40
-
-
-class Unanswered(Document):
-    """The record of a document to which the model gave no answer."""
 
 
 def document_of(answer: object, id: str, origin: Origin) -> Document:

@@ -149,7 +149,9 @@ def _label(name: str, written_attributes: str) -> str | None:
     """Return the label of the entity that an opening tag names, if it names one."""
     attributes = _attributes(written_attributes)
     # In `entity_type="person"`, the name suggests an entity but the value is none.
-    named = [(key, value) for key, value in attributes.items() if value and "type" not in key and key != "href"]
+    named = [
+        (key, value) for key, value in attributes.items() if value and "type" not in key and key != "href"
+    ]
     for pattern in _LABEL_NAMES:
         candidates = [value for key, value in named if pattern.search(key)]
         numbered = [value for value in candidates if value[-1].isdigit()]
