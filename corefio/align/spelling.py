@@ -65,7 +65,7 @@ def is_masked(word: str) -> bool:
 @lru_cache(maxsize=2**16)
 def folded(word: str) -> str:
     """Return the word without what an uncased model, or a format with no spaces in its words, loses."""
-    letters = unescaped(word).casefold().replace("_", "")
+    letters = unicodedata.normalize("NFKD", unescaped(word)).casefold().replace("_", "")
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
