@@ -109,7 +109,7 @@ def _words(
     record: Record, pieces: Sequence[str | int], places_of: dict[int, list[int]], count: int
 ) -> tuple[str, ...]:
     """Return the record's own list of words, or else those that its pieces spell, or else none."""
-    named = [name for name in ("tokens", "orig_tokens") if isinstance(record.fields.get(name), list)]
+    named = [name for name in ("tokens", "orig_tokens") if _is_words(record.fields.get(name))]
     for name in named:
         if len(words := _without_speakers(record.get(name, list[str]))) == count:
             return words
@@ -122,6 +122,10 @@ def _words(
     spell = _speller(str(pieces[0]), [group[0] for group in groups.values()])
     # A word of control characters has no piece.
     return tuple(spell(groups[word]) if word in groups else "" for word in range(count))
+
+
+def _is_words(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], str)
 
 
 def _without_speakers(tokens: list[str]) -> tuple[str, ...]:

@@ -52,9 +52,9 @@ def _document(record: Record, name: str) -> Document:
     text = text_field(record, dialect.text, field) if dialect.is_general else dialect.text
     spans = Spans(name, text, field, dialect.exclusive)
     document = dialect.read(record, spans)
-    genre = genre_of(document.id)
-    # SpanBERT asks for a bare genre in place of an id.
-    document = replace(document, genre=genre, id="" if document.id == genre else document.id)
+    if genre := genre_of(document.id):
+        # SpanBERT asks for a bare genre in place of an id.
+        document = replace(document, genre=genre, id="" if document.id == genre else document.id)
     return with_extras(record, document, field) if dialect.is_general else document
 
 
