@@ -122,6 +122,11 @@ def response_field(record: Record, layout: str, gold: str, prediction: str) -> s
     return field
 
 
+def has_prediction(record: Record) -> bool:
+    """Return whether the name of one of the record's fields says that it holds predicted chains."""
+    return bool(_predictions(record, "predicted_clusters"))
+
+
 def refuse_added_chains(record: Record, own: Collection[str]) -> None:
     """Refuse a response that has chains beside its layout's `own` fields, where their unit is unknown."""
     if record.source.role == "key":

@@ -11,6 +11,7 @@ from dataclasses import replace
 from corefio.document import Document, genre_of
 from corefio.files.source import Source
 from corefio.formats.json import s2e
+from corefio.formats.json.answers import is_answer
 from corefio.formats.json.dialects import DIALECTS
 from corefio.formats.json.extras import with_extras
 from corefio.formats.json.fields import document_id, key_field, response_field, text_field
@@ -29,9 +30,7 @@ def read(source: Source, dialect: str | None = None) -> Iterator[Document]:
     has_mentions = hides_prediction = False
     for record in s2e.by_document(records(source)):
         try:
-            record.id = document_id(record.fields)
-            name = dialect or _recognised(record)
-            documents = [_document(plain, name) for plain in DIALECTS[name].unpack(record)]
+            documents = _documents(record, dialect)
         except InputError as error:
             source.fault(error.cause, error.fix, error.line, error.document)
             continue
@@ -41,6 +40,16 @@ def read(source: Source, dialect: str | None = None) -> Iterator[Document]:
     if hides_prediction and not has_mentions and not source.faults and source.alone:
         cause = "this file holds a prediction, but its gold 'clusters' are all empty"
         raise source.error(cause, "give it as the response, and the gold file as the key")
+
+
+def _documents(record: Record, name: str | None) -> list[Document]:
+    record.id = document_id(record.fields)
+    if name is None and is_answer(record):
+        from corefio.formats.marked.reader import from_record  # It imports this module in turn.
+
+        return [from_record(record)]
+    name = name or _recognised(record)
+    return [_document(plain, name) for plain in DIALECTS[name].unpack(record)]
 
 
 def _document(record: Record, name: str) -> Document:

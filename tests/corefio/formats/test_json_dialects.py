@@ -222,3 +222,12 @@ def test_the_source_of_the_tokens_is_passed_over_if_the_spans_cannot_count_its_c
     assert spans(response(record | {"clusters": CLUSTERS})[0]) == CLUSTERS
     with pytest.raises(InputError, match="may count the text"):
         response(record | {"clusters": CHARACTERS})
+
+
+def test_a_marked_answer_is_scored_and_not_the_gold_beside_it(response, tmp_path):
+    marked = RECORDS["e2e"] | {"answer": "[Ann]_1 met the ticket-seller. [She]_1 paid him."}
+    unmarked = RECORDS["e2e"] | {"answer": "Ann met the ticket-seller. She paid him."}
+    assert list(map(sizes, response(marked, unmarked))) == [[2], []]
+    assert spans(read(save(tmp_path / "key.json", marked))[0]) == CLUSTERS
+    with pytest.raises(InputError, match="earlier documents"):
+        response(unmarked, marked)
