@@ -57,7 +57,7 @@ def pair_datasets(key: Datasets, response: Datasets, *, repair: bool = False) ->
     keys_before = 0
     for dataset, keys in key.items():
         answers = chain.from_iterable(response[name] for name in files.get(dataset, []))
-        for wanted, given in pair(keys, answers):
+        for wanted, given in pair(keys, answers, strays=strays, keys_before=keys_before):
             keys_before += 1
             if given is None:
                 unanswered.append(wanted)

@@ -1,9 +1,9 @@
-"""Reading documents from a file, a gzipped file, a folder or standard input."""
+"""Reading documents from a file, a gzipped file, a folder, a zip archive or standard input."""
 
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -114,11 +114,24 @@ def sources(
 def _open_sources(
     path: PathLike, role: Role, faults: list[InputError] | None, named: Format | None
 ) -> Iterator[list[Source]]:
-    with files_at(os.fspath(path)) as files:
+    with _files(os.fspath(path)) as files:
         seen: set[str] = set()
         found = {file: Source(file, as_unicode(name), role, faults, seen) for file, name in files}
         kept = [source for source in found.values() if not _is_copy(source, found, named)]
         yield [replace(source, alone=len(kept) == 1, is_last=source is kept[-1]) for source in kept]
+
+
+def is_archive(path: PathLike) -> bool:
+    """Return whether the path names a zip archive, which stands for the folder that it holds."""
+    return os.fspath(path).lower().endswith(".zip") and not os.path.isdir(path)
+
+
+def _files(path: str) -> AbstractContextManager[list[tuple[Path, str]]]:
+    if not is_archive(path):
+        return files_at(path)
+    from corefio.files.archives import files_in_archive  # slow to import, and seldom needed
+
+    return files_in_archive(path)
 
 
 def _is_copy(source: Source, folder: Mapping[Path, Source], named: Format | None) -> bool:

@@ -113,15 +113,22 @@ def score(
     settings = split.protocol(**options) if split else None
     scorer = Scorer(settings, metrics=metrics, by_entity_type=by_entity_type, **options)
     has_mentions = False
-    with ExitStack() as files:
-        keys = _items(key, key_format, "key", files)
-        responses = _items(response, response_format, "response", files)
-        for wanted, given in _paired(keys, responses, repair):
-            has_mentions = has_mentions or (isinstance(wanted, Document) and any(wanted.entities))
-            scorer.add(wanted, given)
+    for wanted, given in paired_inputs(key, response, key_format, response_format, repair):
+        has_mentions = has_mentions or (isinstance(wanted, Document) and any(wanted.entities))
+        scorer.add(wanted, given)
     if isinstance(key, str | os.PathLike):
         check_has_mentions(has_mentions, key)
     return scorer.result(warn=warn)
+
+
+def paired_inputs(
+    key: Input, response: Input, key_format: str | None, response_format: str | None, repair: bool
+) -> Iterator[tuple[Any, Any]]:
+    """Yield each document of the key with the response's, both in a form that `Scorer.add` takes."""
+    with ExitStack() as files:
+        keys = _items(key, key_format, "key", files)
+        responses = _items(response, response_format, "response", files)
+        yield from _paired(keys, responses, repair)
 
 
 def _items(

@@ -3,7 +3,8 @@
 Each function looks for one kind of mistake and yields a `Notice`, a message with its place, for each case.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from harness.scorers.matching.heads import FIRST_WORDS
 from harness.scorers.matching.sides import Side
 
 UNANSWERED = "a key document has no response, and counts as unanswered"
+_UNANSWERED_DATASET = "a dataset has no response, and counts as 0"
+_SHARED_DOCUMENT = "a document is in several of the key's datasets, and counts in each"
 NO_MENTIONS = "a response has no mentions"
 _FIRST_WORDS = "the key names no heads, so first words stand for them; --match exact compares whole spans"
 _ONE_SIDED = (
@@ -79,6 +82,18 @@ def one_sided_singletons(documents: Mapping[str, set[str]], what: str) -> Iterat
         if not documents[lacks]:
             message = _ONE_SIDED.format(has=has, lacks=lacks, what=what)
             yield from (Notice(message, document) for document in sorted(documents[has]))
+
+
+def unanswered_datasets(datasets: Iterable[str]) -> Iterator[Notice]:
+    """Yield a notice for each of these datasets, none of whose documents has a response."""
+    return (Notice(_UNANSWERED_DATASET, dataset) for dataset in datasets)
+
+
+def shared_documents(documents: Iterable[tuple[str, bytes]]) -> Iterator[Notice]:
+    """Yield a notice for each id that the key has more than once with the same digest of its content."""
+    for (id, _), copies in Counter(documents).items():
+        if id and copies > 1:
+            yield Notice(_SHARED_DOCUMENT, id)
 
 
 def missing_heads(provenance: Mapping[str, set[str]]) -> Iterator[Notice]:

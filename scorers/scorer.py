@@ -276,6 +276,8 @@ class Scorer:
                 sorted({added.chains_field for added in self._documents if added.chains_field})
             ),
         )
+        missing = notices.unanswered_datasets(scores.unanswered_datasets)
+        scores = replace(scores, notices=(*missing, *scores.notices))
         if warn:
             for message in scores.warnings:
                 warnings.warn(message, InputWarning, stacklevel=2)
@@ -310,6 +312,7 @@ class Scorer:
 
     def _overall_notices(self) -> Iterator[Notice]:
         """Yield the warnings that can be judged only once all the documents are in."""
+        yield from notices.shared_documents((added.id, added.digest) for added in self._documents)
         if not self._compares_entities:
             return
         yield from notices.missing_heads(self._provenance)

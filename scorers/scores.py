@@ -151,6 +151,16 @@ class Scores:
         sizes = [len(rows) for rows in self.dataset_rows.values()]
         return len(sizes) > 1 and sum(size > 1 for size in sizes) > len(sizes) / 2
 
+    @property
+    def unanswered_datasets(self) -> list[str]:
+        """The datasets that have no response at all, and so score 0, if the key is a collection of them."""
+        if not (self.unanswered and self.has_datasets):
+            return []
+        unanswered = set(self.unanswered)
+        pairs = zip(self.documents, self.datasets, strict=True)
+        answered = {dataset for document, dataset in pairs if document not in unanswered}
+        return [dataset for dataset in self.dataset_rows if dataset not in answered]
+
     def dataset_totals(self, name: str) -> Floats:
         """Return the counts of this metric or part, summed over each dataset of `dataset_rows`."""
         counts = self.counts[name]
@@ -305,12 +315,13 @@ class Scores:
                 metrics[metric] = figures
         return slices
 
-    def to_dict(self, by: Breakdown | None = None) -> dict[str, Any]:
+    def to_dict(self, by: Breakdown | Sequence[Breakdown] | None = None) -> dict[str, Any]:
         """Return what `harness score --json` prints.
 
         Args:
-            by: A breakdown to include, as for the method `by`.
+            by: A breakdown to include, as for the method `by`, or several.
         """
+        breakdowns = [by] if isinstance(by, str) else by or []
         result: dict[str, Any] = {
             "signature": self.signature,
             "documents": len(self.documents),
@@ -320,10 +331,11 @@ class Scores:
             result["pronouns"] = self.pronouns
         if ace_by_type := self.parts("ace"):
             result["ace_by_type"] = dict(sorted(ace_by_type.items()))
-        if by:
-            result["by"] = {by: self.by(by)}
-        if by == "dataset" or self.has_datasets:
+        if breakdowns:
+            result["by"] = {breakdown: self.by(breakdown) for breakdown in breakdowns}
+        if "dataset" in breakdowns or self.has_datasets:
             result["macro"] = self.macro
+            result["unanswered_datasets"] = self.unanswered_datasets
         if self.protocol.repair:
             result["repairs"] = repairs.totals(self.repairs)
             result["most_repaired"] = repairs.worst(self.repairs)

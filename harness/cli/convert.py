@@ -8,10 +8,11 @@ from corefio import InputError
 from corefio.files.output import check_not_an_input
 from corefio.problems import Notice, summarize
 from corefio.reading import check_stdin_once, stream
-from corefio.writing import WRITERS, writer_for
-from harness.cli.shared.options import ROLES, input_options
+from corefio.writing import WRITERS
+from harness.cli.shared.options import ROLES, repair_option, source_format_option
 from harness.cli.shared.output import warn
 from harness.converting import convert
+from harness.inputs import stream_input
 
 _BOTH = "the input holds gold chains and a prediction; the prediction was taken (see --chains)"
 
@@ -20,21 +21,36 @@ _BOTH = "the input holds gold chains and a prediction; the prediction was taken 
 @click.argument("source", metavar="INPUT")
 @click.argument("output")
 @click.option("--to", metavar="FORMAT", help=f"One of {', '.join(WRITERS)}. Default: by OUTPUT's extension.")
-@input_options
+@source_format_option
+@click.option(
+    "--chains",
+    type=click.Choice(["predicted", "gold", "none"], case_sensitive=False),
+    help="Which to take from a file that holds both, or none, to make a system's input. Default: predicted.",
+)
 @click.option(
     "--key", metavar="KEY", help="Write the chains into a copy of this key, as official scorers need."
 )
+@repair_option
 def command(
-    source: str, output: str, to: str | None, source_format: str | None, chains: str | None, key: str | None
+    source: str,
+    output: str,
+    to: str | None,
+    source_format: str | None,
+    chains: str | None,
+    key: str | None,
+    repair: bool,
 ) -> None:
-    """Write INPUT, a file or a folder, as the one file OUTPUT. Either may be - for a standard stream."""
+    """Write INPUT, which is a file, a folder or CORPUS:SPLIT, as OUTPUT. Either may be - for a stream.
+
+    If OUTPUT is a folder or a .zip archive, it gets a file for each file of the key, or else of INPUT.
+    """
     check_stdin_once(source, key)
     check_not_an_input(output, source)
-    to = writer_for(output, to)
     notices: list[Notice] = []
     if chains is None and _holds_both(source, source_format):
         notices.append(Notice(_BOTH))
-    notices += convert(stream(source, source_format, ROLES[chains]), output, to, key or None)
+    documents = stream_input(source, source_format, ROLES[chains])
+    notices += convert(documents, output, to, key or None, repair=repair, with_chains=chains != "none")
     warn(summarize(notices))
 
 

@@ -20,7 +20,9 @@ SYSTEM = "response"
 @click.argument("response")
 @protocol_options
 @click.option("--metrics", metavar="NAMES", help="Such as muc,b3,ceaf_e. Default: all of the protocol's.")
-@click.option("--by", type=choice(Breakdown), help="Also break the scores down.")
+@click.option(
+    "--by", type=choice(Breakdown), multiple=True, help="Also break the scores down. May be repeated."
+)
 @file_format_options
 @format_option()
 @run_options
@@ -28,7 +30,7 @@ def command(
     key: str,
     response: str,
     metrics: str | None,
-    by: Breakdown | None,
+    by: tuple[Breakdown, ...],
     output: Any,
     as_json: bool,
     label: str | None,
@@ -37,12 +39,15 @@ def command(
 ) -> None:
     """Score RESPONSE against KEY. Each is a file, a gzipped file, a folder, or - for standard input.
 
+    KEY may be CORPUS:SPLIT, such as gum:dev. Each file of a KEY folder is a dataset.
+
     With --out, --baseline or --label, the result is also stored as a run.
     """
-    if by == "pronoun-type":
+    by = tuple(dict.fromkeys(by))
+    if "pronoun-type" in by:
         metrics = f"{metrics or 'all'},pronouns"
     output = "json" if as_json else output
-    options |= {"metrics": metrics, "by_entity_type": by == "entity-type"}
+    options |= {"metrics": metrics, "by_entity_type": "entity-type" in by}
     if label is None and gating.out is None and gating.baseline is None:
         scores = score(key, response, warn=False, **options)
         warn(scores.warnings)
@@ -69,10 +74,10 @@ def command(
     exit_if_failed(verdict)
 
 
-def _print(scores: Scores, by: Breakdown | None, output: Any, more_fields: dict[str, Any]) -> None:
+def _print(scores: Scores, by: tuple[Breakdown, ...], output: Any, more_fields: dict[str, Any]) -> None:
     if output == "json":
         print_json(scores.to_dict(by) | more_fields)
     elif output == "csv":
-        print_tables([long_table(scores, by)], output)
+        print_tables([long_table(scores, *by)], output)
     else:
-        print_tables(score_tables(scores, by), output)
+        print_tables(score_tables(scores, *by), output)

@@ -5,21 +5,25 @@ and what is written is an answer: the key's id and words with the response's cha
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 
-from corefio import Document
-from corefio.align.documents import pair_documents
+from corefio import Document, InputError, Text
+from corefio.align import repairs
 from corefio.align.empty_nodes import attached
-from corefio.files.key_texts import read_key_texts
+from corefio.datasets import by_dataset, distinct_ids, pair_datasets
+from corefio.document import Origin
+from corefio.files.key_texts import KeyText, read_key_texts
 from corefio.files.output import check_not_an_input
 from corefio.formats import Format, format_named, format_of
 from corefio.formats.common.losses import has_repeats
 from corefio.problems import Notice
-from corefio.reading import PathLike
+from corefio.reading import PathLike, dataset_names
 from corefio.writing import WRITERS, write, write_into, writer_for
 from harness.converting.corefud import as_valid_corefud, with_heads_for
+from harness.converting.outputs import files_for, holds_several_files
 from harness.converting.scorer_pl import COPIES_KEPT, without_copies
+from harness.inputs import named_split, stream_input
 from harness.scorers.matching.heads import with_scored_heads
 from harness.scorers.protocol import choose_protocol
 
@@ -34,15 +38,23 @@ def convert(
     output: PathLike,
     format: str | None = None,
     key: PathLike | Sequence[PathLike] | None = None,
+    *,
+    repair: bool = False,
+    with_chains: bool = True,
 ) -> list[Notice]:
-    """Write documents as one file, in a format that an official scorer or another tool reads.
+    """Write documents in a format that an official scorer or another tool reads.
 
     Args:
         documents: The chains to write, as `harness.read` gives them.
-        output: The file to write, or `-` for standard output.
-        format: The name of a writer. By default the extension of `output` decides.
-        key: A file or folder, or several, on whose documents the chains are written. If the key is in
-            CoNLL-2012 or CoNLL-U and the output is too, it is the key's own text with other coreference.
+        output: The file to write, or `-` for standard output. A folder or a .zip archive gets a file for
+            each dataset of the key or, with no key, of the documents.
+        format: The name of a writer. By default the extension of `output` decides, or for a folder the
+            format of the key or the documents.
+        key: A file, folder or CORPUS:SPLIT, or several, on whose documents the chains are written. If the key
+            is in CoNLL-2012 or CoNLL-U and the output is too, it is the key's own text with other
+            coreference.
+        repair: Whether to align a miscopied response to the key's words, and drop its broken marks.
+        with_chains: If it is false, only what a system may see is written: the words and their syntax.
 
     Returns:
         The warnings for the user, such as what the format could not hold.
@@ -59,22 +71,98 @@ def convert(
         >>> print(Path("story.txt").read_text(), end="")
         Emma|[e1] hurt herself|[e1]
     """
-    format = writer_for(output, format)
-    target = format_named(format)
-    if key is None:
-        notices: list[Notice] = []
-        losses = write(_without_key(documents, target, notices), output, format)
-        return [*notices, *losses]
+    if repair and key is None:
+        raise InputError("a response can be repaired only against a key", "give the key too")
+    if not with_chains:
+        if key is not None:
+            raise InputError("a copy of a key could give its chains away", "convert the key itself instead")
+        documents = map(without_chains, documents)
+    if key is not None:
+        paths = [key] if isinstance(key, str | os.PathLike) else key
+        return _convert_onto(paths, documents, output, format, repair)
+    if not holds_several_files(output, format):
+        return _write_alone(documents, output, writer_for(output, format))
+    documents = list(documents)
+    format = writer_for(output, format or next((document.origin.format for document in documents), None))
+    datasets = by_dataset(documents)
+    with files_for(datasets, output, format, _files_of(documents)) as files:
+        return [notice for name in datasets for notice in _write_alone(datasets[name], files[name], format)]
 
-    paths = [key] if isinstance(key, str | os.PathLike) else key
-    check_not_an_input(output, *paths)
-    texts = list(read_key_texts(paths, format))
+
+def without_chains(document: Document) -> Document:
+    """Return the text and its syntax alone. Empty nodes go too, since many exist only for the chains."""
+    text = {field.name: getattr(document, field.name) for field in fields(Text)}
+    text["syntax"] = replace(document.syntax, enhanced=())  # these name the empty nodes
+    return Document(
+        **text, sentence_ids=document.sentence_ids, dataset=document.dataset, origin=document.origin
+    )
+
+
+def _files_of(documents: Iterable[Document]) -> set[str]:
+    return {document.origin.file for document in documents if document.origin.file}
+
+
+def _write_alone(documents: Iterable[Document], output: PathLike, format: str) -> list[Notice]:
+    notices: list[Notice] = []
+    losses = write(_without_key(documents, format_named(format), notices), output, format)
+    return [*notices, *losses]
+
+
+def _convert_onto(
+    key: Sequence[PathLike], documents: Iterable[Document], output: PathLike, format: str | None, repair: bool
+) -> list[Notice]:
+    """Write the documents' chains on the key's text, and return the warnings."""
+    check_not_an_input(output, *key)
+    is_folder = holds_several_files(output, format)
+    if is_folder and not format:
+        format = next(stream_input(key[0])).origin.format
+    format = writer_for(output, format)
+    texts = _key_texts(key, format)
+    keys, responses = [text.document for text in texts], list(documents)
+    answers, repaired = {}, {}
+    for wanted, given in pair_datasets(by_dataset(keys), by_dataset(responses), repair=repair):
+        answers[wanted.origin] = as_answer(wanted, given, format_named(format))
+        if given and given.repairs:
+            repaired[wanted.id] = given.repairs
+    notices = repairs.notices(repaired)
+    if not is_folder:
+        return notices + _write_answers(texts, answers, output, format)
+    datasets: dict[str, list[KeyText]] = {}
+    for text in texts:
+        datasets.setdefault(text.document.dataset, []).append(text)
+    with files_for(datasets, output, format, _files_of([*keys, *responses])) as files:
+        for name, file in files.items():
+            notices += _write_answers(datasets[name], answers, file, format)
+    return notices
+
+
+def _key_texts(key: Sequence[PathLike], format: str) -> list[KeyText]:
+    """Return the key's documents, each with its dataset and, if its file is in this format, its lines."""
+    texts = list(read_key_texts([path for path in key if not named_split(path)], format))
+    names = dataset_names([text.source.name for text in texts])
+    texts = [
+        replace(text, document=replace(text.document, dataset=name))
+        for text, name in zip(texts, names, strict=True)
+    ]
+    for split in filter(None, map(named_split, key)):
+        documents = split.documents()
+        in_files = {text.document.origin: text for text in read_key_texts(_files_of(documents), format)}
+        texts += [replace(in_files[document.origin], document=document) for document in documents]
+    return texts
+
+
+def _write_answers(
+    texts: Sequence[KeyText], by_origin: Mapping[Origin, Document], output: PathLike, format: str
+) -> list[Notice]:
+    """Write one file with the answers to these documents of the key, and return the warnings."""
+    target = format_named(format)
     keys = [text.document for text in texts]
-    answers = [as_answer(wanted, given, target) for wanted, given in pair_documents(keys, documents)]
-    keys_are_in_target = all(format_of(document) == target for document in keys)
-    if WRITERS[format].rewriter and keys_are_in_target:
-        by_origin = {answer.origin: answer for answer in answers}
-        answers = [by_origin[document.origin] for document in keys]
+    answers = [by_origin[document.origin] for document in keys]
+    ids = [answer.id for answer in answers]
+    if distinct_ids(ids, [answer.dataset for answer in answers]) != ids:
+        cause = "the key's datasets have document ids in common, so they cannot share a file"
+        raise InputError(cause, "give a folder as the output", os.fspath(output))
+    if WRITERS[format].rewriter and all(format_of(document) == target for document in keys):
         if target.names_heads:
             answers = list(map(as_valid_corefud, keys, answers))
         losses = write_into(texts, answers, output, format)
@@ -93,6 +181,8 @@ def with_tree_heads(document: Document) -> Document:
 def _without_key(documents: Iterable[Document], target: Format, notices: list[Notice]) -> Iterator[Document]:
     """Yield the documents ready to be written, and add their warnings to `notices`."""
     for document in documents:
+        if document.faults:
+            raise document.faults[0]
         source = format_of(document)
         notices.extend(document.notices)
         if source.has_unread_annotation and document.syntax.parents:

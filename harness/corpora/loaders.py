@@ -45,10 +45,21 @@ def winobias(folder: Path, split: str, fold: int) -> list[Document]:
 
 def gum(folder: Path, split: str, fold: int) -> list[Document]:
     """Load GUM, which has CoNLL-U in dep/, constituent trees in const/, and its splits in a Markdown list."""
+    return [_gum_document(folder, name) for name in _gum_names(folder, split)]
+
+
+def ontogum(folder: Path, split: str, fold: int) -> list[Document]:
+    """Load OntoGUM, which has GUM's splits, and a CoNLL file of words and chains for each document."""
+    files = folder / "coref" / "ontogum" / "conll"
+    return [document for name in _gum_names(folder, split) for document in read(files / f"{name}.conll")]
+
+
+def _gum_names(folder: Path, split: str) -> list[str]:
+    """Return the names of the documents in one of GUM's splits."""
     sections = re.split(r"^## +", (folder / "splits.md").read_text(encoding="utf-8"), flags=re.MULTILINE)
     listing = next(section for section in sections if section.split()[0] == split)
     # Reddit's text is not distributed.
-    return [_gum_document(folder, name) for name in re.findall(r"\* +(GUM_(?!reddit)\w+)", listing)]
+    return re.findall(r"\* +(GUM_(?!reddit)\w+)", listing)
 
 
 def _gum_document(folder: Path, name: str) -> Document:

@@ -4,7 +4,7 @@ A metric gives several figures, each under a field such as "recall". Its headlin
 stands for it. A breakdown cuts the scores into slices, such as one for each genre.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from harness.reports.table import Cell, Table, Undefined, captioned
@@ -26,6 +26,7 @@ FIELD_TITLES = {
     "accuracy": "Anaphoric accuracy",
     "anaphoric_instances": "Anaphoric instances",
 }
+POOLED, MACRO = "pooled", "macro-average"
 
 
 def for_tables(scores: Scores) -> Scores:
@@ -33,8 +34,8 @@ def for_tables(scores: Scores) -> Scores:
     return replace(scores, undefined_as=Undefined())
 
 
-def score_tables(scores: Scores, by: Breakdown | None = None) -> list[Table]:
-    """Return tables for reading, of the metrics, the ACE value, the pronouns and the breakdown."""
+def score_tables(scores: Scores, *by: Breakdown) -> list[Table]:
+    """Return tables for reading, of the metrics, the ACE value, the pronouns and the breakdowns."""
     scores = for_tables(scores)
     tables = []
     # A metric that has parts, as the ACE value has entity types, gets a table of its own.
@@ -42,15 +43,30 @@ def score_tables(scores: Scores, by: Breakdown | None = None) -> list[Table]:
         METRICS[name].title: figures for name, figures in scores.metrics.items() if not METRICS[name].parts
     }
     if plain:
-        tables.append(figures_table("Metric", plain))
+        tables.append(figures_table("Metric, pooled" if scores.has_datasets else "Metric", plain))
     if "ace" in scores.counts:
-        tables.append(_ace_table(scores, by_type=by == "entity-type" or scores.protocol.reports_entity_types))
+        tables.append(_ace_table(scores, by_type="entity-type" in by or scores.protocol.reports_entity_types))
     if scores.pronouns:
         groups = {group: metrics["pronouns"] for group, metrics in scores.by("pronoun-type").items()}
         tables.append(figures_table("Pronouns, same sentence", groups))
-    if by and by != "pronoun-type":
-        tables.append(headline_table(by.replace("-", " ").capitalize(), scores.by(by)))
+    for breakdown in by:
+        if breakdown not in ("pronoun-type", "dataset"):
+            tables.append(headline_table(breakdown.replace("-", " ").capitalize(), scores.by(breakdown)))
+    if "dataset" in by or scores.has_datasets:
+        tables.append(_dataset_table(scores, each="dataset" in by))
     return captioned(tables, scores.describe(), scores.signature)
+
+
+def _dataset_table(scores: Scores, *, each: bool) -> Table:
+    """Return the two ways to sum up several datasets, after a row for each dataset if that is wanted."""
+    rows = {}
+    if each:
+        unanswered = scores.unanswered_datasets
+        for dataset, metrics in scores.by("dataset").items():
+            rows[f"{dataset} (no response)" if dataset in unanswered else dataset] = metrics
+    title = "Dataset" if each else f"{len(scores.dataset_rows)} datasets"
+    averages = {POOLED: {name: scores[name] for name in scores.metric_names}, MACRO: scores.macro}
+    return headline_table(title, rows | averages)
 
 
 def _ace_table(scores: Scores, *, by_type: bool) -> Table:
@@ -61,7 +77,7 @@ def _ace_table(scores: Scores, *, by_type: bool) -> Table:
 
 def figures_table(title: str, rows: Mapping[str, Figures]) -> Table:
     """Return a table with a row for each name, and a column for each field that any row has."""
-    fields = list(dict.fromkeys(field for figures in rows.values() for field in figures))
+    fields = _fields(rows.values())
     return Table(
         [title, *(FIELD_TITLES.get(field, field) for field in fields)],
         [[name, *(_cell(figures, field) for field in fields)] for name, figures in rows.items()],
@@ -78,25 +94,32 @@ def headline_table(title: str, rows: Mapping[str, Mapping[str, Figures]]) -> Tab
     return Table([title, *(METRICS[name].title for name in names)], body)
 
 
-def long_table(scores: Scores, by: Breakdown | None = None) -> Table:
-    """Return one table for programs to read, with every figure and a row for each slice and metric."""
-    figures_by_labels: dict[tuple[str, ...], Figures] = {}
-    if by:
-        label_columns = [by, "metric"]
-        for part, metrics in scores.by(by).items():
-            for name, figures in metrics.items():
-                figures_by_labels[part, name] = figures
-    else:
-        label_columns = ["metric"]
-        for name in scores.metric_names:
-            figures_by_labels[(name,)] = scores[name]
-    fields = list(dict.fromkeys(field for figures in figures_by_labels.values() for field in figures))
-    signature = scores.signature
+def long_table(scores: Scores, *by: Breakdown) -> Table:
+    """Return one table for programs to read, with every figure and a row for each slice and metric.
+
+    Each breakdown has a column, which names the slice in its own rows and is empty in the others.
+    """
+    labelled: list[tuple[list[str], Figures]] = []
+    for breakdown in by:
+        slices = list(scores.by(breakdown).items())
+        if breakdown == "dataset":
+            slices.append((MACRO, scores.macro))
+        for part, metrics in slices:
+            labels = [part if column == breakdown else "" for column in by]
+            labelled += [([*labels, name], figures) for name, figures in metrics.items()]
+    if not by:
+        labelled = [([name], scores[name]) for name in scores.metric_names]
+    fields, signature = _fields(figures for _, figures in labelled), scores.signature
     rows = [
-        [*labels, *(_cell(figures, field) for field in fields), signature]
-        for labels, figures in figures_by_labels.items()
+        [*labels, *(_cell(figures, field) for field in fields), signature] for labels, figures in labelled
     ]
-    return Table([*label_columns, *fields, "signature"], rows)
+    return Table([*by, "metric", *fields, "signature"], rows)
+
+
+def _fields(rows: Iterable[Figures]) -> list[str]:
+    """Return the fields that any row has, in an order that does not depend on the order of the rows."""
+    found = dict.fromkeys(field for figures in rows for field in figures)
+    return [field for field in dict.fromkeys([*FIELD_TITLES, *found]) if field in found]
 
 
 def _cell(figures: Figures, field: str) -> Cell:

@@ -50,15 +50,18 @@ file_format_options = together(
         "--response-format", metavar="FORMAT", help="Override the recognised format of the response."
     ),
 )
+source_format_option = click.option(
+    "--from", "source_format", metavar="FORMAT", help="Override the recognised format."
+)
 input_options = together(
-    click.option("--from", "source_format", metavar="FORMAT", help="Override the recognised format."),
+    source_format_option,
     click.option(
         "--chains",
         type=click.Choice(["predicted", "gold"], case_sensitive=False),
         help="Which to take from a file that holds both. Default: predicted.",
     ),
 )
-ROLES: dict[str | None, Role] = {"gold": "key", "predicted": "response", None: "response"}
+ROLES: dict[str | None, Role] = {"gold": "key", "predicted": "response", "none": "response", None: "response"}
 """The role in which a file is read for each value of --chains."""
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object; the same as --format json."
