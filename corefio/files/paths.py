@@ -9,11 +9,10 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from itertools import product
 from pathlib import Path
 
 from corefio.files.copies import without_backups
-from corefio.files.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB
+from corefio.files.source import BLOCK_SIZE, MAX_FILE_SIZE, MIB, spellings, without_gz
 from corefio.problems import InputError
 
 PathLike = str | os.PathLike[str]
@@ -22,9 +21,10 @@ STANDARD_STREAM = "-"
 
 # Each ending of a companion, with the endings that its owner can have.
 _OWNER_ENDINGS = {
-    ".txt": (".ann", ".entities", ".txt.json"),
+    ".txt": (".ann", ".entities", ".txt.json", ".txt.xml"),
     ".sgm": (".apf.xml",),
     **dict.fromkeys((".tokens", ".quotes", ".supersense", ".book", ".book.html"), (".entities",)),
+    **dict.fromkeys((".parse", ".prop", ".name", ".sense", ".speaker", ".onf", ".parallel"), (".coref",)),
 }
 _NOT_DATA = (
     r"(?:readme|licen[cs]e)(?:\.(?:md|txt|rst))?|(?:annotation|visual|tools|kb_shortcuts)\.conf"
@@ -59,15 +59,15 @@ def _refuse_folder(error: OSError) -> None:
 
 def owner_of(file: Path) -> Path | None:
     """Return the file beside this one that it is a companion of, or None if there is none."""
-    name = file.name.removesuffix(".gz")
+    name = without_gz(file.name)
     for ending, owner_endings in _OWNER_ENDINGS.items():
         if not name.lower().endswith(ending):
             continue
         stem = name[: -len(ending)]
-        for owner_ending, compression in product(owner_endings, ("", ".gz")):
-            owner = file.with_name(stem + owner_ending + compression)
-            if os.path.isfile(owner):
-                return owner
+        for owner_ending in owner_endings:
+            for spelling in spellings(owner_ending):
+                if os.path.isfile(owner := file.with_name(stem + spelling)):
+                    return owner
     return None
 
 

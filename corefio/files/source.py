@@ -29,6 +29,7 @@ MAX_NESTING = 200
 """XML elements, JSON values and bracketed trees may be nested this deep."""
 BLOCK_SIZE = MIB // 2
 HEAD_SIZE = 64 * 1024
+_STRAY_RETURN = re.compile(r"\r(?=[ \t\n])")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -37,10 +38,28 @@ def as_unicode(file: str) -> str:
     return file.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def without_gz(file: str) -> str:
+    """Return a file's name without a final .gz, in either case."""
+    return file.removesuffix(".gz").removesuffix(".GZ")
+
+
+def spellings(ending: str) -> list[str]:
+    """Return the ways in which a file's ending, such as .txt, may be written: in any case, and gzipped."""
+    return [spelt + gz for gz in ("", ".gz", ".GZ") for spelt in (ending, ending.upper(), ending.title())]
+
+
 @lru_cache
 def stem_of(file: str) -> str:
     """Return a file's name without its extension, which is the id of a document that has no other."""
-    return as_unicode(Path(file.removesuffix(".gz")).stem)
+    return as_unicode(Path(without_gz(file)).stem)
+
+
+def _with_unix_line_ends(text: str) -> str:
+    """Return the text with no carriage returns. One that is stuck to the end of a cell ends no line."""
+    text = text.replace("\r\n", "\n")
+    if "\r" in text and "\n" in text:
+        text = _STRAY_RETURN.sub("", text)
+    return text.replace("\r", "\n")
 
 
 @dataclass(frozen=True)
@@ -55,6 +74,7 @@ class Source:
         seen: A set that a folder's files share, in which a reader notes whatever they must agree on.
         alone: Whether the file is the whole input, rather than one file of a folder.
         is_last: Whether no file follows this one, so that `seen` describes the whole input.
+        as_scorer_pl: Whether the faults that scorer.pl passes over in CoNLL-2012 are only warned of.
     """
 
     path: Path
@@ -64,6 +84,7 @@ class Source:
     seen: set[str] = field(default_factory=set, compare=False)
     alone: bool = True
     is_last: bool = True
+    as_scorer_pl: bool = False
 
     @property
     def stem(self) -> str:
@@ -107,9 +128,13 @@ class Source:
         line = 1
         held: list[str] = []  # These pieces have been read since the last cut.
         held_lines = 0
-        with self._open() as file:
+        with self._open(newline="\n") as file:
             while piece := file.read(BLOCK_SIZE):
                 is_last_piece = len(piece) < BLOCK_SIZE
+                if piece.endswith("\r"):  # What follows it shows whether it ends a line.
+                    piece += file.readline(HEAD_SIZE)
+                if "\r" in piece:
+                    piece = _with_unix_line_ends(piece)
                 cut = None if is_last_piece else last_boundary.match(piece)
                 if cut:
                     block = "".join([*held, piece[: cut.end()]])

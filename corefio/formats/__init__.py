@@ -86,6 +86,7 @@ _ENTRIES = (
         may_repeat_file_name=True,
     ),
     Format("webanno", "webanno.reader"),  # With ten columns, its rows look like CoNLL-U's.
+    Format("conll-ua", "conll_ua", has_unique_ids=True),  # It has CoNLL-U's comments.
     Format(
         "conllu",
         "conllu.reader",
@@ -129,6 +130,8 @@ _ENTRIES = (
     Format("litbank", "litbank"),
     Format("brat", "brat.reader"),
     Format("booknlp", "booknlp"),
+    Format("corenlp-xml", "corenlp_xml", may_repeat_file_name=True),
+    Format("ontonotes", "ontonotes_coref", has_conll_tokens=True, has_unique_ids=True),  # It has MUC's tags.
     Format("muc", "muc", has_unique_ids=True, may_repeat_file_name=True),
     Format(
         "crac", "crac.reader", holds_empty_nodes=True, empty_nodes_follow_parents=True, may_alter_words=True
@@ -139,6 +142,7 @@ ALIASES = {
     "conll": "conll2012",
     "conll-2012": "conll2012",
     "conll-u": "conllu",
+    "conllua": "conll-ua",
     "corefud": "conllu",
     "jsonl": "json",
     "jsonlines": "json",

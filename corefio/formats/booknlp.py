@@ -9,7 +9,6 @@ The .entities file has a row for each mention. COREF numbers its entity, or is -
 The numbers count the rows of the .tokens file beside it, which has the words, sentences and tags.
 """
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,10 +20,13 @@ from corefio.formats.common.companions import check_quote, companion
 from corefio.formats.litbank import LEVELS
 from corefio.lazy import Lazy
 
+_LONGEST_HEADER = 1000
+
 
 def recognises(source: Source) -> bool:
     """Return whether the file starts with the header of an .entities table."""
-    return re.match(r"\s*COREF\s+start_token\s", source.head) is not None
+    header = source.head.lstrip().partition("\n")[0][:_LONGEST_HEADER]
+    return {"coref", "start_token"} <= set(header.lower().split())
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -53,12 +55,12 @@ def read(source: Source) -> Iterator[Document]:
 
 
 class _Columns:
-    """A tab-separated table whose header names its columns. Nothing in it is quoted."""
+    """A tab-separated table whose header names its columns, in any order and case. Nothing is quoted."""
 
     def __init__(self, source: Source, needed: str) -> None:
         self.source, self.table = source, CellGrid(source.text())
         rows = np.flatnonzero(~self.table.blank)
-        self.names = "".join(self.table.lines(rows[:1])).split("\t")
+        self.names = [name.strip() for name in "".join(self.table.lines(rows[:1])).lower().split("\t")]
         self._require(needed)
         whole = self.table.widths[rows] == len(self.names)
         for row in rows[~whole]:
@@ -68,19 +70,21 @@ class _Columns:
 
     def cells(self, name: str) -> list[str]:
         """Return the cells of a column, or none if the table lacks it."""
-        return self.table.cells(self.rows, self.names.index(name)) if name in self.names else []
+        return (
+            self.table.cells(self.rows, self.names.index(name.lower())) if name.lower() in self.names else []
+        )
 
     def numbers(self, name: str) -> Ints:
         """Return a column that the table must have as numbers, with -1 for a cell that is not one."""
         self._require(name)
-        return self.table.numbers(self.rows, self.names.index(name))
+        return self.table.numbers(self.rows, self.names.index(name.lower()))
 
     def changes(self, name: str) -> tuple[int, ...]:
         """Return the first row, and each row at which this column takes a new number."""
         return (0, *(np.flatnonzero(np.diff(self.numbers(name))) + 1).tolist())
 
     def _require(self, name: str) -> None:
-        if name not in self.names:
+        if name.lower() not in self.names:
             raise self.source.error(f"the header has no column {name}", "keep BookNLP's header line", 1)
 
 

@@ -28,6 +28,9 @@ _TAG = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
 _CHARACTER = re.compile(r"&(?:amp|lt|gt|quot|apos|AMP);")
+_OWN_ID = (
+    "give each mention its own ID and link them by REF or, if an ID names a chain, name the format ontonotes"
+)
 _BROKEN_TAG = re.compile(r"</?COREF\b", re.IGNORECASE)
 
 
@@ -159,7 +162,7 @@ class _Draft:
             name = coref.attributes.get("ID", "")
             if not name or corefs.setdefault(name, coref) is not coref:
                 cause = f"the ID {name[:40]!r} is used twice" if name else "this mention has no ID"
-                self._fault(cause, "give each mention its own ID, and link them by REF", coref.line)
+                self._fault(cause, _OWN_ID, coref.line)
         return corefs
 
     def _links(self, corefs: dict[str, _Coref]) -> Iterator[tuple[str, str]]:

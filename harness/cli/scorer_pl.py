@@ -1,10 +1,14 @@
 """`harness scorer.pl`: a stand-in for the CoNLL-2012 reference scorer, with its arguments and output."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import click
 
-from corefio import InputError
+from corefio import Document, InputError
 from corefio.align.documents import pair_documents
-from corefio.reading import check_stdin_once, stream
+from corefio.files.source import Role
+from corefio.reading import check_stdin_once, documents_in, sources
 from harness.cli.shared.output import warn
 from harness.reports.scorer_pl import METRICS, Detail, Pair, report
 from harness.scorers.scorer import Scorer
@@ -27,7 +31,7 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
     metrics = METRICS if metric == "all" else (metric,)
     scorer = Scorer(metrics=["mentions", *metrics], protocol="conll2012")
     pairs = []
-    for wanted, given in pair_documents(stream(key), stream(response, role="response")):
+    for wanted, given in pair_documents(_documents(key, "key"), _documents(response, "response")):
         if name in (None, TOTALS_ONLY, wanted.id):
             scorer.add(wanted, given)
             pairs.append(Pair(wanted.id, wanted.entities, given.entities if given else ()))
@@ -37,6 +41,11 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
     scores = scorer.result(warn=False)
     warn(scores.warnings)
     click.echo("\n".join(report(scores, pairs, metrics, _detail(name))))
+
+
+def _documents(path: str, role: Role) -> Iterator[Document]:
+    for source in sources(path, role):
+        yield from documents_in(replace(source, as_scorer_pl=True))
 
 
 def _detail(name: str | None) -> Detail:

@@ -45,12 +45,12 @@ def test_ace_values_equal_nists(case, cli):
     check_metrics(json.loads(run_score(cli, case).stdout)["metrics"], case, tolerance=1e-4)
 
 
-@pytest.mark.parametrize("case", cases("formats"))
+@pytest.mark.parametrize("case", cases("formats", "dialects"))
 def test_every_format_gives_the_official_scores(case, cli):
     check_metrics(json.loads(run_score(cli, case).stdout)["metrics"], case, tolerance=1e-9)
 
 
-@pytest.mark.parametrize("case", cases("formats", having="error"))
+@pytest.mark.parametrize("case", cases("formats", "dialects", having="error"))
 def test_a_faulty_file_is_refused_with_its_cause(case, cli):
     result = run_score(cli, case)
     assert result.exit_code == 2

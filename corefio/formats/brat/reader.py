@@ -16,19 +16,25 @@ from corefio.document import Document, Mention, Origin, genre_of
 from corefio.files.source import Source
 from corefio.formats.brat.lines import Annotations, TextBound
 from corefio.formats.common.companions import check_quote, companion
+from corefio.formats.common.pieces import joined
 from corefio.formats.common.tokenization import SplitText
 from corefio.formats.litbank import LEVELS
 from corefio.links import close_links
+from corefio.problems import Notice
 
 _FIRST_LINE = re.compile(
     r"\s*(?:T\d\S*\s+\S+ +\d+ \d+|[RAMNE]\d+\t\S+[ :]|#\d+\tAnnotatorNotes |\*\s+\S+ T\d)"
 )
 _LABELS_THAT_ARE_NO_TYPE = re.compile(r"mention|markable|entity|referent|span|np|coref.*|anaphor|antecedent")
+_LINKED = "linked spans"
+_UNLINKED = (
+    "nothing links the brat spans, so each is a singleton; a label names a chain if it ends in a number"
+)
 
 
 def recognises(source: Source) -> bool:
     """Return whether the file starts with an annotation of brat's, or is an empty .ann."""
-    unannotated = not source.head.strip() and source.path.suffix == ".ann"
+    unannotated = not source.head.strip() and source.path.suffix.lower() == ".ann"
     return unannotated or _FIRST_LINE.match(source.head) is not None
 
 
@@ -40,6 +46,10 @@ def read(source: Source) -> Iterator[Document]:
     spans = {name: span for name, span in spans.items() if _fits(source, span, text)}
     split = SplitText(text, (piece for span in spans.values() for piece in span.pieces))
     mentions = {name: mention for name, span in spans.items() if (mention := _mention(source, split, span))}
+    if annotations.links:
+        source.seen.add(_LINKED)
+    elif source.is_last and _LINKED not in source.seen and len(mentions) > 1:
+        annotations.notices.append(Notice(_UNLINKED, source.name))
     yield split.document(
         id=source.stem,
         genre=genre_of(source.stem),
@@ -86,9 +96,4 @@ def _mention(source: Source, split: SplitText, span: TextBound) -> Mention | Non
     level = LEVELS.get(kind) if label else None
     label = label if level else span.label
     entity_type = None if _LABELS_THAT_ARE_NO_TYPE.fullmatch(label.lower()) else label
-    if len(pieces) == 1:
-        return Mention(*pieces[0], entity_type, level=level)
-    words = sorted({word for first, last in pieces for word in range(first, last + 1)})
-    is_continuous = len(words) == words[-1] - words[0] + 1
-    nodes = None if is_continuous else tuple(words)
-    return Mention(words[0], words[-1], entity_type, level=level, nodes=nodes)
+    return joined(pieces, entity_type, level)

@@ -79,7 +79,7 @@ class CellGrid:
         starts, ends = self._bounds(rows, column)
         return np.asarray((ends - starts == 1) & _any_of(self._bytes[starts], "".join(characters).encode()))
 
-    def numbers(self, rows: Ints, column: int) -> Ints:
+    def numbers(self, rows: Ints, column: int | Ints) -> Ints:
         """Return each cell as a whole number, or -1 where it is not one."""
         starts, ends = self._bounds(rows, column)
         values = np.zeros(len(rows), np.int64)

@@ -8,19 +8,24 @@ from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from corefio.files.source import Source, as_unicode
+from corefio.files.source import Source, as_unicode, spellings, without_gz
 
 
 def companion(source: Source, suffix: str) -> Source:
-    """Return the file beside `source` that has the same stem and this suffix."""
-    stem = Path(source.path.name.removesuffix(".gz")).stem  # as the file system spells it
-    name = stem + suffix
-    for spelling in (name, f"{name}.gz", stem + suffix.upper()):
-        if (path := source.path.with_name(spelling)).is_file():
-            return replace(source, path=path, name=str(Path(source.name).with_name(as_unicode(spelling))))
-    raise source.error(
-        f"its text, {name}, is missing", f"give the path of a file that has its {suffix} beside it"
-    )
+    """Return the file beside `source` that has the same stem and this suffix, or raise an InputError."""
+    if found := optional_companion(source, suffix):
+        return found
+    fix = f"give the path of a file that has its {suffix} beside it"
+    raise source.error(f"its text, {source.stem}{suffix}, is missing", fix)
+
+
+def optional_companion(source: Source, suffix: str) -> Source | None:
+    """Return the file beside `source` that has the same stem and this suffix, if there is one."""
+    stem = Path(without_gz(source.path.name)).stem  # as the file system spells it
+    for spelling in spellings(suffix):
+        if (path := source.path.with_name(stem + spelling)).is_file():
+            return replace(source, path=path, name=str(Path(source.name).with_name(as_unicode(path.name))))
+    return None
 
 
 def check_quote(source: Source, quoted: str, found: str, line: int) -> None:

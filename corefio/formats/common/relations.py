@@ -27,6 +27,8 @@ _NEGATED = re.compile(r"^(?:no |non|not)")
 _VAGUE = re.compile(r"(?:link(?:s|ed)?|chain|rel(?:ation)?|ref(?:ers?|erence|erent)?)(?: ?to)?")
 _BRIDGING = re.compile(r"bridg|split|subset|member|part(?![ai])|whole|associat", re.IGNORECASE)
 
+_CHAIN_LABEL = re.compile(r"(?:cluster|chain|coref[a-z]*|entity|group|set)?[-_ #]?\d+", re.IGNORECASE)
+
 # What a file turned out to have. Each file leaves one in `Source.seen`, so that a folder is judged whole.
 _NAMED, _GUESSED, _PASSED_OVER = "named coreference", "guessed links", "other relations"
 
@@ -67,6 +69,15 @@ def coreference_names(
     return taken, notices
 
 
+def names_chain(label: str, has_relations: bool) -> bool:
+    """Return whether a span's label names its chain, and not its type.
+
+    A label such as Cluster3 always does. So does any that ends in a number, such as Person3, in a file that
+    has no relations to link its spans.
+    """
+    return _CHAIN_LABEL.fullmatch(label) is not None or (not has_relations and label[-1:].isdecimal())
+
+
 def _check_whole_input(source: Source, tool: str) -> None:
     """Refuse an input whose files disagree, or in which no relation could be taken."""
     if {_NAMED, _GUESSED} <= source.seen:
@@ -76,7 +87,7 @@ def _check_whole_input(source: Source, tool: str) -> None:
     else:
         return
     where = source.name if source.alone else str(Path(source.name).parent)
-    raise InputError(cause, "name those that are coreference 'Coreference', or remove the others", where)
+    raise InputError(cause, "name those that are coreference 'Coreference'", where)
 
 
 def _says_coreference(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reading the columns of CoNLL-2012, and its dialects in LitBank, GUM, OntoGUM and WinoBias.
+"""Reading the columns of CoNLL-2012, and its dialects, such as those of LitBank, GUM, SemEval-2010 and CRAFT.
 
     #begin document (emma); part 000
     emma  0  0  Emma    (1)
@@ -9,51 +9,51 @@
     #end document
 
 Each word has a row, and a blank line ends a sentence. In the last column, `(2` opens a mention of entity 2,
-`2)` closes one, and `(1)` does both. The word is in the fourth column, unless the rows are too narrow for
-that. Where the official scorer, scorer.pl, accepts an oddity, this reader takes it in the same way.
+`2)` closes one, and `(1)` does both. `layouts` finds the column of the word. Where the official scorer,
+scorer.pl, accepts an oddity whose meaning is plain, this reader takes it in the same way. What scorer.pl
+passes over at the risk of a wrong score is a fault, unless the source is to be read as scorer.pl would.
 """
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefio.document import Document, Entity, Mention, Origin, genre_of
+from corefio.document import Document, Entity, Mention, Origin, Span, genre_of
 from corefio.files.source import Source
 from corefio.formats.common.cells import HASH, CellGrid
+from corefio.formats.common.pieces import joined
+from corefio.formats.conll2012.chain_cell import NO_MENTION, brackets_for_scorer_pl, brackets_in
+from corefio.formats.conll2012.layouts import NO_COLUMN, ONTONOTES, headerless_documents, word_columns
 from corefio.formats.conll2012.ontonotes import Columns
+from corefio.problems import Notice, describe_place
 
 BEGIN = r"#[ \t]*(?i:begin document)"
-WORD_COLUMN, NO_COLUMN = 3, -1
 
 _MARKER = re.compile(rf"{BEGIN}(?P<name>.*)|#[ \t]*(?i:end document)")
-_ITEM = re.compile(r"(\(?)([^()|\s]+)(\)?)")
-_CELL = re.compile(r"(?:\([^()|\s]++\)?|[^()|\s]++\)|[|\s])*+")
-# An entity's id, such as 7 or e7, or its type and id, such as person-7, which further fields may follow.
-_LABEL = re.compile(r"(?:([A-Za-z]+)-)?([A-Za-z]*\d+)(?(1)(?:-.*)?)")
-_PASSED_OVER = re.compile(r"\(\d+\+\d\)|\s#.*")  # as by scorer.pl: a split antecedent, and a comment
-NO_MENTION = re.compile(r"[-_*–—\s]*")
+_HEADER = re.compile(rf"^[ \t]*{BEGIN}", re.MULTILINE)
+_ENDS_IN_OPENING = re.compile(r"^[^#\n].*[ \t]\(\d[\w()|]*+[ \t]*$", re.MULTILINE)
+_NUMBER = re.compile(r"(?<![(+\d])\d++(?![+)])")
+_LINES_TRIED = 30
 _MEANT_AS_BRACKET = re.compile(r"\(\d|\d\)")
 _MIXED = "separate the columns of a row either all by tabs or all by spaces"
-
-
-class _Bracket(NamedTuple):
-    """One item of a coreference cell. An item such as `(7)` both opens and closes its mention."""
-
-    entity: str
-    type: str | None
-    opens: bool
-    closes: bool
+_ADD_COLUMN = "end every row in a column that has '-', or items such as (7, 7) and (7)"
+_UNANNOTATED = "the last column of a key file is not coreference, so the file has no mentions"
+_AS_SCORER_PL = "a faulty row or a missing '#end document' was passed over, as scorer.pl does"
 
 
 def recognises(source: Source) -> bool:
-    """Return whether a line near the start begins a document."""
-    return re.search(rf"^[ \t]*{BEGIN}", source.head, re.MULTILINE) is not None
+    """Return whether a line near the start begins a document, or the first rows all end in coreference."""
+    if _HEADER.search(source.head):
+        return True
+    lines = source.head.split("\n", _LINES_TRIED)[:_LINES_TRIED]
+    last_cells = [line.rsplit(None, 1)[-1] for line in lines if line.strip() and not line.startswith("#")]
+    if len(last_cells) < 2 or any(brackets_in(cell) is None for cell in last_cells):
+        return False
+    # Rows that all end in _ may be CoNLL-U, so a mention must show that they are not.
+    return set(last_cells) == {"-"} or _ENDS_IN_OPENING.search(source.head) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -62,10 +62,14 @@ def read(source: Source) -> Iterator[Document]:
         yield from _Block(source, CellGrid(text), first_line).documents()
 
 
-def word_rows(source: Source, text: str) -> list[tuple[int, bool]]:
-    """Return each word's line in the text, from 0, and whether its coreference cell has any text."""
+def word_rows(source: Source, text: str) -> tuple[list[tuple[int, bool]], bool]:
+    """Return the rows of a key's text, and whether they have a column of coreference.
+
+    A row is given by its line in the text, from 0, and by whether its coreference cell has any text.
+    """
     block = _Block(source, CellGrid(text), 1)
-    return list(zip(block.rows.tolist(), (~block.left_empty).tolist(), strict=True))
+    rows = list(zip(block.rows.tolist(), (~block.left_empty).tolist(), strict=True))
+    return rows, block.has_brackets or not block.cells
 
 
 class _Block:
@@ -73,16 +77,23 @@ class _Block:
 
     The rows are the lines that hold a word, and they count through the block.
 
-    Attributes:     markers: The line of each `#begin document` with its name, and of each `#end document`
-    with None.     rows: The line of each row.     sentence_starts: The rows that start a sentence.     stops:
-    How many rows come before each marker, and before the end.     left_empty: Whether each row's coreference
-    cell is empty, without even a dash.     widths: The number of columns in each row, counting such an empty
-    cell.     marked: The rows whose coreference cell may hold brackets.     cells: The coreference cell of
-    each of those.     words: The word of each row.
+    Attributes:
+        markers: The line of each `#begin document` with its name, and of each `#end document` with None.
+        rows: The line of each row.
+        sentence_starts: The rows that start a sentence.
+        stops: How many rows come before each marker, and before the end.
+        left_empty: Whether each row's coreference cell is empty, without even a dash.
+        widths: The number of columns in each row, counting such an empty cell.
+        marked: The rows whose coreference cell may hold brackets.
+        cells: The coreference cell of each of those.
+        has_brackets: Whether any cell does hold one.
+        word_columns: The column of each row's word.
+        words: The word of each row.
     """
 
     def __init__(self, source: Source, table: CellGrid, first_line: int) -> None:
         self.source, self.table, self.first_line = source, table, first_line
+        self.notices: list[Notice] = []
         hashed = np.flatnonzero(table.first_bytes == HASH)
         comments = dict(zip(hashed.tolist(), table.lines(hashed), strict=True))
         self.markers = [
@@ -105,10 +116,17 @@ class _Block:
         marked = np.flatnonzero(filled & ~self.left_empty)
         self.marked: list[int] = marked.tolist()
         self.cells = table.cells(self.rows[marked], last_columns[marked])
+        self.has_brackets = any(map(brackets_in, self.cells))
+        if self.cells and not self.has_brackets:
+            self._take_as_unannotated()
+        self.word_columns = word_columns(table, self.rows, self.widths, self.stops)
         self.words = self._words()
 
     def documents(self) -> Iterator[Document]:
         """Yield each document, and report rows that lie outside any."""
+        if len(self.rows) and not self.markers and not _HEADER.search(self.source.head):
+            yield from self._headerless_documents()
+            return
         begun: tuple[int, str] | None = None
         start = 0
         end_of_block = (-1, "")  # like another `#begin document`, it shows that an open one never ended
@@ -116,20 +134,34 @@ class _Block:
             if begun is not None:
                 if name is not None:
                     cause = "this document never ends, so the file may be cut short"
-                    self._fault(cause, "add '#end document' after its last row", begun[0])
+                    fix = "check that no rows are missing, and add '#end document' after its last row"
+                    is_last = (line, name) == end_of_block
+                    (self._oddity if is_last else self._fault)(cause, fix, begun[0])
                 yield self._document(*begun, start, stop)
             elif stop > start:
                 cause = "this row is outside any document"
-                self._fault(cause, "put '#begin document (NAME); part 000' before it", self.rows[start])
+                self._oddity(cause, "put '#begin document (NAME); part 000' before it", self.rows[start])
             begun = None if name is None else (line, name.strip())
             start = stop
+
+    def _headerless_documents(self) -> Iterator[Document]:
+        first_rows = self.rows[self.sentence_starts]
+        word_column = min(self.word_columns[0], self.table.widths[first_rows].min() - 1)
+        names = headerless_documents(self.table, first_rows, int(word_column))
+        starts = [self.sentence_starts[sentence] for sentence in names]
+        for name, start, stop in zip(names.values(), starts, [*starts[1:], len(self.rows)], strict=True):
+            yield self._document(int(self.rows[start]), name, start, stop)
 
     def _document(self, line: int, name: str, start: int, stop: int) -> Document:
         name = name or self.source.stem
         words = tuple(self.words[start:stop])
         later_starts = self.sentence_starts[_between(self.sentence_starts, start + 1, stop)]
         sentence_starts = (0, *[word - start for word in later_starts])
-        columns = Columns(self.table, self.rows[start:stop], words, sentence_starts, self._fault)
+        is_ontonotes = start < stop and self.word_columns[start] == ONTONOTES
+        tagged_rows = self.rows[start:stop] if is_ontonotes else self.rows[:0]
+        columns = Columns(self.table, tagged_rows, words, sentence_starts, self._fault)
+        entities = self._entities(start, stop)
+        notices, self.notices = tuple(self.notices), []
         return Document(
             id=name,
             words=words,
@@ -137,8 +169,9 @@ class _Block:
             speakers=columns.speakers(),
             syntax=columns.syntax(),
             genre=genre_of(name),
-            entities=self._entities(start, stop),
+            entities=entities,
             origin=Origin(self.source.name, self.first_line + line),
+            notices=notices,
         )
 
     def _left_empty(self, filled: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -156,64 +189,84 @@ class _Block:
         empty: NDArray[np.bool_] = tabbed & (widths < np.nan_to_num(narrowest, posinf=0)[documents])
         unsure = np.flatnonzero(tabbed & filled & ~empty)
         cells = self.table.cells(self.rows[unsure], widths[unsure] - 1)
-        empty[unsure] = [_brackets(cell) is None and not _MEANT_AS_BRACKET.search(cell) for cell in cells]
+        empty[unsure] = [not (brackets_in(cell) or _could_be_coreference(cell)) for cell in cells]
         return empty
 
+    def _take_as_unannotated(self) -> None:
+        """Deal with a last column that has no brackets, and so is not coreference unless it is blank.
+
+        A key may lack that column, as a blind test file does. A response that lacked it would score 0.
+        """
+        texts = [at for at, cell in enumerate(self.cells) if not NO_MENTION.fullmatch(cell)]
+        if not texts or any(_MEANT_AS_BRACKET.search(self.cells[at]) for at in texts):
+            return
+        if self.source.role == "response":
+            cause = f"the last column, {self.cells[texts[0]][:40]!r}, is not coreference"
+            self._oddity(cause, _ADD_COLUMN, self.rows[self.marked[texts[0]]])
+        else:
+            self.notices.append(Notice(_UNANNOTATED, self.source.name))
+        self.marked = []
+        self.widths = self.table.widths[self.rows] + 1
+
     def _words(self) -> list[str]:
-        columns = np.full(len(self.rows), WORD_COLUMN)
-        bounds = [0, *self.stops]
-        wide_rows_before = np.append(0, np.cumsum(self.widths > WORD_COLUMN + 1))
-        wide_rows_by_document = np.diff(wide_rows_before[bounds]).tolist()
-        for (start, stop), wide_rows in zip(pairwise(bounds), wide_rows_by_document, strict=True):
-            if start < stop and not wide_rows:
-                columns[start:stop] = self._narrow_word_column(slice(start, stop))
+        columns = self.word_columns
         for row in self.rows[self.widths < columns + 2]:
-            self._fault("this row has too few columns", "give it the columns of the other rows", row)
+            self._oddity("this row has too few columns", "give it the columns of the other rows", row)
         cells = self.table.cells(self.rows, np.clip(columns, 0, self.table.widths[self.rows] - 1))
         words = [cell.strip(" ") for cell in cells] if " " in "".join(cells) else cells
         for row in np.flatnonzero(columns == NO_COLUMN).tolist():
             words[row] = ""
         return words
 
-    def _narrow_word_column(self, document: slice) -> int:
-        """Find the word among four columns or fewer. It follows the columns of numbers, or is missing."""
-        width = int(self.widths[document].max())
-        full = self.rows[document][self.widths[document] == width]
-        numeric = [column for column in range(width - 1) if self.table.numbers(full, column).min() >= 0]
-        column = numeric[-1] + 1 if numeric else 0
-        return column if column < width - 1 else NO_COLUMN
-
     def _entities(self, start: int, stop: int) -> tuple[Entity, ...]:
         in_document = _between(self.marked, start, stop)
         entities: dict[str, list[Mention]] = {}
         opened: dict[str, list[int]] = {}
+        pieces: dict[tuple[str, str], list[Span]] = {}
         for row, cell in zip(self.marked[in_document], self.cells[in_document], strict=True):
             word = row - start
-            brackets = _brackets(cell)
-            if brackets is None:
+            brackets = brackets_in(cell)
+            # A bare number outside a mention of its entity may be a mention that lost its brackets.
+            if brackets is None or (not brackets and not all(map(opened.get, _NUMBER.findall(cell)))):
                 cause = f"the last column, {cell[:40]!r}, is not coreference"
-                fix = _MIXED if " " in cell.strip() else "write '-', or items such as (7, 7) and (7)"
-                self._fault(cause, fix, self.rows[start + word])
-                continue
-            for entity, entity_type, opens, closes in brackets:
+                self._oddity(cause, _MIXED if " " in cell.strip() else _ADD_COLUMN, self.rows[row])
+                brackets = brackets_for_scorer_pl(cell) if self.source.as_scorer_pl else ()
+            for entity, opens, closes, entity_type, piece_of in brackets:
                 if entity not in entities:
                     entities[entity], opened[entity] = [], []
                 if not closes:
                     opened[entity].append(word)
-                elif opens:
-                    entities[entity].append(Mention(word, word, entity_type))
-                elif opened[entity]:
-                    entities[entity].append(Mention(opened[entity].pop(), word, entity_type))
+                elif opens or opened[entity]:
+                    first = word if opens else opened[entity].pop()
+                    if piece_of:
+                        pieces.setdefault((entity, piece_of), []).append((first, word))
+                    else:
+                        entities[entity].append(Mention(first, word, entity_type))
                 else:
                     cause = f"a mention of entity {entity} closes here but never opened"
                     fix = f"add '({entity}' to the last column of its first token"
                     self._fault(cause, fix, self.rows[start + word])
+        for (entity, letters), spans in pieces.items():
+            if len(spans) == 1:
+                cause = f"{entity}{letters} is not coreference, as no other piece has that label"
+                self._fault(
+                    cause, f"label the other pieces, or write {entity} alone", self.rows[start + spans[0][0]]
+                )
+            entities[entity].append(joined(spans))
         unclosed = [(word, entity) for entity, words in opened.items() for word in words]
         for word, entity in sorted(unclosed):
             cause = f"a mention of entity {entity} opens here and never closes"
             fix = f"add '{entity})' to the last column of its final token"
             self._fault(cause, fix, self.rows[start + word])
         return tuple(tuple(mentions) for mentions in entities.values() if mentions)
+
+    def _oddity(self, cause: str, fix: str, line: int) -> None:
+        """Report a fault that scorer.pl passes over."""
+        if self.source.as_scorer_pl:
+            place = describe_place(self.source.name, self.first_line + int(line))
+            self.notices.append(Notice(_AS_SCORER_PL, place))
+        else:
+            self._fault(cause, fix, line)
 
     def _fault(self, cause: str, fix: str, line: int) -> None:
         self.source.fault(cause, fix, self.first_line + int(line))
@@ -224,19 +277,5 @@ def _between(ordered: list[int], start: int, stop: int) -> slice:
     return slice(bisect_left(ordered, start), bisect_left(ordered, stop))
 
 
-@lru_cache(maxsize=2**16)
-def _brackets(cell: str) -> tuple[_Bracket, ...] | None:
-    """Return a coreference cell's brackets, or None if it is malformed.
-
-    They come in the order in which scorer.pl takes them: mentions of one word, openings, then closings.
-    """
-    cell = _PASSED_OVER.sub("", cell)
-    if not _CELL.fullmatch(cell):
-        return () if NO_MENTION.fullmatch(cell) else None
-    brackets = []
-    for opens, label, closes in _ITEM.findall(cell):
-        if not (found := _LABEL.fullmatch(label)):
-            return None
-        entity_type, entity = found.groups()
-        brackets.append(_Bracket(entity, entity_type, bool(opens), bool(closes)))
-    return tuple(sorted(brackets, key=lambda bracket: (not bracket.opens, not bracket.closes)))
+def _could_be_coreference(cell: str) -> bool:
+    return bool(NO_MENTION.fullmatch(cell) or _MEANT_AS_BRACKET.search(cell))

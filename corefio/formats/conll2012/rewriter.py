@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 
 from corefio.document import Document
 from corefio.files.key_texts import KeyText
-from corefio.formats.conll2012.reader import BEGIN, NO_MENTION, word_rows
-from corefio.formats.conll2012.writer import chain_cells
+from corefio.formats.conll2012.chain_cell import NO_MENTION
+from corefio.formats.conll2012.reader import BEGIN, word_rows
+from corefio.formats.conll2012.writer import chain_cells, written_id
 from corefio.problems import Notice
 
+_HEADER = re.compile(BEGIN)
 _NAMELESS = re.compile(rf"^[ \t]*{BEGIN}[ \t]*$", re.MULTILINE)
 
 
@@ -22,11 +24,22 @@ def rewrite(keys: Sequence[KeyText], answers: Sequence[Document], notices: list[
     for key, answer in zip(keys, answers, strict=True):
         lines = key.text.split("\n")
         cells = chain_cells(answer)
-        for word, (line, has_cell) in enumerate(word_rows(key.source, key.text)):
-            lines[line] = _with_cell(lines[line], cells.get(word), has_cell)
+        rows, has_column = word_rows(key.source, key.text)
+        for word, (line, has_cell) in enumerate(rows):
+            if has_column:
+                lines[line] = _with_cell(lines[line], cells.get(word), has_cell)
+            else:
+                lines[line] = _with_new_column(lines[line], cells.get(word, "-"))
         if several_files:  # only its file's name told such a document from the others
             lines = [f"#begin document {answer.id}" if _NAMELESS.match(line) else line for line in lines]
+            if not _HEADER.search(key.text):
+                lines = [f"#begin document {written_id(answer)}", *lines, "#end document"]
         yield "\n".join(lines) + "\n"
+
+
+def _with_new_column(row: str, cell: str) -> str:
+    content = row.rstrip(" \t")
+    return content + ("\t" if "\t" in content else " ") + cell
 
 
 def _with_cell(row: str, cell: str | None, has_cell: bool) -> str:

@@ -8,6 +8,9 @@ An opening bracket has the fields that `global.Entity` declares: here the entity
 word of the mention is the head. A closing bracket has only the id. A discontinuous mention is written in
 parts, labelled `e3[1/2]` and `e3[2/2]`.
 
+Stanza has an attribute of its own, which marks every word of a mention as its start, middle or end, or as a
+unit that is all of it: `coref_chains=start-repr-id2,unit-id1`.
+
 A node is a word or an empty node, which stands for a word that is not in the text. Nodes count rows, from 0.
 A position is a word's index among the words or, for an empty node, a fraction between two of those.
 """
@@ -25,10 +28,14 @@ from corefio.document import EmptyNode, Entity, Mention
 from corefio.files.source import Source
 from corefio.formats.common.cells import Ints
 
+STANZA_ATTRIBUTE = "coref_chains="
+
+_STANZA_ITEM = re.compile(r"(start|middle|end|unit)-(?:repr-)?(id\d+)")
 _ITEM = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _ABSENT = -1  # the last of the blanks that pad an opening's fields
 _BARE_ID = "close it with the id alone, and use no hyphen in an id"
+_UPGRADE = "use the corpus's release 1.0 or later, or convert a copy with udapi's read.OldCorefUD"
 _DECLARE = "add a line such as '# global.Entity = eid-etype-head-other' after the first '# newdoc'"
 
 
@@ -72,9 +79,11 @@ It is a plain tuple because one is made for every mention, and a named one is se
 class EntityReader:
     """A reader of one document's mentions.
 
-    Attributes:     layout: The fields of an opening bracket, or None if the file has not declared them.
-    positions: The position of each node, which is an int for a word and a float for an empty node.     lines:
-    The line of each node in the file.     sentences: The sentence of each node.
+    Attributes:
+        layout: The fields of an opening bracket, or None if the file has not declared them.
+        positions: The position of each node, which is an int for a word and a float for an empty node.
+        lines: The line of each node in the file.
+        sentences: The sentence of each node.
     """
 
     source: Source
@@ -94,6 +103,8 @@ class EntityReader:
         if self.layout is None:
             if marked := list(compress(nodes, values)):
                 self._fault("Entity= is used but never declared", _DECLARE, marked[0])
+            elif marked := [node for node, misc in zip(nodes, miscs, strict=True) if "ClusterId=" in misc]:
+                self._fault("ClusterId= belongs to CorefUD 0.x, which is not read", _UPGRADE, marked[0])
             return ()
         pick = itemgetter(*self.layout)
         padding = [""] * (max(self.layout) + 2)  # so that a field that is left out or not declared is blank
@@ -122,6 +133,33 @@ class EntityReader:
         # The official scorer gives a mention in two entities to the last, and its last tie-break is the id.
         order = sorted([(min(map(_first_position, mentions)), label) for label, mentions in entities.items()])
         return tuple([tuple(entities[label]) for _, label in order])
+
+    def read_stanza(self, nodes: list[int], miscs: list[str]) -> tuple[Entity, ...]:
+        """Return the entities, given the nodes that may have `coref_chains=` and the MISC cell of each."""
+        entities: defaultdict[str, list[Mention]] = defaultdict(list)
+        opened: defaultdict[str, list[int]] = defaultdict(list)
+        for node, misc in zip(nodes, miscs, strict=True):
+            value = f"|{misc}".partition(f"|{STANZA_ATTRIBUTE}")[2].partition("|")[0]
+            # In the alphabet's order, one mention of a chain ends before another starts on the same word.
+            for item in sorted(filter(None, value.split(","))):
+                if not (found := _STANZA_ITEM.fullmatch(item)):
+                    self._fault(
+                        f"{item[:40]!r} is not one of Stanza's marks", "write one such as unit-id3", node
+                    )
+                    continue
+                place, chain = found.groups()
+                if place == "start":
+                    opened[chain].append(node)
+                elif place == "unit" or (place == "end" and opened[chain]):
+                    first = node if place == "unit" else opened[chain].pop()
+                    entities[chain].append(self._irregular(self.positions[first : node + 1], None, None))
+                elif place == "end":
+                    cause = f"a mention of chain {chain} ends here but never started"
+                    self._fault(cause, f"mark its first word start-{chain}", node)
+        for node, chain in sorted((node, chain) for chain, stack in opened.items() for node in stack):
+            cause = f"a mention of chain {chain} starts here and never ends"
+            self._fault(cause, f"mark its last word end-{chain}", node)
+        return tuple(map(tuple, entities.values()))
 
     def _mention(self, label: str, opening: _Opening, node: int) -> Mention | None:
         """Return the mention that closes here, or None if a part of it is still to come."""

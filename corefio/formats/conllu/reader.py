@@ -21,7 +21,7 @@ import numpy as np
 from corefio.document import Document, EmptyNode, Origin, Syntax, genre_of
 from corefio.files.source import Source
 from corefio.formats.common.cells import HASH, CellGrid, Ints
-from corefio.formats.conllu.entity_reader import EntityReader, Layout
+from corefio.formats.conllu.entity_reader import STANZA_ATTRIBUTE, EntityReader, Layout
 from corefio.lazy import Lazy
 from corefio.syntax.dependencies import IN_A_CYCLE, depths
 
@@ -33,6 +33,11 @@ _FIRST_ROW = re.compile(
 )
 _COMMENT = re.compile(
     r"#\s*(newdoc|newpar|sent_id|speaker|addressee|meta::genre|global\.Entity)\b(?:\s+id)?\s*=?\s*(.*)"
+)
+_TOO_NARROW = "give it 10, separated by tabs, with _ in any that is empty"
+_TOO_WIDE = (
+    "CoNLL-U has 10, separated by tabs; if a further column holds the coreference, keep it, "
+    "and name the format: conll-ua, or conll2012 for a last column with items such as (7)"
 )
 _MULTIWORD = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d{1,9}\.\d{1,9}")
@@ -47,11 +52,15 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Document]:
     """Yield the file's documents, reading a block of whole documents at a time."""
     layout = None
+    is_stanza = False
     for first_line, text in source.blocks(NEWDOC):
         block = _Block(source, CellGrid(text), first_line)
+        # Stanza keeps its input's MISC, so in a response any Entity= beside its chains is the gold.
+        if STANZA_ATTRIBUTE in text and (source.role == "response" or "Entity=" not in text):
+            is_stanza = True
         for header in block.headers():
             layout = header.layout or layout  # a declaration holds for the rest of the file
-            yield block.document(header, layout)
+            yield block.document(header, layout, is_stanza)
 
 
 @dataclass
@@ -83,17 +92,19 @@ class _Block:
 
     Words, nodes and sentences count through the block. A row is a line of the block.
 
-    Attributes:     word_rows: The row of each word. `ids`, `forms` and `parents` also have an item for each.
-    bounds: The first word of each sentence, and then the number of words.     node_rows: The row of each word
-    and empty node.     marked: The nodes whose MISC is long enough to hold a mention.     miscs: The MISC of
-    each of those.
+    Attributes:
+        word_rows: The row of each word. `ids`, `forms` and `parents` also have an item for each.
+        bounds: The first word of each sentence, and then the number of words.
+        node_rows: The row of each word and empty node.
+        marked: The nodes whose MISC is long enough to hold a mention.
+        miscs: The MISC of each of those.
     """
 
     def __init__(self, source: Source, table: CellGrid, first_line: int) -> None:
         self.source, self.table, self.first_line = source, table, first_line
         rows = np.flatnonzero(~table.blank & (table.first_bytes != HASH))
         for row in rows[table.widths[rows] != MISC + 1]:
-            fix = "give it 10, separated by tabs, with _ in any that is empty"
+            fix = _TOO_WIDE if table.widths[row] > MISC + 1 else _TOO_NARROW
             self._fault(f"this row has {table.widths[row]} columns", fix, row)
         rows = rows[table.widths[rows] == MISC + 1]
         ids = table.numbers(rows, ID)
@@ -168,7 +179,7 @@ class _Block:
             headers[0].id = headers[0].id or self.source.stem
         return headers
 
-    def document(self, header: _Header, layout: Layout | None) -> Document:
+    def document(self, header: _Header, layout: Layout | None, is_stanza: bool) -> Document:
         """Return the document that a header describes. `layout` gives the fields of its brackets."""
         bounds = self.bounds[header.first_sentence : header.stop_sentence + 1]
         start, stop = int(bounds[0]), int(bounds[-1])
@@ -187,6 +198,7 @@ class _Block:
         )
         first_node = int(np.searchsorted(self.node_rows, lines[0])) if len(lines) else 0
         first, last = np.searchsorted(self.marked, (first_node, first_node + len(lines)))
+        read_entities = reader.read_stanza if is_stanza else reader.read
         paragraphs = header.by_sentence.get("newpar", {}).keys() & header.sentences
         return Document(
             id=header.id,
@@ -198,7 +210,7 @@ class _Block:
             addressees=header.column("addressee"),
             genre=header.genre or genre_of(header.id),
             syntax=self._syntax(start, stop),
-            entities=reader.read((self.marked[first:last] - first_node).tolist(), self.miscs[first:last]),
+            entities=read_entities((self.marked[first:last] - first_node).tolist(), self.miscs[first:last]),
             empty_nodes=tuple(empty_nodes.values()),
             sentence_ids=header.column("sent_id"),
             origin=Origin(self.source.name, self.first_line + header.line),

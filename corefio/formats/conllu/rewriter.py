@@ -19,6 +19,7 @@ from corefio.document import Document, EmptyNode
 from corefio.files.key_texts import KeyText
 from corefio.formats.common.brackets import cell
 from corefio.formats.common.cells import tabbed
+from corefio.formats.conllu.entity_reader import STANZA_ATTRIBUTE
 from corefio.formats.conllu.entity_writer import DECLARATION, EntityWriter
 from corefio.formats.conllu.reader import DEPREL, DEPS, HEAD, ID, MISC, NEWDOC
 from corefio.problems import Notice
@@ -35,7 +36,7 @@ class _Anchor(NamedTuple):
 
 _DECLARED = re.compile(r"^[ \t]*#[ \t]*global\.Entity\b[ \t]*=?[ \t]*(\S*).*", re.MULTILINE)
 _NEWDOC = re.compile(rf"^[ \t]*{NEWDOC}.*", re.MULTILINE)
-_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=", STANZA_ATTRIBUTE)
 _UNATTACHED = "a zero has no dependency in its sentence, which corefud-scorer needs, so it hangs on the root"
 _ENHANCED = "the key has no enhanced dependencies, which empty nodes need, so DEPS repeats its basic trees"
 

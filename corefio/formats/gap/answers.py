@@ -62,7 +62,9 @@ def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
         try:
             cells = _cells(text)
         except csv.Error as error:
-            raise source.error(f"this row cannot be read ({error})", "shorten or remove it", line) from error
+            raise source.error(
+                f"this row cannot be read ({error})", "check its quotation marks", line
+            ) from error
         if any(cells):
             yield line, cells
 

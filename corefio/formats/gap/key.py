@@ -24,6 +24,7 @@ ANSWERS = {"true": True, "false": False}
 
 _HEADER = re.compile(r'\s*+(?=.*\bText\b)(?=.*\bPronoun\b)[\w" -]*+([\t,;])[\w"\t,; -]*$', re.I | re.M)
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+_ZERO_FRACTION = re.compile(r"[.,]0+$")  # A spreadsheet may write 12 as 12.0.
 _GOLD_COLUMNS = ("a-coref", "b-coref")
 _SYSTEM = r"(?:pred(?:icted|iction)?|sys(?:tem)?|model|output)"
 _PREDICTED = re.compile(rf"([ab])(?:[-_ ]coref)?[-_ ]{_SYSTEM}|{_SYSTEM}[-_ ]([ab])(?:[-_ ]coref)?", re.I)
@@ -134,6 +135,7 @@ def answered_entities(
 def _characters(row: dict[str, str], name: str) -> Span:
     """Return the characters of the pronoun or of a name, with an exclusive end."""
     quoted, offset = row[name].strip(), row[f"{name}-offset"].strip()
+    offset = _ZERO_FRACTION.sub("", offset)
     if not (is_offset(offset) and row["text"].startswith(quoted, int(offset))):
         cause = f"the text does not have {quoted[:40]!r} at offset {offset[:20]}"
         raise InputError(cause, "count characters from 0, in the text as it was published")

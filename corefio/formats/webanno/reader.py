@@ -92,7 +92,7 @@ class _Reader:
         layers = [layer for layer in layers if any(self.rows.filled(layer.column))] or layers[:1]
         if len(layers) > 1:
             cause = f"several layers could hold the coreference: {', '.join(layer.name for layer in layers)}"
-            raise self.source.error(cause, "export only one of them", layers[1].line)
+            raise self.source.error(cause, "export a copy that has only the layer to score", layers[1].line)
         return layers[0] if layers else None
 
     def _base(self, relations: Layer) -> Layer:
@@ -104,7 +104,9 @@ class _Reader:
         raise self.source.error(cause, "end the line with BT_ and a span layer's name", relations.line)
 
     def _read_chains(self, layer: Layer) -> None:
-        for row, cell in self.rows.filled(layer.last_column):
+        # WebAnno writes the link after the type, and INCEpTION, which sorts features by name, before it.
+        is_link_first = layer.features[0] == "referenceRelation"
+        for row, cell in self.rows.filled(layer.column if is_link_first else layer.last_column):
             for item in _STACKED.findall(cell):
                 if found := _CHAIN_LINK.fullmatch(item):
                     if found["link"] not in self.extents:
@@ -153,7 +155,7 @@ class _Reader:
                 other = _span_name(self.rows.tokens[row], target_number)
                 if one not in self.extents or other not in self.extents:
                     self.rows.fault(
-                        f"the relation {arc[:40]} lacks a span at one end", "add it, or unlink", row
+                        f"the relation {arc[:40]} lacks a span at one end", "add the missing span", row
                     )
                 else:
                     yield label.replace("\\", "") if has_labels else _NO_LABEL, one, other

@@ -39,7 +39,7 @@ class Layer(NamedTuple):
 
     @property
     def last_column(self) -> int:
-        """The column of the last feature, which holds the links of a chain or relation layer."""
+        """The column of the last feature, which holds the sources of a relation layer's links."""
         return self.column + len(self.features) - 1
 
 

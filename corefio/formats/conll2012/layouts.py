@@ -1,0 +1,76 @@
+"""Working out how CoNLL rows are laid out, where nothing in the file says.
+
+The word stands in a different column in each corpus, but always right after the column that counts the words.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from corefio.formats.common.cells import CellGrid, Ints
+
+ONTONOTES, NO_COLUMN = 3, -1
+
+# The column of the word in each known order of five columns or more. The first that fits is taken.
+_WORD_COLUMNS = (
+    ONTONOTES,  # document, part, number, word
+    1,  # number, word: SemEval-2010 and ANCOR
+    2,  # document, number, word
+    5,  # topic, subtopic, document, sentence, number, word: ECB+
+    4,  # document, part, sentence, number, word
+)
+_NARROW = 4
+
+
+def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) -> Ints:
+    """Return the column of each row's word, or NO_COLUMN. Each document's rows end at one of `stops`."""
+    bounds = np.unique([0, *stops])
+    starts, lengths = bounds[:-1], np.diff(bounds)
+    if not len(starts):
+        return np.zeros(0, np.int64)
+    widest = np.maximum.reduceat(widths, starts)
+    last_cells = table.widths[rows] - 1
+    columns = np.full(len(starts), ONTONOTES)
+    undecided = widest > _NARROW
+    for column in _WORD_COLUMNS:
+        if not undecided.any():
+            break
+        before = table.numbers(rows, np.minimum(column - 1, last_cells))
+        goes_up = (np.diff(before, prepend=-1) == 1) & (before > 0)
+        counts_words = 2 * np.add.reduceat(goes_up, starts) >= lengths
+        has_text = np.minimum.reduceat(table.numbers(rows, np.minimum(column, last_cells)), starts) < 0
+        fits = undecided & counts_words & has_text & (column < widest - 1)
+        columns[fits] = column
+        undecided &= ~fits
+    for document in np.flatnonzero(widest <= _NARROW).tolist():
+        own = slice(bounds[document], bounds[document + 1])
+        width = int(widest[document])
+        columns[document] = _narrow_word_column(table, rows[own][widths[own] == width], width)
+    return np.repeat(columns, lengths)
+
+
+def _narrow_word_column(table: CellGrid, rows: Ints, width: int) -> int:
+    """Find the word among four columns or fewer. It follows the columns of numbers, or is missing."""
+    numeric = [column for column in range(width - 1) if table.numbers(rows, column).min() >= 0]
+    column = numeric[-1] + 1 if numeric else 0
+    return column if column < width - 1 else NO_COLUMN
+
+
+def headerless_documents(table: CellGrid, first_rows: Ints, word_column: int) -> dict[int, str]:
+    """Return the name of each document in a file with no headers, by the number of its first sentence.
+
+    A document starts where the columns of the name and part change. A file's only document gets no name.
+
+    Args:
+        first_rows: The first row of each sentence.
+    """
+    if word_column < 2 or table.numbers(first_rows, 0).min() >= 0:  # no column names the document
+        return {0: ""}
+    names = table.cells(first_rows, 0)
+    parts = table.numbers(first_rows, 1).clip(0).tolist()
+    counts_sentences = all(one != other for one, other in pairwise(zip(names, parts, strict=True)))
+    if word_column != ONTONOTES or counts_sentences:
+        parts = [0] * len(names)
+    ids = [f"({name}); part {part:03}" for name, part in zip(names, parts, strict=True)]
+    starts = {at: name for at, name in enumerate(ids) if at == 0 or name != ids[at - 1]}
+    return starts if len(starts) > 1 else {0: ""}
