@@ -8,6 +8,7 @@ A script often keeps the gold chains beside the answer, and those must not be sc
 from corefio.formats.json.fields import has_prediction
 from corefio.formats.json.records import Record
 
+_UNMARKED = "an 'answer' has no marks, so the chains beside it were scored; check that they are not the gold"
 _ANSWER, _CHAINS = "JSON read for its answer", "JSON read for the chains beside its answer"
 
 
@@ -22,6 +23,7 @@ def is_answer(record: Record) -> bool:
     seen = record.source.seen
     if _ANSWER not in seen and not _is_marked(record.fields["answer"]):
         seen.add(_CHAINS)
+        record.notice(_UNMARKED)
         return False
     if _CHAINS in seen:
         raise record.error(

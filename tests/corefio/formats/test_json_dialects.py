@@ -229,5 +229,6 @@ def test_a_marked_answer_is_scored_and_not_the_gold_beside_it(response, tmp_path
     unmarked = RECORDS["e2e"] | {"answer": "Ann met the ticket-seller. She paid him."}
     assert list(map(sizes, response(marked, unmarked))) == [[2], []]
     assert spans(read(save(tmp_path / "key.json", marked))[0]) == CLUSTERS
+    assert "not the gold" in response(unmarked)[0].notices[0].message
     with pytest.raises(InputError, match="earlier documents"):
         response(unmarked, marked)
