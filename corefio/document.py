@@ -217,7 +217,7 @@ class Text:
 
 
 class Origin(NamedTuple):
-    """Where a document was read from. Every field is None for a document that was built in memory."""
+    """Where a document was read from. Every field is empty for a document that was built in memory."""
 
     file: str | None = None
     line: int | None = None
@@ -225,6 +225,8 @@ class Origin(NamedTuple):
     """This is the format's name. `corefio.formats.format_of` gives its properties."""
     chains_field: str | None = None
     """The chains came from this field or column, in a file that can hold both gold and predicted ones."""
+    has_prediction: bool = False
+    """The record holds a system's chains, whichever chains were read."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefio import InputError
-from harness.scorers.arrays import Floats, mean_of_defined
+from harness.scorers.arrays import Floats
 from harness.scorers.counts import counts_name, split_name
 from harness.scorers.metrics import METRICS, Metric, listed, registry_name
 from harness.scorers.scores import Scores
@@ -104,7 +104,7 @@ class Measure:
 
         The last two axes of `totals` are those of `Scores.dataset_totals`. Any before them are kept.
         """
-        return mean_of_defined(self.figure(totals))
+        return self.definition.macro(self.figure(totals), totals)
 
     def value(self, scores: Scores) -> float | None:
         """Return the figure over all the documents, or None if it was not counted or is undefined."""

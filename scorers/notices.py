@@ -18,6 +18,10 @@ from harness.scorers.matching.sides import Side
 UNANSWERED = "a key document has no response, and counts as unanswered"
 _UNANSWERED_DATASET = "a dataset has no response, and counts as 0"
 _SHARED_DOCUMENT = "a document is in several of the key's datasets, and counts in each"
+SWAPPED = (
+    "the key holds a prediction too, and the response does not; "
+    "if they were swapped, gold is being scored against gold"
+)
 NO_MENTIONS = "a response has no mentions"
 _FIRST_WORDS = "the key names no heads, so first words stand for them; --match exact compares whole spans"
 _ONE_SIDED = (

@@ -169,7 +169,7 @@ class Scorer:
             key = replace(key, id=shown_name)
         nothing = () if self._protocol.has_chains else GapAnswers(id=key.id)
         answer = document_from(nothing if response is None else response, key.id, len(key.words))
-        chains_field = answer.origin.chains_field
+        origin = answer.origin
         if answer.entities or answer.words or answer.faults:
             answer = align(key, answer, repair=self._protocol.repair)
         # Nothing is recorded before this point, so that a refused document leaves the scorer as it was.
@@ -180,7 +180,7 @@ class Scorer:
                 key.dataset or NO_DATASET,
                 digest(key),
                 response is not None,
-                chains_field,
+                origin.chains_field,
                 answer.repairs,
             )
         )
@@ -188,6 +188,8 @@ class Scorer:
             self._notices.append(Notice(notices.UNANSWERED, key.id))
         elif key.entities and not answer.entities and self._compares_entities:
             self._notices.append(Notice(notices.NO_MENTIONS, key.id))
+        if response is not None and key.origin.has_prediction and not origin.has_prediction:
+            self._notices.append(Notice(notices.SWAPPED, key.id))
         self._notices += key.notices + answer.notices
         self._waiting.append((key, answer))
         self._waiting_size += len(key.words) + 2 * len(key.entities) + 10

@@ -16,7 +16,7 @@ import numpy as np
 from corefio import InputError
 from corefio.align import repairs
 from corefio.problems import Notice, summarize
-from harness.scorers.arrays import Floats, Ints, grouped, mean_of_defined
+from harness.scorers.arrays import Floats, Ints, grouped
 from harness.scorers.counting import rule_behind
 from harness.scorers.counts import Counts, counts_name, metric_name, split_name
 from harness.scorers.metrics import METRICS, metric_of
@@ -172,9 +172,13 @@ class Scores:
         averages: dict[str, Figures] = {}
         for name in self.metric_names:
             averages[name] = {}
-            for field, values in metric_of(name).score(self.dataset_totals(name)).items():
-                average = float(values.sum() if field in _TALLIES else mean_of_defined(values))
+            metric, totals = metric_of(name), self.dataset_totals(name)
+            for field, values in metric.score(totals).items():
+                average = float(values.sum() if field in _TALLIES else metric.macro(values, totals))
                 averages[name][field] = None if isnan(average) else average
+            for field, values in (metric.denominators(totals) if metric.denominators else {}).items():
+                if not values.any():
+                    averages[name][field] = self.undefined_as
         return averages
 
     def under_former(self, *rules: ChangedRule) -> "Scores":

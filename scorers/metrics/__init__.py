@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from corefio import InputError
-from harness.scorers.arrays import Floats
+from harness.scorers.arrays import Floats, mean_of_defined
 from harness.scorers.counts import DocumentRows, metric_name
 from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics import b3, blanc, ceaf, conll, gap, lea, mentions, mor, muc, pronouns, zero
@@ -47,6 +49,15 @@ class Metric(NamedTuple):
     """The breakdown that `counts` always makes. Other metrics are counted by entity type on request."""
     changed_rule: ChangedRule | None = "head_rule"
     """The rule that can make these counts differ from those of a run of format 1, the first stored format."""
+    suits_every_dataset: bool = True
+    """Whether a dataset whose key has nothing to find still counts in the macro-average, with its 0."""
+
+    def macro(self, figures: Floats, totals: Floats) -> Floats:
+        """Return the mean of the datasets' figures, along the last axis. `totals` are their summed counts."""
+        if not self.suits_every_dataset:
+            has_any = self.key_total(totals) > 0
+            figures = np.where(has_any | ~has_any.any(axis=-1, keepdims=True), figures, np.nan)
+        return mean_of_defined(figures)
 
 
 _GAP = Metric("GAP", gap.count, protocols=("gap",), needs_chains=False, needs_entities=False)
@@ -60,7 +71,7 @@ METRICS = {
     "blanc": Metric("BLANC", blanc.count, blanc.score, blanc.denominators, blanc.key_total),
     "lea": Metric("LEA", lea.count),
     "mor": Metric("MOR", mor.count, protocols=("corefud",)),
-    "zero": Metric("Zeros", zero.count, protocols=("corefud",)),
+    "zero": Metric("Zeros", zero.count, protocols=("corefud",), suits_every_dataset=False),
     "conll": Metric("CoNLL", conll.count, conll.score, conll.denominators, conll.key_total),
     "ace": Metric(
         "ACE value",
@@ -83,6 +94,7 @@ METRICS = {
         needs_entities=False,
         parts="pronoun-type",
         changed_rule=None,
+        suits_every_dataset=False,
     ),
     "gap": _GAP,
     "gap_masculine": _GAP._replace(title="GAP, masculine", counts=gap.count_masculine),
