@@ -14,10 +14,12 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from corefio.formats.common.relations import coreference_names
+from corefio.formats.common.relations import coreference_names, names_chain
 from corefio.formats.json.fields import document_id
 from corefio.formats.json.records import Record
 from corefio.links import close_links
+
+_Id = str | int
 
 _UNLABELLED = "(no label)"
 _UNLINKED = "a Label Studio task has no relations and no numbered labels, so its mentions are singletons"
@@ -33,11 +35,11 @@ class _Value(Struct):
 
 class _Result(Struct):
     type: str
-    id: str | int | None = None
+    id: _Id | None = None
     to_name: str = ""
     value: _Value = field(default_factory=_Value)
-    from_id: str | int = ""
-    to_id: str | int = ""
+    from_id: _Id = ""
+    to_id: _Id = ""
     labels: list[str] | None = None
 
 
@@ -117,32 +119,32 @@ def _quote(value: _Value, text: str) -> str | None:
     return value.text if value.text in text else value.text.replace("\\n", "\n")
 
 
-def _links(
-    record: Record, results: list[_Result], regions: dict[str | int, _Result]
-) -> list[tuple[str | int, str | int]]:
+def _links(record: Record, results: list[_Result], regions: dict[_Id, _Result]) -> list[tuple[_Id, _Id]]:
     """Return the pairs of regions that corefer."""
     relations = [result for result in results if result.type == "relation"]
+    by_label = _links_by_label(regions, has_relations=bool(relations))
     if not relations:
-        return _links_by_label(record, regions)
+        if len(regions) > 1 and not by_label:
+            record.notice(_UNLINKED)
+        return by_label
     named = [(name, relation) for relation in relations for name in relation.labels or [_UNLABELLED]]
     names = [name for name, _ in named]
-    taken, notices = coreference_names(record.source, "Label Studio", names, unnamed=[_UNLABELLED])
+    taken, notices = coreference_names(
+        record.source, "Label Studio", names, unnamed=[_UNLABELLED], has_links=bool(by_label)
+    )
     record.notices.extend(notices)
     links = [(relation.from_id, relation.to_id) for name, relation in named if name in taken]
     if missing := [end for link in links for end in link if end not in regions]:
         cause = f"a relation points to {str(missing[0])[:40]!r}, which is no labelled region of the text"
         raise record.error(cause, "label that region, and export again")
-    return links
+    return by_label + links
 
 
-def _links_by_label(record: Record, regions: dict[str | int, _Result]) -> list[tuple[str | int, str | int]]:
-    first_regions: dict[str, str | int] = {}
-    links = [
+def _links_by_label(regions: dict[_Id, _Result], *, has_relations: bool) -> list[tuple[_Id, _Id]]:
+    first_regions: dict[str, _Id] = {}
+    return [
         (name, first_regions.setdefault(label, name))
         for name, region in regions.items()
         for label in region.value.labels
-        if label[-1:].isdigit()
+        if names_chain(label, has_relations)
     ]
-    if len(regions) > 1 and not links:
-        record.notice(_UNLINKED)
-    return links
