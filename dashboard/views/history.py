@@ -52,7 +52,7 @@ def _baseline(run: Run, summaries: Sequence[RunSummary], titles: dict[str, str])
 
 
 def _gate_report(baseline: Run, selection: Selection) -> None:
-    verdict = check(baseline, selection.run, store=selection.opened.store)
+    verdict = check(baseline, selection.run, store=selection.opened.store, quote=True)
     show.notice(report.headline(verdict), "good" if verdict.passed else "error")
     if verdict.warnings:
         show.notice("\n".join(verdict.warnings), "warning")

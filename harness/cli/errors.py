@@ -1,13 +1,16 @@
-"""`harness errors` classifies a response's errors, and shows examples of each class."""
+"""`harness errors` shows where a response loses its points, with rates and examples."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from harness.cli.shared.options import file_format_options, format_option, protocol_options, refuse_with_run
-from harness.cli.shared.output import print_json, print_tables, warn
-from harness.findings.error_analysis import answers_in_files, answers_in_run
-from harness.reports.error_tables import error_fields, error_tables
+from harness.cli.shared.output import print_json, warn
+from harness.findings.error_analysis import answers_in_run, answers_to
+from harness.findings.error_summaries import analysis_summary
+from harness.reports.error_tables import by_dataset_csv, csv_table, error_fields, error_report
+from harness.reports.examples import Sentences, render_all
 from harness.runs.store import Store
 
 EXAMPLES = 3
@@ -18,6 +21,7 @@ EXAMPLES = 3
 @click.option("--run", metavar="RUN", help="Analyse a system of a stored run instead.")
 @click.option("--system", metavar="NAME", help="Which one, if the run has several.")
 @click.option("--document", "documents", multiple=True, metavar="ID", help="Only these documents.")
+@click.option("--by", type=click.Choice(["dataset"], case_sensitive=False), help="Also take each on its own.")
 @click.option(
     "--examples",
     type=click.IntRange(0),
@@ -32,34 +36,37 @@ def command(
     run: str | None,
     system: str | None,
     documents: tuple[str, ...],
+    by: str | None,
     examples: int | None,
     output: Any,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Classify the errors of RESPONSE against KEY, with what each class costs and examples in their text."""
+    """Show which links of RESPONSE fail and at what rates, what each class of error costs, and examples."""
     if run is not None:
         refuse_with_run("files", *options)
         answers = answers_in_run(Store(), run, system)
     elif len(files) != 2 or system:
         raise click.UsageError("Give a KEY and a RESPONSE, or else --run and perhaps --system.")
     else:
-        answers = answers_in_files(*files, **options)
+        [answers] = answers_to(files[0], files[1:], **options)
     warn(answers.warnings)
     if documents:
         answers = answers.only(documents)
+    if by:
+        answers = replace(answers, by_dataset=True)
 
-    analysis = answers.analyse()
-    key, signature = answers.key, answers.signature
+    analysis, key, signature = answers.analyse(), answers.key, answers.signature
+    parts = {name: part.analyse() for name, part in answers.datasets().items()} if by else {}
     if as_json or output == "json":
-        print_json(
-            {"signature": str(signature), "documents": len(key), **error_fields(analysis, key, examples)}
-        )
-        return
-    if examples is None:
-        examples = EXAMPLES
-    first, *others = error_tables(analysis, key, examples, signature.describe(len(key)))
-    tables = [first._replace(note=str(signature))]
-    if output != "csv":  # A CSV file holds one table.
-        tables += others
-    print_tables(tables, output)
+        fields = {"signature": str(signature), "documents": len(key), **error_fields(analysis, key, examples)}
+        if by:
+            fields["by"] = {by: {name: error_fields(part, key, 0) for name, part in parts.items()}}
+        print_json(fields)
+    elif output == "csv":
+        click.echo((by_dataset_csv(parts) if by else csv_table(analysis)).render(output))
+    else:
+        shown = EXAMPLES if examples is None else examples
+        summary, *rest = error_report(analysis, key, shown, signature.describe(len(key)), str(signature))
+        by_dataset = [Sentences(analysis_summary(part), f"In {name}") for name, part in parts.items()]
+        click.echo(render_all([summary, *by_dataset, *rest], output))

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from corefio import Document, Mention
 from corefio.document import Span
-from harness.findings.excerpts import excerpt, quote
-from harness.scorers.analysis import CLASSES, Example, Link, find_examples, find_links
+from harness.findings.excerpts import excerpt, position, quote
+from harness.scorers.analysis import CLASSES, Answer, Example, Link, find_examples, find_links
 from harness.scorers.analysis.analysis import Responses
 from harness.scorers.protocol import ScoringProtocol
 
-LINK_ERRORS = ("missed", "wrong")
 MENTIONS_QUOTED = 3
 _SENTENCES = {
     "span_error": "{mentions} should be {related}",
@@ -26,6 +25,23 @@ _SENTENCES = {
     "missing_mention": "{mentions} is missing from the entity of {related}",
     "extra_entity": "the key has none of {mentions}",
     "missing_entity": "the response has none of {mentions}",
+}
+# Where singletons are dropped, the other side may have the mentions, and only leave them alone.
+_SENTENCES_IF_ALONE = {
+    "extra_mention": "{mentions} stands alone in the key, but is linked to {related}",
+    "missing_mention": "{mentions} is left alone by the response, and should join {related}",
+    "extra_entity": "the response links {mentions}, which each stand alone in the key",
+    "missing_entity": "the response has {mentions}, but links none of them",
+}
+_SENTENCES_IF_SOME_ALONE = {
+    "extra_entity": "the response links {mentions}; the key leaves {alone} alone, and lacks the rest",
+    "missing_entity": "the key links {mentions}; the response leaves {alone} alone, and lacks the rest",
+}
+_LABELS_IF_ALONE = {
+    "extra_mention": "Stands alone in the key",
+    "missing_mention": "Left alone by the response",
+    "extra_entity": "Not linked in the key",
+    "missing_entity": "Not linked by the response",
 }
 # Conflated and divided entities are in neither list, since they show as wrong and missed links.
 _CLASSES_AT_KEY_MENTIONS = ("missing_mention", "missing_entity")
@@ -47,6 +63,14 @@ class ErrorCase(NamedTuple):
         """The mentions in square brackets, among the words around them."""
         return excerpt(self.document, *self.mentions)
 
+    @property
+    def sentence(self) -> int | None:
+        """The number, from 1, of the sentence with the mention at fault. None if the key has no words."""
+        at_fault = self.mentions[0]
+        if at_fault.ace or not self.document.words:
+            return None
+        return self.document.sentence_of(at_fault.start) + 1
+
 
 def example_case(error_class: str, example: Example, key: Mapping[str, Document]) -> ErrorCase:
     """Describe one example of a class of error, such as "span_error"."""
@@ -61,15 +85,31 @@ def example_case(error_class: str, example: Example, key: Mapping[str, Document]
     else:
         related = ""
         mentions = list(example.mentions[:2])
-    return ErrorCase(document, _SENTENCES[error_class].format(mentions=quoted, related=related), mentions)
+    if not example.alone:
+        sentence = _SENTENCES[error_class]
+    elif example.alone == len(example.mentions):
+        sentence = _SENTENCES_IF_ALONE[error_class]
+    else:
+        sentence = _SENTENCES_IF_SOME_ALONE[error_class]
+    description = sentence.format(mentions=quoted, related=related, alone=example.alone)
+    return ErrorCase(document, description, mentions)
 
 
-def link_case(link: Link, key: Mapping[str, Document]) -> ErrorCase:
+def link_case(link: Link, key: Mapping[str, Document], quoting: bool = True) -> ErrorCase:
     """Describe a missed or wrong link. The anaphor is the mention at fault."""
     document = key[link.document]
     verb = "should be linked to" if link.error == "missed" else "is wrongly linked to"
-    description = f"{_quoted(document, link.anaphor)} {verb} {_quoted(document, link.antecedent)}"
-    return ErrorCase(document, description, [link.anaphor, link.antecedent])
+    anaphor, antecedent = (_quoted(document, mention, quoting) for mention in (link.anaphor, link.antecedent))
+    return ErrorCase(document, f"{anaphor} {verb} {antecedent}", [link.anaphor, link.antecedent])
+
+
+def answer_text(answer: Answer, document: Document, quoting: bool = True) -> str:
+    """Say what a response made of an anaphor, such as "linked to “Ada”"."""
+    if answer.mention is None:
+        return "no such mention"
+    if answer.antecedent is None:
+        return "linked to nothing earlier"
+    return f"linked to {_quoted(document, answer.antecedent, quoting)}"
 
 
 def errors_by_mention(
@@ -89,8 +129,9 @@ def errors_by_mention(
     for side, error_classes in ((missed, _CLASSES_AT_KEY_MENTIONS), (wrong, _CLASSES_AT_RESPONSE_MENTIONS)):
         for error_class in error_classes:
             for example in examples[error_class]:
+                label = _LABELS_IF_ALONE[error_class] if example.alone else CLASSES[error_class]
                 for mention in example.mentions:
-                    side[mention.span].append(CLASSES[error_class])
+                    side[mention.span].append(label)
     return missed, wrong
 
 
@@ -105,5 +146,5 @@ def pronoun_corrections(key: Document, predictions: Responses, protocol: Scoring
     return corrections
 
 
-def _quoted(document: Document, mention: Mention) -> str:
-    return f"“{quote(document, mention)}”"
+def _quoted(document: Document, mention: Mention, quoting: bool = True) -> str:
+    return f"“{quote(document, mention)}”" if quoting else f"[{position(mention)}]"

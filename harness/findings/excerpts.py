@@ -4,12 +4,12 @@ A zero, which is a mention with no word such as a dropped subject, is written �
 which whoever shows them must escape.
 """
 
-from collections import Counter
-
 from corefio import Mention, Text
 
 CONTEXT_WORDS = 5
 LONGEST_MENTION = 12
+SENTENCE_WORDS = 50
+"""The most words of a sentence shown on each side of a mention, since a file may mark no sentences."""
 
 
 def is_bare_zero(mention: Mention) -> bool:
@@ -17,12 +17,19 @@ def is_bare_zero(mention: Mention) -> bool:
     return bool(mention.zero) and len(mention.positions) == 1
 
 
+def position(mention: Mention) -> str:
+    """Return where the mention stands, for when its words are unknown or must not be shown."""
+    if mention.ace:
+        return f"characters {mention.start} to {mention.end}"
+    return f"words {mention.start} to {mention.end}"
+
+
 def quote(text: Text, mention: Mention) -> str:
     """Return the mention's words, without the middle of a long one. An ACE mention is quoted by its head."""
     if mention.ace:
         return mention.ace.head_text
     if not _has_words(text, mention):
-        return f"words {mention.start} to {mention.end}"
+        return position(mention)
     if is_bare_zero(mention):
         return "∅"
     if mention.end - mention.start < LONGEST_MENTION:
@@ -39,20 +46,30 @@ def excerpt(text: Text, *mentions: Mention) -> str:
         in_order = sorted(mentions, key=lambda mention: mention.span)
         return " … ".join(f"[{quote(text, mention)}]" for mention in in_order)
 
-    zeros = Counter(mention.start for mention in mentions if is_bare_zero(mention))
-    opening = Counter(mention.start for mention in mentions if not is_bare_zero(mention))
-    closing = Counter(mention.end for mention in mentions if not is_bare_zero(mention))
-    shown: set[int] = set()
-    for mention in mentions:
-        for edge in mention.span:
-            shown.update(range(max(edge - CONTEXT_WORDS, 0), min(edge + CONTEXT_WORDS + 1, len(text.words))))
+    shown: dict[int, str] = {}
+    for edge in sorted(edge for mention in mentions for edge in mention.span):
+        first = max(edge - CONTEXT_WORDS, 0)
+        is_after_gap = bool(shown) and first not in shown and first - 1 not in shown
+        if is_after_gap:
+            shown[first - 1] = "…"
+        shown.update(enumerate(text.words[first : edge + CONTEXT_WORDS + 1], first))
+    for mention in sorted(mentions, key=is_bare_zero):
+        if is_bare_zero(mention):
+            shown[mention.start] += " [∅]"
+        else:
+            shown[mention.start] = "[" + shown[mention.start]
+            shown[mention.end] += "]"
+    return " ".join(shown.values())
 
-    pieces: list[str] = []
-    for word in sorted(shown):
-        if pieces and word - 1 not in shown:
-            pieces.append("…")
-        pieces.append("[" * opening[word] + text.words[word] + "]" * closing[word] + " [∅]" * zeros[word])
-    return " ".join(pieces)
+
+def sentence_around(text: Text, mention: Mention) -> str:
+    """Return the words of the sentence in which the mention starts, or "" if they are not known."""
+    if not _has_words(text, mention):
+        return ""
+    sentence = text.sentences[text.sentence_of(mention.start)]
+    first = max(sentence.start, mention.start - SENTENCE_WORDS)
+    last = min(sentence.stop - 1, mention.start + SENTENCE_WORDS)
+    return "… " * (first > sentence.start) + text.quote(first, last) + " …" * (last < sentence.stop - 1)
 
 
 def _has_words(text: Text, mention: Mention) -> bool:

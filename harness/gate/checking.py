@@ -27,6 +27,8 @@ def check(
     current: Run | PathLike,
     tolerances: Tolerances | GivenTolerances | None = None,
     store: Store | None = None,
+    *,
+    quote: bool = False,
 ) -> Verdict:
     """Return whether a run is no worse than a baseline, and what broke.
 
@@ -36,6 +38,7 @@ def check(
         tolerances: The points that a figure may lose, or a mapping to them from metrics and "default".
             Without them, those of pyproject.toml apply, or else 0.1.
         store: Where runs are looked up, if not under HARNESS_HOME.
+        quote: Whether the links that broke are shown with the corpus's words, and not only by their places.
 
     Returns:
         The verdict, which is true if the run passed.
@@ -58,7 +61,7 @@ def check(
     before = baseline if isinstance(baseline, Run) else store.find(os.fspath(baseline), finished=True)
     after = current if isinstance(current, Run) else store.find(os.fspath(current))
     check_baseline(before, tolerances, _reference(baseline))
-    return judge(before, after, tolerances, store, _reference(baseline), _reference(current))
+    return judge(before, after, tolerances, store, _reference(baseline), _reference(current), quote)
 
 
 def judge(
@@ -68,6 +71,7 @@ def judge(
     store: Store,
     baseline_name: str | None,
     run_name: str | None,
+    quote: bool = False,
 ) -> Verdict:
     """Return the verdict against a baseline that `check_baseline` has let through.
 
@@ -83,7 +87,7 @@ def judge(
         _check_new(baseline, run, run_name)
         check_fresh(run, run_name, store)
 
-    evidence = evidence_for(regressions, baseline, current, store)
+    evidence = evidence_for(regressions, baseline, current, store, quote)
     crashes = [f"{system} crashed: {why}" for system, why in current.failures.items()]
     notes = [*crashes, *other_differences(baseline, current), *evidence.notes]
     accept = None
@@ -117,7 +121,11 @@ def judge(
 
 
 def assert_no_regression(
-    baseline: Run | PathLike, current: Run | PathLike, tolerance: Tolerances | GivenTolerances | None = None
+    baseline: Run | PathLike,
+    current: Run | PathLike,
+    tolerance: Tolerances | GivenTolerances | None = None,
+    *,
+    quote: bool = False,
 ) -> Verdict:
     """Fail a test if a run is worse than a baseline.
 
@@ -126,6 +134,7 @@ def assert_no_regression(
         current: The run to check, in the same forms.
         tolerance: The points that a figure may lose, or a mapping to them from metrics and "default".
             Without them, those of pyproject.toml apply, or else 0.1.
+        quote: Whether the report shows the links that broke with the corpus's words.
 
     Returns:
         The verdict, if the run passed.
@@ -141,7 +150,7 @@ def assert_no_regression(
         []
     """
     __tracebackhide__ = True  # pytest then points at the caller
-    verdict = check(baseline, current, tolerance)
+    verdict = check(baseline, current, tolerance, quote=quote)
     if not verdict.passed:
         raise AssertionError(render(verdict))
     return verdict
@@ -159,8 +168,9 @@ def _changes(baseline: Run, current: Run, tolerances: Tolerances) -> list[Change
         changes += changes_of(system, baseline, current, tolerances)
         if system in current.systems:
             changes += response_faults(system, baseline, current)
-    newcomers = [system for system in current.failures if system not in baseline.systems]
-    return changes + [Change(system=system, metric="", status="crashed") for system in newcomers]
+    # `changes_of` has reported the crash of a baseline's system that has no figures at all.
+    crashed = [name for name in current.failures if name in current.systems or name not in baseline.systems]
+    return changes + [Change(system=system, metric="", status="crashed") for system in crashed]
 
 
 def _check_new(baseline: Run, run: Run, name: str | None) -> None:

@@ -5,16 +5,18 @@ misses or gets wrong although the baseline did not.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from corefio import Document, InputError
+from harness.findings.error_records import change_record, sample
+from harness.findings.error_summaries import diff_summary
 from harness.gate.verdict import BrokenLinks, Change, DocumentLoss
-from harness.reports.error_tables import link_record
 from harness.runs.run import Run
 from harness.runs.store import Store
-from harness.scorers.analysis import Link, find_links
+from harness.scorers.analysis import changed_links
 from harness.scorers.measures import Measure, defined
 from harness.scorers.stats.significance import ROUNDING
 
@@ -33,8 +35,10 @@ class Evidence(NamedTuple):
     """What could not be shown, and why."""
 
 
-def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, store: Store) -> Evidence:
-    """Return the evidence for the most telling drop of each system."""
+def evidence_for(
+    regressions: Sequence[Change], baseline: Run, current: Run, store: Store, quote: bool
+) -> Evidence:
+    """Return the evidence for the most telling drop of each system. `quote` lets it hold corpus text."""
     drops: dict[str, Change] = {}
     for change in sorted(regressions, key=_preference):
         if change.status == "fell":
@@ -45,8 +49,7 @@ def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, sto
         note = "The documents have other ids than in the baseline, so only totals are compared."
         return Evidence([], [], [note])
 
-    losses = {system: document_losses(drop, baseline, current) for system, drop in drops.items()}
-    documents = [loss for of_system in losses.values() for loss in of_system]
+    documents = [loss for drop in drops.values() for loss in document_losses(drop, baseline, current)]
     if not current.settings.protocol.has_chains:
         return Evidence(documents, [], [])
     if not (store.holds(baseline.id) and store.holds(current.id)):
@@ -54,22 +57,26 @@ def evidence_for(regressions: Sequence[Change], baseline: Run, current: Run, sto
         return Evidence(documents, [], [note])
     try:
         key = store.key(current)
-        links = [
-            broken_links(drop, baseline, current, store, key, [loss.document for loss in losses[system]])
-            for system, drop in drops.items()
-        ]
+        links = [broken_links(drop, baseline, current, store, key, quote) for drop in drops.values()]
     except InputError as error:
         return Evidence(documents, [], [f"The links that broke cannot be shown: {error.cause}"])
-    return Evidence(documents, [broken for broken in links if broken.count], [])
+    links = [broken for broken in links if broken.count]
+    note = "Links are given by their places. --quote adds their words, and `harness diff` lists them all."
+    return Evidence(documents, links, [note] if links and not quote else [])
 
 
-def _preference(change: Change) -> int:
-    return _TELLING.index(change.metric) if change.metric in _TELLING else len(_TELLING)
+def _preference(change: Change) -> tuple[bool, int]:
+    """Put a figure of all the documents before one of a dataset, and then go by the metric."""
+    rank = _TELLING.index(change.metric) if change.metric in _TELLING else len(_TELLING)
+    return change.dataset is not None, rank
 
 
 def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentLoss]:
     """Return the documents that cost the run most. By their own figures, tiny documents would lead."""
     before, after = baseline.scores(drop.system), current.scores(drop.system)
+    if drop.dataset is not None:
+        rows = after.dataset_rows[drop.dataset].tolist()
+        before, after = before.select(rows), after.select(rows)
     measure = Measure.parse(drop.metric)
     was, now = measure.counts(before), measure.counts(after)
     if was is None or now is None or was.shape != now.shape or baseline.documents != current.documents:
@@ -82,7 +89,7 @@ def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentL
         DocumentLoss(
             system=drop.system,
             metric=drop.metric,
-            document=current.documents[row],
+            document=after.documents[row],
             baseline=defined(figures_before[row]),
             current=defined(figures_after[row]),
             cost=float(costs[row]),
@@ -93,21 +100,23 @@ def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentL
 
 
 def broken_links(
-    drop: Change, baseline: Run, current: Run, store: Store, key: Mapping[str, Document], worst: list[str]
+    drop: Change, baseline: Run, current: Run, store: Store, key: Mapping[str, Document], quote: bool
 ) -> BrokenLinks:
-    """Return the missed and wrong links that the baseline lacked, those of the `worst` documents first."""
+    """Return what `harness diff` finds of the system whose figure fell, with a sample of the broken links."""
     pronouns_only = not Measure.parse(drop.metric).definition.needs_entities
-
-    def links(run: Run) -> list[Link]:
-        return find_links(
-            key.values(), store.predictions(run, drop.system), run.settings.protocol, pronouns_only
-        )
-
-    def identity(link: Link) -> object:
-        return link.document, link.error, link.anaphor.span, link.anaphor.nodes
-
-    known = set(map(identity, links(baseline)))
-    broken = [link for link in links(current) if identity(link) not in known]
-    broken.sort(key=lambda link: worst.index(link.document) if link.document in worst else len(worst))
-    examples = [link_record(link, key) for link in broken[:LINKS_SHOWN]]
-    return BrokenLinks(system=drop.system, count=len(broken), examples=examples)
+    old, new = (store.predictions(run, drop.system) for run in (baseline, current))
+    scores = current.scores(drop.system)
+    documents = [
+        replace(key[name], dataset=dataset)
+        for name, dataset in zip(scores.documents, scores.datasets, strict=True)
+        if drop.dataset in (None, dataset)
+    ]
+    diff = changed_links(documents, old, new, current.settings.protocol, pronouns_only, scores.has_datasets)
+    shown = sample(diff.broken, LINKS_SHOWN, lambda change: change.link.document)
+    return BrokenLinks(
+        system=drop.system,
+        count=len(diff.broken),
+        examples=[change_record(change, key, quote) for change in shown],
+        fixed=len(diff.fixed),
+        summary=diff_summary(diff),
+    )

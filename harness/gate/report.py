@@ -12,7 +12,7 @@ import msgspec
 
 from corefio.inert import printable
 from harness.gate.verdict import FAILING, Change, Verdict
-from harness.reports.error_tables import examples_table
+from harness.reports.examples import Examples, Section, Sentences
 from harness.reports.significance import interval_text
 from harness.reports.table import Cell, FigureText, Table, markdown_text
 from harness.scorers.measures import title_of
@@ -35,12 +35,17 @@ def headline(verdict: Verdict) -> str:
     return "Passed: no regression"
 
 
-def tables(verdict: Verdict) -> list[Table]:
-    """Return a table of the gated figures and of any other that moved, and then the tables of evidence."""
+def sections(verdict: Verdict) -> list[Section]:
+    """Return a table of the gated figures and of any other that moved, and then the evidence."""
     shown = [change for change in verdict.changes if change.status != "not gated" or _visibly_moved(change)]
     header = ["System", "Metric", "Baseline", "Current", "Change", "95% interval", "Tolerance", "Result"]
     figures = Table(header, list(map(_row, shown)), note=verdict.signature, settings=verdict.description)
     return [figures, *_evidence(verdict)]
+
+
+def tables(verdict: Verdict) -> list[Table]:
+    """Return each of the `sections` as a table, for a page."""
+    return [part if isinstance(part, Table) else part.table() for part in sections(verdict)]
 
 
 def describe(change: Change) -> str:
@@ -74,16 +79,21 @@ def _row(change: Change) -> list[Cell]:
 
 
 def _title(change: Change) -> str:
-    return change.metric if change.baseline is None else title_of(change.metric)
+    title = change.metric if change.baseline is None else title_of(change.metric)
+    return title + _on_dataset(change)
+
+
+def _on_dataset(change: Change) -> str:
+    return "" if change.dataset is None else f" on {change.dataset}"
 
 
 def _counted(changes: list[Change], noun: str) -> str:
     return f"1 {noun}" if len(changes) == 1 else f"{len(changes)} {noun}s"
 
 
-def _evidence(verdict: Verdict, system: str | None = None) -> list[Table]:
-    """Return the tables of evidence for one system, or for all of them."""
-    evidence = []
+def _evidence(verdict: Verdict, system: str | None = None) -> list[Section]:
+    """Return the evidence for one system, or for all of them."""
+    evidence: list[Section] = []
     losses = [
         (loss.system, loss.document, title_of(loss.metric), loss.baseline, loss.current, loss.cost)
         for loss in verdict.documents
@@ -95,7 +105,8 @@ def _evidence(verdict: Verdict, system: str | None = None) -> list[Table]:
     for broken in verdict.broken_links:
         if system is None or broken.system == system:
             title = f"Links that {broken.system} newly broke: {len(broken.examples)} of {broken.count}"
-            evidence.append(examples_table(title, broken.examples))
+            evidence.append(Sentences(broken.summary, f"What changed in {broken.system}"))
+            evidence.append(Examples(title, broken.examples))
     return evidence
 
 
@@ -108,7 +119,7 @@ def _invitation(verdict: Verdict) -> str:
 
 
 def _plain(verdict: Verdict) -> str:
-    parts = [table.render() for table in tables(verdict)]
+    parts = [section.render() for section in sections(verdict)]
     parts.append("\n".join(map(printable, _remarks(verdict))))
     if verdict.accept:
         parts.append(f"{_invitation(verdict)}\n  {printable(verdict.accept)}")
@@ -123,7 +134,7 @@ def _markdown(verdict: Verdict) -> str:
     parts = [
         f"## {markdown_text(headline(verdict))}",
         listed([describe(change) for change in (*verdict.regressions, *verdict.improvements)]),
-        *(table.render("markdown") for table in tables(verdict)),
+        *(section.render("markdown") for section in sections(verdict)),
         listed([*(f"Warning: {warning}" for warning in verdict.warnings), *_remarks(verdict)]),
     ]
     if verdict.accept:
@@ -144,9 +155,10 @@ def _junit(verdict: Verdict) -> str:
     suite = SubElement(root, "testsuite", totals)
     SubElement(SubElement(suite, "properties"), "property", name="signature", value=verdict.signature)
     for change in cases:
-        case = SubElement(suite, "testcase", classname=change.system, name=change.metric or change.status)
+        name = (change.metric or change.status) + _on_dataset(change)
+        case = SubElement(suite, "testcase", classname=change.system, name=name)
         if change.status in FAILING:
-            evidence = [table.render() for table in _evidence(verdict, change.system)]
+            evidence = [section.render() for section in _evidence(verdict, change.system)]
             failure = SubElement(case, "failure", message=describe(change), type=change.status)
             failure.text = "\n\n".join([describe(change), *evidence, *verdict.notes])
     indent(root)

@@ -18,6 +18,8 @@ class Change(Struct, frozen=True, kw_only=True):
 
     system: str
     metric: str
+    dataset: str | None = None
+    """The dataset that the figure is of, or None if it is of all the documents."""
     status: Status
     baseline: float | None = None
     current: float | None = None
@@ -50,7 +52,11 @@ class BrokenLinks(Struct, frozen=True, kw_only=True):
     system: str
     count: int
     examples: list[dict[str, Any]]
-    """The first few, from the documents that lost most, in the form of `harness errors --json`."""
+    """A sample across documents, as in `harness diff --json`. It has the corpus's words only if asked for."""
+    fixed: int = 0
+    """The number of the baseline's link errors that the system no longer makes."""
+    summary: list[str] = []
+    """The sentences with which `harness diff` opens, which name the slices that changed most."""
 
 
 class Verdict(Struct, frozen=True, kw_only=True):

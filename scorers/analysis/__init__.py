@@ -1,4 +1,4 @@
-"""Error analysis: the edits that turn a response into the key, and its missed and wrong links."""
+"""Error analysis: the edits that turn a response into the key, its link errors, and how those changed."""
 
 from harness.scorers.analysis.analysis import (
     Analysis,
@@ -8,18 +8,25 @@ from harness.scorers.analysis.analysis import (
     find_examples,
     find_links,
 )
+from harness.scorers.analysis.changes import Answer, ChangedLink, Diff, changed_links
 from harness.scorers.analysis.edits import CLASSES
-from harness.scorers.analysis.links import GROUPINGS, Grouping, Link
+from harness.scorers.analysis.links import LINK_ERRORS, Link, LinkError
+from harness.scorers.analysis.slices import Grouping
 
 __all__ = [
     "CLASSES",
-    "GROUPINGS",
+    "LINK_ERRORS",
     "Analysis",
+    "Answer",
+    "ChangedLink",
+    "Diff",
     "ErrorClass",
     "Example",
     "Grouping",
     "Link",
+    "LinkError",
     "analyse",
+    "changed_links",
     "find_examples",
     "find_links",
 ]

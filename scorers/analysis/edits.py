@@ -48,7 +48,7 @@ class Editor:
     """
 
     def __init__(self, partners: Partners) -> None:
-        key, response, matches, span_errors = partners
+        key, response, matches, span_errors, alone_in_response, alone_in_key = partners
         pairs = matches.plus(span_errors)
         missing, _ = pairs.left_over(key, response)
 
@@ -58,6 +58,10 @@ class Editor:
         key_entities = column(np.full(len(response), NONE), key.entity)
         key_entities[pairs.response] = key.entity[pairs.key]
         mentions = column(response.mentions, key.mentions)
+        self.given: list[Mention] = mentions.tolist()
+        """The mention of each row, as its own side gave it."""
+        self.alone: list[bool] = column(alone_in_key, alone_in_response).tolist()
+        """Whether the other side has the row's mention, but as a singleton that the protocol drops."""
         # A zero keeps its own node: on the key's it could collide with another of the response's zeros.
         spoken = matches.select(~response.having("zero")[matches.response])
         mentions[spoken.response] = key.mentions[spoken.key]

@@ -108,7 +108,8 @@ def test_errors_of_files_and_of_a_run(printed, cli):
     [example] = result["errors"]["conflated_entities"]["examples"]
     assert example["mentions"] == [{"span": [3, 3], "text": "she"}]
     assert example["text"] == "Ada told [Ben] [she] sold his mill"
-    assert result["links"]["by_pronoun_type"]["personal"] == {"missed": 2, "wrong": 1}
+    personal = result["links"]["by_pronoun_type"]["personal"]
+    assert (personal["missed"], personal["wrong"]) == (2, 1)
     cli("score", "key", "worse", "--label", "main")
     assert printed("errors", "--run", "main") | {"signature": ""} == result | {"signature": ""}
     assert printed("errors", "key", "worse", "--document", "(story1); part 000")["conll"] == 100

@@ -61,8 +61,8 @@ def test_a_drop_fails_and_leads_to_its_cause(check, cli):
     assert [loss["document"] for loss in verdict["documents"]] == ["(story3); part 000"]
     assert verdict["broken_links"][0]["count"] == 2  # not the link that the baseline missed too
     printed = cli("check", "base.json", "worse.json").stdout
-    assert "“she” is wrongly linked to “Ben”" in printed
-    assert "Ada told [Ben] [she] sold" in printed
+    assert "[words 3 to 3] is wrongly linked to [words 2 to 2]" in printed
+    assert "Ada" not in printed
 
 
 @pytest.mark.parametrize(

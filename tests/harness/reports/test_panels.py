@@ -54,7 +54,7 @@ def test_errors_agree_with_the_command_line_and_each_has_its_example(opened, fil
 def test_the_entity_types_share_out_the_links(opened):
     def total(entity_type):
         panel, _ = errors.link_panel(Selection(opened, (), entity_type), "greedy", "kind")
-        return sum(row[-1] for row in panel.table.rows)
+        return sum(row[-2] for row in panel.table.rows)
 
     assert sum(map(total, opened.entity_types)) == total(None) > total("person") > 0
 
