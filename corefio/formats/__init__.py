@@ -48,6 +48,8 @@ class Format(NamedTuple):
     """Sentences and tokens are counted as in the CoNLL-2012 file of the same text."""
     may_alter_words: bool = False
     """A word may have lost its case, accents or inner spaces, or have been replaced by [UNK]."""
+    is_copied_by_model: bool = False
+    """A language model wrote the text out, so a word that differs is a slip, even in the same place."""
     holds_only_answers: bool = False
     """A document answers questions about the key, and so has neither words nor mentions."""
 
@@ -132,6 +134,7 @@ _ENTRIES = (
     Format("booknlp", "booknlp"),
     Format("corenlp-xml", "corenlp_xml", may_repeat_file_name=True),
     Format("ontonotes", "ontonotes_coref", has_conll_tokens=True, has_unique_ids=True),  # It has MUC's tags.
+    Format("marked", "marked.reader", may_repeat_file_name=True, is_copied_by_model=True),
     Format("muc", "muc", has_unique_ids=True, may_repeat_file_name=True),
     Format(
         "crac", "crac.reader", holds_empty_nodes=True, empty_nodes_follow_parents=True, may_alter_words=True
