@@ -47,7 +47,7 @@ def of_run(
 ) -> Callable[[], None]:
     """Wrap a page that shows a run, so that the sidebar chooses the run first.
 
-    `genres` and `types` say whether the page obeys the filters by genre and by entity type.
+    `genres` and `types` say whether the page obeys the filters by dataset and genre, and by entity type.
     """
 
     def draw_run() -> None:
@@ -60,7 +60,9 @@ def of_run(
         selection = runs.choose_run(available, genres=genres, entity_types=types)
         runs.introduce(selection)
         if selection.run.systems:
+            mentions = selection.run.settings.mentions
             draw(selection)
+            show.terms(*selection.run.systems, *([f"{mentions} mentions"] if mentions else []), "protocol")
 
     return draw_run
 

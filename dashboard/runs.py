@@ -9,6 +9,7 @@ import streamlit as st
 from corefio import InputError
 from harness.dashboard import address, show
 from harness.reports.caveats import caveats, scoring_warnings
+from harness.reports.names import short_names
 from harness.reports.panels.cache import listing, open_run
 from harness.reports.panels.history import moment
 from harness.reports.panels.selection import OpenRun, Selection
@@ -18,6 +19,8 @@ from harness.runs.run import RunSummary
 from harness.runs.store import Store
 
 ALL_TYPES = ""
+SIDEBAR_WIDTH = 34
+"""This many characters fit in the choice of a run."""
 
 
 class RunList(NamedTuple):
@@ -31,7 +34,7 @@ class RunList(NamedTuple):
     def titles(self) -> dict[str, str]:
         """A short title for each run, by its id. Of two equal titles, the later run's is numbered."""
         runs = [*self.stored, *self.uploaded]
-        oldest_first = distinct(f"{run.label or run.corpus.title} · {moment(run)}" for run in reversed(runs))
+        oldest_first = distinct(map(_title, reversed(runs)))
         return {run.id: title for run, title in zip(runs, reversed(list(oldest_first)), strict=True)}
 
     def find(self, reference: str) -> RunSummary | None:
@@ -43,6 +46,11 @@ class RunList(NamedTuple):
         """Open the run with this id, from whichever store has it."""
         store = uploads() if any(run.id == run_id for run in self.uploaded) else Store()
         return open_run(store, run_id)
+
+
+def _title(run: RunSummary) -> str:
+    name = run.label or run.corpus.title
+    return f"{name}{' (partial)' if run.partial else ''} · {moment(run)}"
 
 
 @st.cache_resource(show_spinner=False)
@@ -65,28 +73,35 @@ def available() -> RunList:
 def choose_run(runs: RunList, *, genres: bool, entity_types: bool) -> Selection:
     """Draw the sidebar, with the filters that the keywords ask for, and return what is chosen there."""
     opened = runs.open(_run_id(runs))
-    known_genres = sorted(set(opened.run.genres))
+    datasets: list[str] = []
     chosen_genres: list[str] = []
     entity_type = ALL_TYPES
     with st.sidebar:
+        if genres and opened.datasets:
+            datasets = address.choose_several("dataset", "Dataset", opened.datasets, "All datasets")
+        known_genres = sorted({opened.run.genres[row] for row in Selection(opened, datasets=datasets).rows})
         if genres and len(known_genres) > 1:
             chosen_genres = address.choose_several("genre", "Genre", known_genres, "All genres")
         if entity_types and opened.entity_types:
             options = [ALL_TYPES, *opened.entity_types]
             entity_type = address.choose("type", "Entity type", options, lambda name: name or "All types")
-    return Selection(opened, chosen_genres, entity_type or None)
+    return Selection(opened, chosen_genres, entity_type or None, datasets)
 
 
 def _run_id(runs: RunList) -> str:
     """Draw the choice of a run, which follows the newest until the user chooses, and return its id."""
     titles = runs.titles
-    ids = {}
+    followed = []
     for reference in [LATEST, *address.wanted("run")]:
         if reference not in titles and (run := runs.find(reference)):
-            ids[reference] = run.id
-            titles[reference] = f"Newest: {titles[run.id]}"
+            followed.append(reference)
+            titles[reference] = (
+                f"Newest: {titles[run.id]}" if reference == LATEST else f"Newest {titles[run.id]}"
+            )
+    labels = short_names(titles.values(), SIDEBAR_WIDTH)
     with st.sidebar:
-        reference = address.choose("run", "Run", list(dict.fromkeys([*ids, *titles])), titles.__getitem__)
+        options = list(dict.fromkeys([*followed, *titles]))
+        reference = address.choose("run", "Run", options, lambda option: labels[titles[option]])
     chosen, newest = runs.find(reference), runs.find(LATEST)
     assert chosen and newest
     if newest.created > chosen.created:

@@ -1,84 +1,102 @@
 """Uploaded files are scored and stored as a run here, by the same readers as on the command line."""
 
 import os
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Unpack
 
+from msgspec import structs
+
 from corefio import InputError
-from corefio.reading import files_in
-from harness.runs.from_files import run_from_files
+from harness.dashboard.grouping import systems_in
+from harness.dashboard.unpacking import Upload, unpack
+from harness.inputs import Key
+from harness.runs.from_files import ScoredFiles, run_from_files
 from harness.runs.store import Store
 from harness.scorers.protocol import Options
 
-Upload = tuple[str, bytes]
-"""A file's name and content."""
+_OPTION = re.compile(r"--(protocol|singletons|match) (\w+)")
 
 
 class Scored(NamedTuple):
-    """The id of the run that was made from the uploads, and each system's warnings."""
+    """What came of scoring uploads."""
 
-    run: str
+    run: str | None
+    """This is the id of the run, or None if no response could be scored."""
+    files: dict[str, list[str]]
+    """These are the files of each system."""
     warnings: dict[str, list[str]]
+    faults: dict[str, InputError]
+    """These are the errors that kept responses out of the run, by the name of the upload or system."""
 
 
 def score_uploads(
     key: Sequence[Upload],
     responses: Sequence[Upload],
     store: Store,
-    together: bool,
+    key_format: str | None = None,
+    response_format: str | None = None,
     **options: Unpack[Options],
 ) -> Scored:
-    """Score the responses against the key, and save the run in the store.
+    """Score the responses that can be read against the key, and save the run in the store.
 
-    Each response file is a system of its own. But the files make up one system if `together` is true, or if
-    they are named like the key's files.
+    Raises:
+        InputError: If the key cannot be read, or does not suit the options.
     """
     with TemporaryDirectory(prefix="harness-upload-") as temporary:
-        key_folder, response_folder = Path(temporary, "key"), Path(temporary, "response")
-
-        def plain(text: str) -> str:
-            """Return the text without the temporary folders, so that files have the names the user gave."""
-            for folder in (key_folder, response_folder, temporary):
-                text = text.replace(f"{folder}{os.sep}", "")
-            return text
-
+        root = Path(temporary)
         try:
-            key_files, files = _saved(key, key_folder), _saved(responses, response_folder)
-            systems = {plain(str(file)): file for file in files}
-            key_names = {file.stem for file in key_files}
-            named_alike = len(key_files) > 1 and all(file.stem in key_names for file in files)
-            if together or named_alike or not files:
-                systems = {"response": response_folder}
-            key_path = key_files[0] if len(key_files) == 1 else key_folder
-            scored = run_from_files(key_path, systems, label="uploads", **options)
+            for fault in unpack(key, root / "key").values():
+                raise fault
+            inside = list((root / "key").iterdir())
+            key_path = inside[0] if len(inside) == 1 else root / "key"
+            gold = Key(key_path, key_format, **options)
         except InputError as error:
-            file = error.file and plain(error.file)
-            raise InputError(
-                plain(error.cause), plain(error.fix), file, error.line, error.document
-            ) from error
-    scored.save(store)
-    warnings = {name: list(map(plain, scores.warnings)) for name, scores in scored.scores.items()}
-    return Scored(scored.run.id, warnings)
+            raise _for_the_page(error, root) from error
 
+        def score(paths: Mapping[str, Path]) -> ScoredFiles:
+            return run_from_files(
+                key_path, paths, key_format=key_format, response_format=response_format, **options
+            )
 
-def _saved(uploads: Sequence[Upload], folder: Path) -> list[Path]:
-    """Write the uploads into the folder, and return those that hold annotations.
-
-    A second file of the same name goes into a subfolder "2", and so on.
-    """
-    seen: Counter[str] = Counter()
-    for given, content in uploads:
-        name = Path(given).name
-        seen[name.casefold()] += 1
-        copy = seen[name.casefold()]
-        path = folder / name if copy == 1 else folder / str(copy) / name
+        faults = unpack(responses, root / "response")
+        systems = systems_in(root / "response", gold, response_format, gather_in=root / "gathered")
+        paths = {name: system.path for name, system in systems.items()}
+        scored = None
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        except OSError as error:
-            fix = "rename the file, or free some space"
-            raise InputError(f"the upload cannot be saved: {error.strerror}", fix, given) from error
-    return files_in(folder)
+            scored = score(paths) if paths else None
+        except InputError:
+            for name in systems:
+                try:
+                    score({name: paths[name]})
+                except InputError as error:
+                    faults[name] = error
+                    del paths[name]
+            scored = score(paths) if paths else None
+
+    files = {name: system.files for name, system in systems.items()}
+    faults = {name: _for_the_page(error, root) for name, error in faults.items()}
+    if scored is None:
+        return Scored(None, files, {}, faults)
+    label = f"{', '.join(paths)} against {key[0].name}{' …' if len(key) > 1 else ''}"
+    scored._replace(run=structs.replace(scored.run, label=label)).save(store)
+    warnings = {
+        name: [_plain(warning, root) for warning in scores.warnings] for name, scores in scored.scores.items()
+    }
+    return Scored(scored.run.id, files, warnings, faults)
+
+
+def _for_the_page(error: InputError, root: Path) -> InputError:
+    file = error.file and _plain(error.file, root)
+    return InputError(_plain(error.cause, root), _plain(error.fix, root), file, error.line, error.document)
+
+
+def _plain(message: str, root: Path) -> str:
+    """Reword a message of the command line, with the uploads' own names and the page's controls."""
+    for folder in (root / "key", root / "response", root / "gathered", root):
+        message = message.replace(f"{folder}{os.sep}", "")
+    message = message.replace("--repair", "“Repair miscopied text”")
+    message = message.replace("name its format", "choose its format under “Options”")
+    return _OPTION.sub(lambda option: f"“{option[1].capitalize()}: {option[2]}”", message)

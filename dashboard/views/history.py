@@ -43,7 +43,7 @@ def _baseline(run: Run, summaries: Sequence[RunSummary], titles: dict[str, str])
 
     The default is the last run before this one that the gate accepts, or else a later one, or else none.
     """
-    usable = [other for other in summaries if can_gate(other, run) and not other.failures]
+    usable = [other for other in summaries if can_gate(other, run) and other.is_whole]
     earlier_first = sorted(usable, key=lambda other: other.created >= run.created)
     preferred = [other.id for other in earlier_first if other.id != run.id] or [NO_BASELINE]
     options = [other for other in dict.fromkeys([*preferred, *titles]) if other != run.id]

@@ -1,16 +1,23 @@
 """The Resolve text page finds the coreference chains in English text that the user pastes."""
 
-from typing import TYPE_CHECKING
+import json
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 
 import harness
-from harness.dashboard import reading, show
+from corefio.formats.common.losses import WHOLE_MENTIONS
+from corefio.writing import WRITERS, write
+from harness.converting import with_tree_heads
+from harness.dashboard import desk, reading, show
 from harness.reports.html.chains import Column
+from harness.reports.resolved_text import as_data, bracketed
 from harness.reports.table import Table
-
-if TYPE_CHECKING:
-    from harness.text.resolver import ResolvedText
+from harness.text.resolver import ResolvedText
 
 EXAMPLE = (
     "Marta found an old map in the attic. She showed it to her brother, and he said that it led to the mill. "
@@ -18,23 +25,66 @@ EXAMPLE = (
 )
 
 
+@dataclass
+class Work:
+    """A browser's text, and the resolving of it, which may still be running."""
+
+    text: str = EXAMPLE
+    resolving: Future[ResolvedText] | None = None
+
+    def take_text(self) -> None:
+        """Keep what is in the box."""
+        self.text = st.session_state["text"]
+
+    def start(self) -> None:
+        """Start to resolve what is in the box."""
+        self.take_text()
+        self.resolving = desk.in_background(partial(harness.resolve, self.text))
+
+
 def draw() -> None:
     """Draw the box for the text and, once it is resolved, its chains."""
-    # Streamlit empties the box on a change of page, and the chains below it would be another text's.
-    earlier: ResolvedText | None = st.session_state.get("resolved")
-    st.session_state.setdefault("text", earlier.text if earlier else EXAMPLE)
-    with st.form("resolve", border=False):
-        text = st.text_area("English text", key="text", height=170)
-        if st.form_submit_button("Resolve", type="primary"):
-            st.session_state.pop("resolved", None)
-            with st.spinner("Resolving…"):
-                st.session_state["resolved"] = harness.resolve(text)
-    document: ResolvedText | None = st.session_state.get("resolved")
-    if document is None:
+    work = desk.kept("text", Work)
+    st.session_state["text"] = work.text
+    st.text_area("English text", key="text", height=170, on_change=work.take_text)
+    st.button("Resolve", type="primary", on_click=work.start)
+    if work.resolving is None:
         return
+    with st.spinner("Resolving… This goes on if you leave the page."):
+        document = replace(work.resolving.result(), id="text")
+    is_outdated = document.text != work.text
+    warnings = ["The text has changed. Press Resolve to see its chains."] if is_outdated else []
     if not document.entities:
-        show.notice("No two mentions in this text were found to corefer.")
+        show.answer("No two mentions in this text were found to corefer.", warnings=warnings)
         return
+    mentions, chains = sum(map(len, document.entities)), len(document.entities)
+    found = f"{mentions:,} mentions refer to {chains:,} {'entity' if chains == 1 else 'entities'}."
+    show.answer(found, "The mentions of one entity have one colour and number.", warnings=warnings)
+    show.terms("mention", "entity")
     reading.draw(document, [Column("Chains", dict(enumerate(document.entities, 1)))])
+    _downloads(document)
     rows = [(number, len(chain), " | ".join(chain)) for number, chain in enumerate(document.chains, 1)]
-    show.table(Table(["Chain", "Mentions", "Text"], rows), "chains")
+    show.table(Table(["Chain", "Size", "Text"], rows), "chains")
+
+
+def _downloads(document: ResolvedText) -> None:
+    """Draw a button for each form that `harness resolve` prints or writes."""
+    files = {
+        "JSON": ("chains.json", lambda: json.dumps(as_data(document), indent=2, ensure_ascii=False) + "\n"),
+        "marked text": ("chains.txt", lambda: bracketed(document, coloured=False).rstrip() + "\n"),
+    }
+    with st.container(horizontal=True):
+        for title, (name, content) in files.items():
+            st.download_button(f"Download {title}", content, name, on_click="ignore")
+        for format, writer in WRITERS.items():
+            name = f"text{writer.suffixes[0]}"
+            st.download_button(
+                f"Download {format}", partial(_written, document, format), name, on_click="ignore"
+            )
+
+
+def _written(document: ResolvedText, format: str) -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "text")
+        write([with_tree_heads(document)], path, format, report=WHOLE_MENTIONS)
+        return path.read_bytes()

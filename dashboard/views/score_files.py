@@ -1,68 +1,133 @@
 """The Score files page scores uploaded responses against an uploaded key."""
 
-from collections.abc import Sequence
+import secrets
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
-from harness.dashboard import address, runs, show
+from corefio import InputError
+from corefio.formats import FORMATS
+from harness.dashboard import address, desk, runs, show, upload_box
+from harness.dashboard.upload_box import Box
 from harness.dashboard.uploads import Scored, score_uploads
+from harness.reports.caveats import caveats
+from harness.reports.glossary import MEANINGS
 from harness.reports.panels.overview import leaderboard_panel, ranking_metrics
 from harness.reports.panels.selection import Selection
 from harness.reports.scores import score_tables
 from harness.scorers.protocol import Match, ProtocolName, SingletonRule
 
-OPTIONS = {"protocol": ProtocolName, "singletons": SingletonRule, "match": Match}
+RULES = {
+    "protocol": (get_args(ProtocolName), ["protocol"]),
+    "singletons": (get_args(SingletonRule), ["singleton"]),
+    "match": (get_args(Match), ["exact match", "head match", "partial match"]),
+}
+"""These are the scoring options, each with its values and the terms that explain it."""
 FURTHER_PAGES = ("Overview", "Pronouns", "Errors", "Documents")
+
+
+@dataclass
+class Work:
+    """A browser's uploads and options, and the scoring of them, which may still be running."""
+
+    id: str = field(default_factory=lambda: secrets.token_hex(3))
+    key: Box = field(default_factory=lambda: Box("Key", keeps_namesakes=False))
+    responses: Box = field(default_factory=lambda: Box("Responses", keeps_namesakes=True))
+    options: dict[str, Any] = field(default_factory=dict)
+    request: object = None
+    scoring: Future[Scored] | None = None
+    chosen_run: str | None = None
 
 
 def draw() -> None:
     """Draw the upload boxes and the scoring options and, once both sides have files, the scores."""
-    left, right = st.columns(2)
-    key = left.file_uploader("Key", accept_multiple_files=True, key="key-files")
-    responses = right.file_uploader("Responses", accept_multiple_files=True, key="response-files")
-    *columns, last = st.columns(len(OPTIONS) + 1, vertical_alignment="bottom")
-    options = {
-        name: column.selectbox(name.capitalize(), get_args(values), None, placeholder="As the key's scorer")
-        for column, (name, values) in zip(columns, OPTIONS.items(), strict=True)
-    }
-    together = last.toggle("One response in several files")
-    if not key or not responses:
-        show.note(
-            "Any format that harness score reads, gzipped or not. Several key files are read as one folder. "
-            "Each response file is a system of its own, and goes with its companion, such as the .txt of an "
-            ".ann. Uploads stay on this machine, and are deleted when the dashboard stops."
-        )
+    work = desk.kept("uploads", Work)
+    has_files = bool(work.key.files or work.responses.files)
+    if not has_files and address.wanted("uploads") not in ([], [work.id]):
+        show.notice("The uploads are gone: the dashboard was restarted, or they were another browser's.")
+    address.put("uploads", *([work.id] if has_files else []))
+    results = st.container()
+    folders = st.toggle("Choose whole folders")
+    for column, box, term in zip(st.columns(2), (work.key, work.responses), ("key", "response"), strict=True):
+        with column:
+            upload_box.draw(box, folders=folders, help=MEANINGS[term])
+    _options(work.options)
+    show.note(
+        "Any format that harness score reads, as files, folders or zips. A folder or a zip is one system, "
+        "and so are files that answer different documents. Uploads stay on this machine, and are deleted "
+        "when the dashboard stops."
+    )
+    if not (work.key.files and work.responses.files):
         return
-    scored = _scored(key, responses, together, options)
-    address.put("run", scored.run)
-    _results(Selection(runs.available().open(scored.run)), scored.warnings)
+    with results:
+        scored = _scored(work)
+        if scored is None or scored.run is None:
+            return
+        selection = Selection(runs.available().open(scored.run))
+        _answer(selection, scored)
+    _tables(selection, scored)
 
 
-def _scored(
-    key: Sequence[UploadedFile], responses: Sequence[UploadedFile], together: bool, options: dict[str, Any]
-) -> Scored:
-    """Score the uploads, unless this session has scored the same ones under the same options already."""
-    request = repr(([file.file_id for file in (*key, *responses)], together, options))
-    scored: dict[str, Scored] = st.session_state.setdefault("scored", {})
-    if request not in scored:
+def _options(options: dict[str, Any]) -> None:
+    """Draw the scoring options, and keep in `options` what the user chooses."""
+
+    def kept(name: str, default: object = None) -> dict[str, Any]:
+        key = f"option {name}"
+        st.session_state[key] = options.get(name, default)
+        return {"key": key, "on_change": lambda: options.update({name: st.session_state[key]})}
+
+    with st.expander("Options", expanded=True):
+        for column, (name, (values, terms)) in zip(st.columns(3), RULES.items(), strict=True):
+            help = "\n\n".join(f"**{term}**: {MEANINGS[term]}" for term in terms)
+            column.selectbox(name.capitalize(), values, None, placeholder="Default", help=help, **kept(name))
+        *columns, last = st.columns(3, vertical_alignment="bottom")
+        for column, side in zip(columns, ("key", "response"), strict=True):
+            label = f"{side.capitalize()} format"
+            column.selectbox(label, list(FORMATS), None, placeholder="Detect", **kept(f"{side}_format"))
+        help = "Score a response whose words differ from the key's, as a language model's often do."
+        last.toggle("Repair miscopied text", help=help, **kept("repair", False))
+
+
+def _scored(work: Work) -> Scored | None:
+    """Score the uploads unless that is done already, and show the errors. A bad key gives None."""
+    request = (work.key.changes, work.responses.changes, dict(work.options))
+    if work.scoring is None or work.request != request:
+        files = list(work.key.files), list(work.responses.files)
+        work.request = request
+        work.scoring = desk.in_background(partial(score_uploads, *files, runs.uploads(), **work.options))
+    try:
         with st.spinner("Scoring…"):
-            key_files = [(file.name, file.getvalue()) for file in key]
-            response_files = [(file.name, file.getvalue()) for file in responses]
-            scored[request] = score_uploads(key_files, response_files, runs.uploads(), together, **options)
-    return scored[request]
+            scored = work.scoring.result()
+    except InputError as error:
+        show.notice(f"The key cannot be used.\n{error}", "error")
+        return None
+    for name, fault in scored.faults.items():
+        show.notice(f"The response {name} is not scored.\n{fault}", "error")
+    faulty = (file for name in scored.faults for file in scored.files.get(name, [name]))
+    work.responses.faulty = {file.partition("/")[0] for file in faulty}
+    if scored.run and scored.run != work.chosen_run:
+        work.chosen_run = scored.run
+        address.put("run", scored.run)
+    return scored
 
 
-def _results(selection: Selection, warnings: dict[str, list[str]]) -> None:
-    run = selection.run
+def _answer(selection: Selection, scored: Scored) -> None:
+    warnings = [f"{name}: {warning}" for name, found in scored.warnings.items() for warning in found]
+    doubts = [*caveats(selection.run, selection.documents), *warnings]
+    show.answer(leaderboard_panel(selection, ranking_metrics(selection)[0]).note, warnings=doubts)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Scored. These files are now the chosen run on the other pages:", width="content")
+        st.caption("The tables are below. See more of these files under", width="content")
         for title in FURTHER_PAGES:
-            st.page_link(st.session_state["pages"][title], query_params={"run": run.id})
+            st.page_link(st.session_state["pages"][title], query_params={"run": selection.run.id})
+
+
+def _tables(selection: Selection, scored: Scored) -> None:
+    show.source(selection)
     show.panel(leaderboard_panel(selection, ranking_metrics(selection)[0]), selection.opened.colours)
-    for place, name in enumerate(run.systems):
-        show.heading(name)
-        for warning in warnings[name]:
-            show.notice(f"Warning: {warning}", "warning")
-        show.tables(score_tables(run.scores(name)), f"response-{place + 1}")
+    for place, name in enumerate(selection.run.systems, 1):
+        files = scored.files[name]
+        show.heading(name, f"One system in {len(files):,} files." if len(files) > 1 else "")
+        show.tables(score_tables(selection.run.scores(name)), f"response-{place}")

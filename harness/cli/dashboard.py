@@ -1,7 +1,9 @@
-"""`harness dashboard` serves the Streamlit pages to this machine alone."""
+"""`harness dashboard` serves the Streamlit pages to the account that runs it, on this machine alone."""
 
 import os
+import signal
 import socket
+import sys
 from importlib import import_module
 
 import click
@@ -13,16 +15,16 @@ ADDRESS = "127.0.0.1"
 SCRIPT = package_folder("harness.dashboard") / "app.py"
 STREAMLIT_OPTIONS = {
     "server.address": ADDRESS,
-    "server.headless": "true",
+    "server.headless": True,
     "server.fileWatcherType": "none",
-    "browser.gatherUsageStats": "false",
+    "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
-    "client.showErrorLinks": "false",
-    "client.disableDataExport": "true",  # Streamlit's own CSV files leave formulas as they are
-    "runner.magicEnabled": "false",
-    "runner.postScriptGC": "false",  # it would walk the cached documents after every click
+    "client.showErrorLinks": False,
+    "client.disableDataExport": True,  # Streamlit's own CSV files leave formulas as they are
+    "runner.magicEnabled": False,
+    "runner.postScriptGC": False,  # it would walk the cached documents after every click
     "logger.level": "warning",
-    "theme.baseFontSize": "15",
+    "theme.baseFontSize": 15,
     "theme.light.primaryColor": "#0072B2",
     "theme.dark.primaryColor": "#3D9BD6",
 }
@@ -33,17 +35,25 @@ SLOW_TO_IMPORT = ("harness.reports.panels.patterns", "scipy.sparse.csgraph", "py
 
 @click.command()
 @click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
-def command(port: int) -> None:
+@click.option("--share", is_flag=True, help="Let in every account of this machine, and not only yours.")
+def command(port: int, share: bool) -> None:
     """Browse the stored runs, score uploaded files and resolve pasted text. Only this machine can connect."""
     check_free(port)
     isolate_streamlit()
-    from streamlit.web import cli
+    from starlette.middleware import Middleware
+    from streamlit import App
+
+    from harness.cli.shared.visitors import owner_only, with_cookie
 
     _warm_up()
-    flags = [f"--{name}={value}" for name, value in STREAMLIT_OPTIONS.items()]
-    flags.append(f"--server.port={port}")
-    flags += [f"--server.allowedHosts={name}" for name in LOCAL_NAMES]
-    cli.main(["run", str(SCRIPT), *flags], prog_name="streamlit", standalone_mode=False)
+    # Otherwise the server would take a client's address from a header, in place of the connection's own.
+    os.environ["FORWARDED_ALLOW_IPS"] = ""
+    # The server stops on these signals and raises them again. An orderly exit deletes the uploads.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    wrappers = [with_cookie] if share else [owner_only, with_cookie]
+    options = STREAMLIT_OPTIONS | {"server.port": port, "server.allowedHosts": list(LOCAL_NAMES)}
+    App(SCRIPT, middleware=[Middleware(wrapper) for wrapper in wrappers]).run(config=options)
 
 
 def _warm_up() -> None:

@@ -1,7 +1,11 @@
 """The dashboard as a user meets it. One server and one browser serve all of these, in this order or any."""
 
 import csv
+import json
+import os
 import signal
+import subprocess
+import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from importlib.util import find_spec
@@ -13,7 +17,7 @@ from playwright.sync_api import expect
 
 from harness.reports.html.report import render
 from harness.runs.store import Store
-from tests.support.browser import CHARTS, CHROMIUM, PATIENCE, browsing, go, pick, serving, settle
+from tests.support.browser import CHARTS, CHROMIUM, PATIENCE, browsing, go, pick, relay, serving, settle
 from tests.support.runs import MARKUP, conll, with_markup
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -113,7 +117,7 @@ def upload(page, place, name, text):
 
 def test_every_page_opens_with_its_charts_drawn(page, url):
     visit(page, f"{url}/overview")
-    expect(page.locator(".notice.warning")).to_contain_text("cut-short")
+    expect(page.locator(".notice.warning").first).to_contain_text("cut-short")
     for title, count in CHART_COUNTS.items():
         go(page, title)
         expect(page.locator(CHARTS)).to_have_count(count)
@@ -133,12 +137,52 @@ def test_filters_change_the_scores_and_follow_in_the_url(page, url, evaluated):
     go(page, "Documents")
     page.wait_for_url(lambda _: {"run", "genre", "system", "document"} <= parameters(page).keys())
     found = parameters(page)
-    assert (found["run"], found["genre"]) == (run.id, genre)
+    assert (found["run"], found["genre"]) == ("latest", genre)
     assert run.genres[run.documents.index(found["document"])] == genre
     pick(page, "Compare with", "hobbs")
     page.wait_for_url(lambda _: parameters(page).get("against") == "hobbs")
     page.go_back()
     expect(page.locator(".chains thead")).to_contain_text("Key")
+    page.reload()
+    settle(page, ".facts", genre)
+    page.go_back()
+    settle(page, "h1", "Overview")
+    expect(page.locator(".facts")).to_contain_text(genre)
+    page.go_back()
+    expect(page.locator(".facts")).not_to_contain_text("Genre")
+
+
+def test_a_forwarded_port_works(browser, url):
+    with relay(urlsplit(url).port) as forwarded:
+        visit(browser, forwarded)
+        expect(browser.locator(".results").first).to_contain_text("greedy")
+        browser.goto("about:blank")
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or os.geteuid() != 0, reason="only root can act as another account"
+)
+def test_another_account_is_refused(url):
+    def status(account, request):
+        # The client gives up root only after Python has started, since its files may be root's alone.
+        client = f"""
+import os, socket
+socket.getaddrinfo("127.0.0.1", 0)
+os.setuid({account})
+connection = socket.create_connection(("127.0.0.1", {urlsplit(url).port}))
+connection.sendall({request!r}.encode())
+print(connection.recv(12).split()[1].decode())
+"""
+        return int(subprocess.check_output([sys.executable, "-c", client], timeout=PATIENCE))
+
+    page = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    proxied = page.replace("Host", "X-Forwarded-For: 127.0.0.2\r\nHost")
+    session = (
+        "GET /_stcore/stream HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+        f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
+    )
+    assert [status(0, request) for request in (page, proxied, session)] == [200, 200, 101]
+    assert [status(4321, request) for request in (page, proxied, session)] == [403, 403, 403]
 
 
 def test_a_session_under_another_host_name_is_refused(url):
@@ -184,15 +228,25 @@ def test_a_bad_upload_gets_the_commands_message_and_a_good_one_every_view(
     visit(page, f"{url}/score-files")
     upload(page, 0, key, files[key])
     upload(page, 1, bad, files[bad])
-    expect(page.locator(".notice.error")).to_have_text(cli("score", key, bad).stderr)
+    expect(page.locator(".notice.error")).to_contain_text(
+        cli("score", key, bad).stderr.removeprefix("Error: ")
+    )
 
-    page.get_by_role("button", name=f"Remove {bad}").click()
     upload(page, 1, good, files[good])
     settle(page, ".results", good)
+    upload(page, 1, bad, files[key])
+    settle(page, ".results", bad)
+    expect(page.locator(".notice.error")).to_have_count(0)
+    page.get_by_role("button", name="Remove", exact=True).last.click()
+    expect(page.locator(".upload")).to_have_text([key, good])
+    page.reload()
+    settle(page, ".answer", f"{good} scores")
     expect(page.locator(".results").nth(1)).to_contain_text("MUC66.6766.6766.67")
     page.get_by_test_id("stPageLink").get_by_text("Documents").click()
     settle(page, ".chains", "<i>2")
     expect(page.locator(".chains .wrong")).to_have_count(2)
+    page.go_back()
+    settle(page, ".answer", f"{good} scores")
     go(page, "Decoders")
     expect(page.locator(".notice", has_text="no pairwise system")).to_be_visible()
     go(page, "Patterns")
@@ -221,12 +275,19 @@ def test_pasted_text_is_resolved(page, url, require):
     text = "Marta found a map. She kept it in her <b>bag</b>."
     page.get_by_role("textbox").fill(text)
     page.get_by_role("button", name="Resolve", exact=True).click()
-    settle(page, ".results, .notice")
-    expect(page.locator(".results, .notice")).to_contain_text("Marta | She")
-    expect(page.locator(".chains")).to_contain_text("<b")
     go(page, "Score files")
+    page.go_back()
+    settle(page, ".results", "Marta | She")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download JSON", exact=True).click()
+    first = json.loads(download.value.path().read_text())["chains"][0]["mentions"][0]
+    assert first == {"text": "Marta", "start": 0, "end": 5}
+    expect(page.locator(".chains")).to_contain_text("<b")
+    page.get_by_role("textbox").fill("A draft")
+    go(page, "Score files")
+    page.reload()
     go(page, "Resolve text")
-    expect(page.get_by_role("textbox")).to_have_value(text)
+    expect(page.get_by_role("textbox")).to_have_value("A draft")
 
 
 def test_the_report_needs_no_network_and_keeps_markup_as_text(page, store, tmp_path):

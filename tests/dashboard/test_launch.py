@@ -32,8 +32,11 @@ def test_a_foreign_origin_is_refused_without_looking_up_this_machines_address(mo
 
 
 def test_with_no_runs_it_offers_to_evaluate_the_sample(monkeypatch, tmp_path):
-    monkeypatch.setattr(welcome, "EVALUATE", (*welcome.EVALUATE, "--system", "head-match"))
+    monkeypatch.setattr(
+        welcome, "EVALUATE", (*welcome.EVALUATE[:-1], welcome.EVALUATE[-1].replace("(", "('head-match', "))
+    )
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "pyproject.toml").write_text('[tool.harness]\ncorpus = "gum"\nbaseline = "absent.json"')
     for name in ("harness.py", "click.py", "scorers.py"):
         (tmp_path / name).write_text("raise SystemExit('the wrong module')")
     app = AppTest.from_file(SCRIPT, default_timeout=120).run()

@@ -6,8 +6,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from select import select
+from socketserver import BaseRequestHandler, ThreadingTCPServer
+from threading import Thread
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -59,6 +62,29 @@ def serving(folder, **environment):
     finally:
         server.kill()
         server.wait()
+
+
+@contextmanager
+def relay(port):
+    """Forward another port of this machine to this one, as `ssh -L` does, and yield its URL."""
+
+    class Forward(BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", port)) as server, suppress(OSError):
+                other = {self.request: server, server: self.request}
+                while True:
+                    for ready in select(list(other), [], [])[0]:
+                        if not (data := ready.recv(2**16)):
+                            return
+                        other[ready].sendall(data)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Forward) as listener:
+        listener.daemon_threads = True
+        Thread(target=listener.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{listener.server_address[1]}"
+        finally:
+            listener.shutdown()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """A stored run opened for reading, and the part of it that the user's filters leave.
 
-A run holds each metric's counts for each document. So a filter by genre only picks rows of counts, while a
-filter by entity type has to count again from the stored predictions.
+A run holds each metric's counts for each document. So a filter by genre or dataset only picks rows of
+counts, while a filter by entity type has to count again from the stored predictions.
 """
 
 from collections.abc import Sequence
@@ -60,6 +60,12 @@ class OpenRun:
         return sorted(types) if len(types) > 1 else []
 
     @cached_property
+    def datasets(self) -> list[str]:
+        """The datasets to filter by, which are none unless the key has several."""
+        has_datasets = any(self.scores(system).has_datasets for system in list(self.run.systems)[:1])
+        return sorted(set(self.run.datasets)) if has_datasets else []
+
+    @cached_property
     def metrics(self) -> list[str]:
         """The metrics that any system has, other than the pronoun scores, with the main ones first."""
         counted = {name for system in self.run.systems for name in self.scores(system).metrics}
@@ -103,12 +109,14 @@ class OpenRun:
 
 @dataclass(frozen=True)
 class Selection:
-    """An open run, narrowed to some genres and to one entity type."""
+    """An open run, narrowed to some datasets and genres, and to one entity type."""
 
     opened: OpenRun
     genres: Sequence[str] = ()
     """If no genre is given, all are selected."""
     entity_type: str | None = None
+    datasets: Sequence[str] = ()
+    """If no dataset is given, all are selected."""
 
     @property
     def run(self) -> Run:
@@ -118,7 +126,8 @@ class Selection:
     @cached_property
     def rows(self) -> list[int]:
         """The places of the selected documents among the run's documents."""
-        return [row for row, genre in enumerate(self.run.genres) if not self.genres or genre in self.genres]
+        rows = [row for row, genre in enumerate(self.run.genres) if not self.genres or genre in self.genres]
+        return [row for row in rows if not self.datasets or self.run.datasets[row] in self.datasets]
 
     @property
     def documents(self) -> tuple[str, ...]:
@@ -140,7 +149,11 @@ class Selection:
     @property
     def filters(self) -> dict[str, str]:
         """The filters that are in use, by name."""
-        filters = {"genre": ",".join(self.genres), "entity-type": self.entity_type}
+        filters = {
+            "dataset": ",".join(self.datasets),
+            "genre": ",".join(self.genres),
+            "entity-type": self.entity_type,
+        }
         return {name: value for name, value in filters.items() if value}
 
     @property
@@ -152,8 +165,7 @@ class Selection:
     def captioned(self, table: Table) -> Table:
         """Return a table of this selection's figures, with the settings above it and the signature below."""
         settings = [self.run.scoring.describe(len(self.rows))]
-        if self.genres:
-            settings.append(f"only {', '.join(self.genres)}")
+        settings += [f"only {', '.join(names)}" for names in (self.datasets, self.genres) if names]
         if self.entity_type:
             settings.append(f"only {self.entity_type} entities")
         return table._replace(settings=", ".join(settings), note=self.signature)
@@ -164,7 +176,9 @@ class Selection:
         run, total = self.run, len(self.run.documents)
         return {
             "Corpus": run.corpus.title,
-            "Documents": f"{len(self.rows):,} of {total:,}" if self.genres else f"{total:,}",
+            "Documents": f"{len(self.rows):,} of {total:,}" if len(self.rows) < total else f"{total:,}",
+            "Dataset": ", ".join(self.datasets),
+            "Genre": ", ".join(self.genres),
             "Entity type": self.entity_type,
             "Mentions": run.settings.mentions,
             "Protocol": run.settings.protocol.name,
