@@ -122,9 +122,9 @@ def response_field(record: Record, layout: str, gold: str, prediction: str) -> s
     return field
 
 
-def has_prediction(record: Record) -> bool:
+def has_prediction(record: Record, prediction: str = "predicted_clusters") -> bool:
     """Return whether the name of one of the record's fields says that it holds predicted chains."""
-    return bool(_predictions(record, "predicted_clusters"))
+    return bool(_predictions(record, prediction))
 
 
 def refuse_added_chains(record: Record, own: Collection[str]) -> None:

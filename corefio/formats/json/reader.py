@@ -14,7 +14,7 @@ from corefio.formats.json import s2e
 from corefio.formats.json.answers import is_answer
 from corefio.formats.json.dialects import DIALECTS
 from corefio.formats.json.extras import with_extras
-from corefio.formats.json.fields import document_id, key_field, response_field, text_field
+from corefio.formats.json.fields import document_id, has_prediction, key_field, response_field, text_field
 from corefio.formats.json.records import Record, records
 from corefio.formats.json.spans import Spans
 from corefio.problems import InputError
@@ -61,6 +61,8 @@ def _document(record: Record, name: str) -> Document:
     text = text_field(record, dialect.text, field) if dialect.is_general else dialect.text
     spans = Spans(name, text, field, dialect.exclusive)
     document = dialect.read(record, spans)
+    if has_prediction(record, dialect.prediction):
+        document = replace(document, origin=document.origin._replace(has_prediction=True))
     if genre := genre_of(document.id):
         # SpanBERT asks for a bare genre in place of an id.
         document = replace(document, genre=genre, id="" if document.id == genre else document.id)

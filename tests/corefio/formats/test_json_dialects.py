@@ -232,3 +232,10 @@ def test_a_marked_answer_is_scored_and_not_the_gold_beside_it(response, tmp_path
     assert "not the gold" in response(unmarked)[0].notices[0].message
     with pytest.raises(InputError, match="earlier documents"):
         response(unmarked, marked)
+
+
+@pytest.mark.parametrize("role", ["key", "response"])
+def test_a_document_says_whether_its_record_has_a_prediction(role, tmp_path):
+    for added, expected in ({}, False), ({"pred_clusters": []}, True):
+        [document] = read(save(tmp_path / "file", RECORDS["e2e"] | added), role=role)
+        assert document.origin.has_prediction is expected
