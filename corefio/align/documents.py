@@ -19,6 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from corefio.align.spelling import alike, bare_words, common_length, id_readings
@@ -28,6 +29,7 @@ from corefio.document import Document
 from corefio.files.copies import Repeats
 from corefio.files.source import stem_of
 from corefio.formats import format_of, has_text
+from corefio.formats.crac.reader import Line, joined
 from corefio.formats.marked import Unanswered
 from corefio.problems import InputError, describe_place
 
@@ -180,6 +182,7 @@ class _Pairing:
         if at_end:
             rules += [self._by_spelling, self._by_nearest_text, self._by_order]
             self._tried = 0
+            self._join_lines()
         untried = self.responses[self._tried :]
         del self.responses[self._tried :]
         for rule in rules:
@@ -200,6 +203,22 @@ class _Pairing:
                 yield key.document, None
             else:
                 yield key.document, align(key.document, response, repair=self._repair)
+
+    def _join_lines(self) -> None:
+        """Make one response of a CRAC file's lines, if the key has one document or one of the file's name."""
+        responses = []
+        for file, group in groupby(self.responses, lambda waiting: waiting.document.origin.file):
+            in_file = list(group)
+            lines = [one.document for one in in_file if isinstance(one.document, Line) and not one.id]
+            if len(lines) == len(in_file) > 1:
+                stem = stem_of(file or "")
+                first = in_file[0]
+                namesakes = self._spelled(_Waiting(first.document, first.number, stem))
+                if len(self._key_numbers) == 1 or any(key.is_named for key in namesakes):
+                    in_file = [_Waiting(joined(lines), first.number, stem)]
+                    self._response_count -= len(lines) - 1
+            responses += in_file
+        self.responses = responses
 
     def _apply(
         self, rule: Callable[[_Waiting], _Waiting | None], responses: list[_Waiting]

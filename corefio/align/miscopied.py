@@ -117,10 +117,13 @@ def _word_repairs(key: Text, response: Document, placement: Placement) -> Counte
                 first, _, earlier = groups.pop()
                 word = earlier + word
             groups.append((first, stop, word))
+    added = [word for word, place in zip(response.words, placement.places, strict=True) if not place]
+    unclosed = added.count("[")  # Only the key shows that such a bracket is a mark, and not text.
     return Counter(
         words_changed=sum("".join(key_words[first:stop]) != written for first, stop, written in groups),
         words_missing=len(key_words) - sum(stop - first for first, stop, _ in groups),
-        words_added=placement.places.count(None),
+        words_added=len(added) - unclosed,
+        marks_dropped=unclosed,
     )
 
 

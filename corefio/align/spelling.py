@@ -13,6 +13,8 @@ UNKNOWN_PIECE = "[UNK]"
 
 _ESCAPE = re.compile(r"-[LR][RSC]B-|^/(?=[.?-]$)|\\(?=[/*])", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"``|''|[“”„«»]|(?P<apostrophe>[`‘’])|(?P<dash>--+|[–—])")
+_XML_CHARACTERS = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "#39": "'"}
+_XML_ESCAPE = re.compile(f"&({'|'.join(_XML_CHARACTERS)});")
 _MASK = re.compile(r"_*|\[WORD\]")
 _HEADER = re.compile(r"\((.*)\)(?:;?\s*part\s*(\d{1,9}))?;?")
 _NUMBERED = re.compile(r"(.+)(?:_(0|[1-9]\d{0,8})|-(\d{3}))")
@@ -23,10 +25,15 @@ def without_space(word: str) -> str:
     return "".join(word.split())
 
 
+def without_xml_escapes(text: str) -> str:
+    """Return the text with the five characters that XML escapes, such as `&amp;`, as themselves."""
+    return _XML_ESCAPE.sub(lambda found: _XML_CHARACTERS[found[1]], text) if "&" in text else text
+
+
 def unescaped(word: str) -> str:
-    """Return the word without white space or the Penn Treebank's escapes, in one Unicode form."""
+    """Return the word without white space or the escapes of XML and the Penn Treebank, in one Unicode form."""
     word = _ESCAPE.sub(lambda found: BRACKETS.get(found[0].upper(), ""), without_space(word))
-    return unicodedata.normalize("NFD", word)
+    return unicodedata.normalize("NFD", without_xml_escapes(word))
 
 
 def bare_words(words: Sequence[str]) -> list[str]:

@@ -167,7 +167,8 @@ def _by_position(key: Document, response: Document) -> Document:
             return response
         # Without sentences, equal totals could hide a shift, unless every difference has an explanation.
         has_same_sentences = key.sentence_starts == response.sentence_starts
-        if has_same_sentences or all(_is_explained(*pair) for pair in differing):
+        is_vouched_for = has_same_sentences or all(_is_explained(*pair) for pair in differing)
+        if is_vouched_for and not format_of(response).is_copied_by_model:
             key_word, word = differing[0]
             return with_notice(response, _BY_POSITION, f"{word[:SHOWN]!r} for {key_word[:SHOWN]!r}")
     raise response.error(

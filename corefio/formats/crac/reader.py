@@ -7,10 +7,11 @@ that starts with `##` is an empty node, such as a dropped pronoun. Documents hav
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from corefio.document import Document, Entity, Mention, Origin
-from corefio.files.source import Source
+from corefio.document import Document, Entity, Mention, Origin, genre_of
+from corefio.files.source import Source, stem_of
 from corefio.formats.common.broken_marks import checked
 from corefio.formats.crac.nodes import EMPTY_NODE, Nodes
 from corefio.problems import InputError
@@ -20,6 +21,13 @@ _ITEMS = re.compile(rf"{_ITEM}(?:,{_ITEM})*")
 _MARKED = re.compile(r"\S\|\[[\w.]*\d(?:[\],\s]|$)")
 _MEANT_AS_ITEMS = re.compile(r"\[[\w.]*\d|\d\]")
 _ITEMS_IN_PROSE = re.compile(rf"\|(?>{_ITEMS.pattern})(?=[^\s|])(?!,[\[\w]|\w*\d)")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Line(Document):
+    """A line of a file. It is a document, unless the key shows that the whole file is one."""
+
+    written: str
 
 
 def recognises(source: Source) -> bool:
@@ -33,7 +41,7 @@ def read(source: Source) -> Iterator[Document]:
     for first_line, block in source.blocks(r"[^\n]"):
         for line, text in enumerate(block.split("\n"), first_line):
             if text.strip():
-                yield checked(document_of(text, Origin(source.name, line)), source)
+                yield checked(_Parser(text, Origin(source.name, line)).document(), source)
 
 
 def has_marks(text: str) -> bool:
@@ -41,14 +49,17 @@ def has_marks(text: str) -> bool:
     return "|[" in text and _MARKED.search(text) is not None
 
 
-def tokenised(answer: str) -> str:
-    """Return a model's answer as one line, with a space after each mark that it wrote as `Emma|[e1]'s`."""
-    return _ITEMS_IN_PROSE.sub(r"\g<0> ", " ".join(answer.split()))
+def answer_of(answer: str, id: str, origin: Origin) -> Document:
+    """Return a model's answer as one document. It may have several lines, and prose such as `Emma|[e1]'s`."""
+    tokenised = _ITEMS_IN_PROSE.sub(r"\g<0> ", " ".join(answer.split()))
+    return replace(_Parser(tokenised, origin).document(), id=id, genre=genre_of(id), written="")
 
 
-def document_of(line: str, origin: Origin) -> Document:
-    """Return the document on one line. Marks that make no mention are listed as its `faults`."""
-    return _Line(line, origin._replace(format="crac")).document()
+def joined(lines: Sequence[Line]) -> Document:
+    """Return the lines of a file as one answer, which is named after the file."""
+    origin = lines[0].origin
+    answer = answer_of("\n".join(line.written for line in lines), stem_of(origin.file or ""), origin)
+    return replace(answer, dataset=lines[0].dataset)
 
 
 def reads_as_markup(word: str) -> bool:
@@ -57,11 +68,11 @@ def reads_as_markup(word: str) -> bool:
     return word.startswith(EMPTY_NODE) or bool(bar and _MEANT_AS_ITEMS.search(suffix))
 
 
-class _Line:
-    """The line of one document. Its nodes are the words and the empty nodes, counted together."""
+class _Parser:
+    """The parser of one document. Its nodes are the words and the empty nodes, counted together."""
 
     def __init__(self, text: str, origin: Origin) -> None:
-        self.origin = origin
+        self.text, self.origin = text, origin._replace(format="crac")
         self.faults: list[InputError] = []
         self.forms = list(filter(None, text.replace("\t", " ").split(" ")))
         self.items: dict[int, list[str]] = {}
@@ -72,9 +83,11 @@ class _Line:
             cause = "this line has only empty nodes"
             raise InputError(cause, "add the document's words", origin.file, origin.line)
 
-    def document(self) -> Document:
+    def document(self) -> Line:
+        """Return the document. Marks that make no mention are listed as its `faults`."""
         entities = self._entities()
-        return Document(
+        return Line(
+            written=self.text,
             id="",
             words=self.nodes.words,
             entities=entities,

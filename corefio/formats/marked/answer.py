@@ -41,7 +41,7 @@ def document_of(answer: object, id: str, origin: Origin) -> Document:
     if not isinstance(answer, str):
         raise blank.error("the answer is not a text", "give the model's text as a string, or null for none")
     if crac.has_marks(answer):
-        return replace(crac.document_of(crac.tokenised(answer), origin), id=id, genre=blank.genre)
+        return crac.answer_of(answer, id, origin)
     return _from_marks(answer, blank)
 
 

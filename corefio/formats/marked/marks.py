@@ -14,8 +14,9 @@ Marks nest. A bracket or tag that has no label belongs to the text, and stays in
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from html import unescape
 from typing import NamedTuple
+
+from corefio.align.spelling import without_xml_escapes
 
 _LABEL = r"[A-Za-z_]{0,20}\d{1,9}"
 _BRACKET_LABEL = rf"_\{{(?P<braced>\w+)\}}|_(?P<subscript>{_LABEL})|\((?P<link>\#[\w-]+|cluster[_-]?\d+)\)"
@@ -27,9 +28,9 @@ _BARE_LABEL = re.compile(rf"""[\s=]+["']?({_LABEL})["']?\s*""")
 _NUMBERED_NAME = re.compile(rf"(?!h[1-6]$){_LABEL}")  # HTML's headings are no marks.
 _BAR_LABEL = re.compile(r"\|\s*(\w+)\s*$")
 _BAR_LABELLED_TAG = re.compile(r"\|\s*+\d++\s*+</([A-Za-z]\w*+)>")
-_ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|apos|#39);")
 # If a tag has several attributes, `id` may number the mention, so the names for an entity come first.
 _LABEL_NAMES = re.compile(r"cluster|chain|entity|coref|group|eid|cid"), re.compile(r"ref"), re.compile(r"id$")
+_NO_LABEL = re.compile(r"type|href")
 _LABEL_SPACE = 40  # A label and its bar are looked for in this many characters before a closing tag.
 
 
@@ -126,7 +127,7 @@ def _bracket_pairs(answer: str) -> Iterator[tuple[re.Match[str] | None, re.Match
             if touching and not stands_apart:
                 place = touching[-1]
             is_empty = opened[place].end() == bracket.start()
-            if is_empty and place > 0 and opened[place - 1].end() <= opened[place].start():
+            if is_empty and place > 0:
                 place -= 1  # The mention's last word is itself a bracket.
             yield opened[place], bracket
         del opened[max(place, 0) :]
@@ -148,21 +149,18 @@ def _attributes(written: str) -> dict[str, str]:
 def _label(name: str, written_attributes: str) -> str | None:
     """Return the label of the entity that an opening tag names, if it names one."""
     attributes = _attributes(written_attributes)
-    # In `entity_type="person"`, the name suggests an entity but the value is none.
-    named = [
-        (key, value) for key, value in attributes.items() if value and "type" not in key and key != "href"
+    values = [
+        value
+        for pattern in _LABEL_NAMES
+        for key, value in attributes.items()
+        if value and pattern.search(key) and not _NO_LABEL.search(key)
     ]
-    for pattern in _LABEL_NAMES:
-        candidates = [value for key, value in named if pattern.search(key)]
-        numbered = [value for value in candidates if value[-1].isdigit()]
-        if numbered:
-            return numbered[0]
-    for pattern in _LABEL_NAMES:
-        for key, value in named:
-            if pattern.search(key):
-                return value
-    if len(named) == 1 and re.fullmatch(_LABEL, named[0][1]):
-        return named[0][1]
+    if values:
+        # In `entity="person" id="1"`, the number is the label.
+        return next((value for value in values if value[-1].isdigit()), values[0])
+    numbers = [value for value in attributes.values() if re.fullmatch(_LABEL, value)]
+    if len(numbers) == len(attributes) == 1:
+        return numbers[0]
     if bare := _BARE_LABEL.fullmatch(written_attributes):
         return bare[1]
     return name.lower() if _NUMBERED_NAME.fullmatch(name.lower()) else None
@@ -181,7 +179,7 @@ def _without_tags(answer: str, tags: list[re.Match[str]]) -> Unmarked:
     links: dict[str, str] = {}
     done = 0
     for tag in tags:
-        text = _ESCAPE.sub(lambda escape: unescape(escape[0]), answer[done : tag.start()])
+        text = without_xml_escapes(answer[done : tag.start()])
         done = tag.end()
         stack = opened.setdefault(tag["name"].lower(), [])
         if not tag["closes"]:
@@ -202,7 +200,7 @@ def _without_tags(answer: str, tags: list[re.Match[str]]) -> Unmarked:
             unmarked.broken.append(BrokenMark(stack.pop().offset, "opens a mention that names no entity"))
         else:
             unmarked.spans.append(MarkedSpan(stack.pop().start, unmarked.length, label))
-    unmarked.add_text(_ESCAPE.sub(lambda escape: unescape(escape[0]), answer[done:]))
+    unmarked.add_text(without_xml_escapes(answer[done:]))
     for stack in opened.values():
         unmarked.broken += [BrokenMark(tag.offset, "opens a mention that never closes") for tag in stack]
     if links:
