@@ -25,6 +25,8 @@ _COST_OF_EDIT = 2.5  # An equal character earns 1, so an extension gains if 0.6 
 class Placement:
     """The alignment of a copy's words with the key's.
 
+    The arguments are those of `equal_runs`, and `sentence_starts` includes the end of the key.
+
     Attributes:
         edges: The offset of each key word in the key's text without spaces, and of the text's end.
         places: For each word of the copy, the characters of that text that it stands for, or None.
@@ -45,6 +47,21 @@ class Placement:
             self.equal_characters += self.edges[run.key_stop] - self.edges[run.in_key]
             key_done, copy_done = run.key_stop, run.copy_stop
         self._place_gap(range(key_done, len(key)), range(copy_done, len(copy)))
+        self._forget_chance_matches(sorted(sentence_starts))
+
+    def _forget_chance_matches(self, sentence_starts: Sequence[int]) -> None:
+        """Take back the odd words that a loop or an invented sentence shares with a sentence that is lost."""
+        edges = [self.edges[word] for word in sentence_starts]
+        placed: defaultdict[int, list[int]] = defaultdict(list)
+        for word, place in enumerate(self.places):
+            if place:
+                placed[bisect_right(edges, place[0]) - 1].append(word)
+        for sentence, words in placed.items():
+            length = sentence_starts[sentence + 1] - sentence_starts[sentence]
+            is_lost = len(words) <= _FEW_WORDS and _FEW_WORDS * len(words) < length
+            if is_lost and None in self.places[max(words[0] - 1, 0) : words[-1] + 2]:
+                for word in words:
+                    self.places[word] = None
 
     def _texts(self, in_key: range, in_copy: range) -> tuple[str, str]:
         key_words, words = self._key[in_key.start : in_key.stop], self._copy[in_copy.start : in_copy.stop]

@@ -18,7 +18,7 @@ from corefio.align.empty_nodes import is_word
 from corefio.align.retokenising import Retokeniser
 from corefio.align.spelling import bare_words, plain_words
 from corefio.align.unplaced import cuts_word
-from corefio.document import Document, EmptyNode, Mention, Span, Text
+from corefio.document import Document, EmptyNode, Mention, Span, Text, each_mention
 from corefio.problems import Notice, describe_place
 from corefio.syntax.mention_heads import is_word_id
 
@@ -31,7 +31,7 @@ def repaired(key: Text, response: Document) -> Document:
     """Return the response with its mentions counted in the key's words, and with the counts of repairs."""
     words = plain_words(response.words)
     first_marked = min((mention.start for mention in response.mentions), default=0)
-    sentence_starts = {*key.sentence_starts, len(key.words)}
+    sentence_starts = {0, *key.sentence_starts, len(key.words)}
     placement = Placement(plain_words(key.words), words, sentence_starts, min(first_marked, len(words)))
     if placement.equal_characters < _LEAST_SHARE * min(placement.edges[-1], _length_without_loops(words)):
         return _as_wrong_document(key, response)
@@ -145,10 +145,8 @@ def _in_key_sentences(key: Text, before: Document, moved: Document, placement: P
                 if key_word in key.sentences[sentence]:
                     arcs.append(f"{key_word - key.sentence_starts[sentence] + 1}:{relation}")
         nodes[node.position] = structs.replace(node, sentence=sentence, dependencies="|".join(arcs) or "_")
-    entities = tuple(
-        tuple(
-            structs.replace(mention, zero=mention.zero and nodes[mention.zero.position]) for mention in entity
-        )
-        for entity in moved.entities
-    )
-    return replace(moved, entities=entities, empty_nodes=tuple(nodes.values()))
+
+    def with_new_zero(mention: Mention) -> Mention:
+        return structs.replace(mention, zero=nodes[mention.zero.position]) if mention.zero else mention
+
+    return replace(each_mention(moved, with_new_zero), empty_nodes=tuple(nodes.values()))

@@ -56,10 +56,9 @@ def spans(document):
         (
             FIRST + SECOND + "[A fox]_4 barked, and [she]_1 jumped up. " + LAST,
             {(15, 15)},
-            {"words_missing": 8, "words_added": 8, "mentions_dropped": 2},
+            {"words_missing": 9, "words_added": 9, "mentions_dropped": 2},
         ),
     ],
-    
 )
 def test_each_kind_of_damage(answer, lost, repairs):
     document = read_answer(KEY, answer)
@@ -85,7 +84,9 @@ def test_a_mention_inside_a_word_stays_wrong():
 def test_text_without_spaces():
     words = "小明 昨天 在 学校 看见 了 他 的 老师 。 她 很 高兴 地 跟 他 说 了 几 句 话 。"
     key = Document(id="a", words=tuple(words.split()))
-    document = read_answer(key, "好的：[小明]_1昨日在学校看见了[[他]_1的老师]_2。[她]_2很高兴的跟[他]_1说了几句话。")
+    document = read_answer(
+        key, "好的：[小明]_1昨日在学校看见了[[他]_1的老师]_2。[她]_2很高兴的跟[他]_1说了几句话。"
+    )
     assert spans(document) == {(0, 0), (6, 6), (6, 8), (10, 10), (15, 15)}
 
 
@@ -125,7 +126,9 @@ def test_random_damage_is_undone_whatever_the_key_marks(seed, repeats):
     meant = {(copy[place][1], copy[place][1]) for place in marked}
     assert len(spans(bare) ^ meant) <= 2
     lures = (tuple(Mention(word, word + 1) for word in range(0, 598, 2)),)
-    assert align(Document(id="a", words=words, entities=lures), response, repair=True).entities == bare.entities
+    assert (
+        align(Document(id="a", words=words, entities=lures), response, repair=True).entities == bare.entities
+    )
 
 
 def test_careless_copies_without_ids_find_their_keys():
@@ -136,7 +139,7 @@ def test_careless_copies_without_ids_find_their_keys():
 
 
 def test_the_result_counts_the_repairs_and_says_that_repair_was_on(cli):
-    files = EXAMPLES / "key.conll", EXAMPLES / "answers.jsonl"
+    files = EXAMPLES / "key.conll", EXAMPLES / "marked.jsonl"
     refused = cli("score", *files)
     assert refused.exit_code == 2 and "--repair" in refused.output
     result = json.loads(cli("score", *files, "--repair", "--json").stdout)
@@ -146,7 +149,7 @@ def test_the_result_counts_the_repairs_and_says_that_repair_was_on(cli):
 
 
 def test_a_converted_answer_scores_as_the_repaired_one(cli, tmp_path):
-    key, answers, output = EXAMPLES / "key.conll", EXAMPLES / "answers.jsonl", tmp_path / "out.conll"
+    key, answers, output = EXAMPLES / "key.conll", EXAMPLES / "marked.jsonl", tmp_path / "out.conll"
     assert cli("convert", answers, output, "--key", key, "--repair").exit_code == 0
     expected = harness.score(key, answers, repair=True, warn=False)["conll"]
     assert harness.score(key, output, warn=False)["conll"] == expected

@@ -97,7 +97,24 @@ def test_brackets_and_tags_of_the_text_stay_text(answer, text, mention):
 
 def test_what_resolve_prints_reads_back():
     text = "Anna [sic] didn't see her brother.\r\n\r\nHe left [1]."
-    words = ("Anna", "[", "sic", "]", "did", "n't", "see", "her", "brother", ".", "He", "left", "[", "1", "]", ".")
+    words = (
+        "Anna",
+        "[",
+        "sic",
+        "]",
+        "did",
+        "n't",
+        "see",
+        "her",
+        "brother",
+        ".",
+        "He",
+        "left",
+        "[",
+        "1",
+        "]",
+        ".",
+    )
     offsets, done = [], 0
     for word in words:
         start = text.index(word, done)
