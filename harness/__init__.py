@@ -20,7 +20,7 @@ _HOMES = {
     "Document": "corefio",
     "Mention": "corefio",
     "Entity": "corefio",
-    "read": "corefio",
+    "read": "harness.inputs",
     "write": "corefio.writing",
     "convert": "harness.converting",
     "Content": "corefio.formats.common.losses",
@@ -29,7 +29,7 @@ _HOMES = {
     "InputWarning": "harness.scorers.scorer",
     "Notice": "corefio.problems",
     # Scoring
-    "score": "harness.scorers.api",
+    "score": "harness.scoring",
     "Scorer": "harness.scorers.scorer",
     "Scores": "harness.scorers.scores",
     "choose_protocol": "harness.scorers.protocol",
@@ -38,9 +38,9 @@ _HOMES = {
     "analyse": "harness.scorers.analysis",
     "Analysis": "harness.scorers.analysis",
     # Significance tests
-    "compare": "harness.comparing",
-    "compare_systems": "harness.comparing",
-    "Comparisons": "harness.comparing",
+    "compare": "harness.comparing.api",
+    "compare_systems": "harness.comparing.api",
+    "Comparisons": "harness.comparing.result",
     "Resampling": "harness.scorers.stats.resampling",
     # Runs
     "evaluate": "harness.evaluation.api",
@@ -72,13 +72,12 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from corefio import Entity as Entity
     from corefio import InputError as InputError
     from corefio import Mention as Mention
-    from corefio import read as read
     from corefio.formats.common.losses import Content as Content
     from corefio.problems import Notice as Notice
     from corefio.writing import write as write
-    from harness.comparing import Comparisons as Comparisons
-    from harness.comparing import compare as compare
-    from harness.comparing import compare_systems as compare_systems
+    from harness.comparing.api import compare as compare
+    from harness.comparing.api import compare_systems as compare_systems
+    from harness.comparing.result import Comparisons as Comparisons
     from harness.converting import convert as convert
     from harness.evaluation.api import evaluate as evaluate
     from harness.gate.accepting import accept as accept
@@ -86,13 +85,13 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from harness.gate.checking import check as check
     from harness.gate.tolerances import Tolerances as Tolerances
     from harness.gate.verdict import Verdict as Verdict
+    from harness.inputs import read as read
     from harness.runs.from_files import ScoredFiles as ScoredFiles
     from harness.runs.from_files import run_from_files as run_from_files
     from harness.runs.run import Run as Run
     from harness.runs.store import Store as Store
     from harness.scorers.analysis import Analysis as Analysis
     from harness.scorers.analysis import analyse as analyse
-    from harness.scorers.api import score as score
     from harness.scorers.protocol import ScoringProtocol as ScoringProtocol
     from harness.scorers.protocol import choose_protocol as choose_protocol
     from harness.scorers.scorer import InputWarning as InputWarning
@@ -100,6 +99,7 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from harness.scorers.scores import Scores as Scores
     from harness.scorers.stats.resampling import Resampling as Resampling
     from harness.scorers.version import __version__ as __version__
+    from harness.scoring import score as score
     from harness.systems.base import Resolution as Resolution
     from harness.systems.base import TrainingDocument as TrainingDocument
     from harness.systems.base import TrainingSet as TrainingSet

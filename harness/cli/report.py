@@ -7,7 +7,8 @@ import click
 from corefio.files.output import STANDARD_STREAM, write_text
 from harness.cli.shared.options import choice, json_option
 from harness.cli.shared.output import print_json, print_tables, warn
-from harness.reports.papers import report_tables
+from harness.findings.comparison_verdict import verdict_on
+from harness.reports.papers import main_rankings, report_tables
 from harness.runs.output_files import check_output
 from harness.runs.store import Store
 
@@ -22,13 +23,19 @@ ReportFormat = Literal["markdown", "latex", "table", "json"]
     "--html", metavar="FILE", help="Write the charts and tables as one self-contained page instead."
 )
 def command(reference: str, output: ReportFormat, as_json: bool, html: str | None) -> None:
-    """Print a leaderboard, and the run in the layouts of the papers' tables.
+    """Print a run's leaderboards, its results as a table for a paper, and the source papers' tables.
 
     RUN is a run's id, its label, `latest` (the default), or a file written by --out.
     """
     store = Store()
     run = store.find(reference)
-    warn(f"{name} crashed, and is left out: {why}" for name, why in run.failures.items())
+    for name, why in run.failures.items():
+        fate = (
+            "did not finish, so its figures are partial"
+            if name in run.systems
+            else "crashed, and is left out"
+        )
+        warn([f"{name} {fate}: {why}"])
     if html is not None:
         if html != STANDARD_STREAM:
             check_output(html, "html", [reference])
@@ -38,6 +45,7 @@ def command(reference: str, output: ReportFormat, as_json: bool, html: str | Non
         write_text(html, render(run, store))
     if as_json or output == "json":
         tables = [table.to_dict() for table in report_tables(run)]
-        print_json({"id": run.id, "signature": run.signature, "tables": tables})
+        verdicts = {str(ranking.measure): verdict_on(ranking) for ranking in main_rankings(run)}
+        print_json({"id": run.id, "signature": run.signature, "verdicts": verdicts, "tables": tables})
     elif html is None:
         print_tables(report_tables(run), output)

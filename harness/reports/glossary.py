@@ -75,7 +75,9 @@ PRONOUNS = {
 STATISTICS = {
     "interval": "A confidence interval, 95% by default, found by resampling the documents.",
     "p": "How often randomly swapping two systems' documents gives a difference at least this large.",
-    "Holm p": "The p-value after Holm's correction for comparing several pairs of systems on one metric.",
+    "Adjusted p": "The p-value after the max-T correction for testing several pairs of systems on a metric.",
+    "seed": "One of several trainings of the same system. A system's score is the mean over its seeds.",
+    "SD": "The sample standard deviation of a system's scores over its seeds.",
 }
 
 SYSTEMS = {

@@ -1,4 +1,4 @@
-"""The tables of `harness report`: leaderboards, and a run in the layouts of two papers' tables.
+"""The tables of `harness report`: leaderboards, results, and a run in the layouts of two papers' tables.
 
 Tables 1 to 3 of Nicolae and Nicolae's CANDEL show learned patterns and pronoun scores. Table 3 of Zelenko,
 Aone and Tibbetts shows the ACE value for each learner and decoder.
@@ -6,13 +6,16 @@ Aone and Tibbetts shows the ACE value for each learner and decoder.
 
 from collections.abc import Iterator
 
+from harness.findings.comparison import Ranking, rank
+from harness.findings.comparison_verdict import verdict_on
 from harness.reports.descriptions import patterns_learned
 from harness.reports.pronouns import ALL, TYPES, PronounFigures, instances, pronoun_figure
+from harness.reports.results import result_tables
 from harness.reports.scores import for_tables
-from harness.reports.significance import leaderboard_table, shown_leaderboard
+from harness.reports.significance import leaderboard_table
 from harness.reports.table import Cell, Table, captioned
 from harness.runs.run import Run
-from harness.scorers.measures import title_of, value_of
+from harness.scorers.measures import value_of
 from harness.scorers.metrics import MAIN_METRICS
 
 PATTERNS_SHOWN = 4
@@ -22,15 +25,16 @@ _LEARNERS = {"logistic": "LR", "perceptron": "VP"}
 
 def report_tables(run: Run) -> list[Table]:
     """Return those of the tables for which the run has systems. The last carries the signature."""
-    tables = [*leaderboards(run), *patterns(run), *pronoun_results(run), third_person(run), decoders(run)]
+    tables = [*leaderboards(run), *run_results(run)]
+    tables += [*patterns(run), *pronoun_results(run), third_person(run), decoders(run)]
     filled = [table for table in tables if table.rows]
     if not filled:
         filled = [Table(["System"], [])]
     return captioned(filled, run.describe(), run.signature)
 
 
-def leaderboards(run: Run) -> Iterator[Table]:
-    """Yield a leaderboard for each main metric that has figures or, if none has, for each other metric."""
+def main_rankings(run: Run) -> list[Ranking]:
+    """Return a ranking on each main metric that has figures or, if none has, on each other metric."""
     systems = {name: run.scores(name) for name in run.systems}
     counted = dict.fromkeys(metric for scores in systems.values() for metric in scores.metric_names)
     defined = [
@@ -39,9 +43,19 @@ def leaderboards(run: Run) -> Iterator[Table]:
         if any(value_of(scores, metric) is not None for scores in systems.values())
     ]
     main = [metric for metric in MAIN_METRICS if metric in defined]
-    for metric in main or defined:
-        table = leaderboard_table(shown_leaderboard(systems, metric), metric)
-        yield table._replace(title=f"Leaderboard: {title_of(metric)} on {run.corpus.title}")
+    return list(rank(systems, main or defined).values())
+
+
+def leaderboards(run: Run) -> Iterator[Table]:
+    """Yield a leaderboard for each of the run's main rankings, with its verdict as the caption."""
+    for ranking in main_rankings(run):
+        title = f"Leaderboard: {ranking.measure.title} on {run.corpus.title}"
+        yield leaderboard_table(ranking)._replace(title=title, caption=verdict_on(ranking).sentence)
+
+
+def run_results(run: Run) -> list[Table]:
+    """Return the run's tables of results for a paper, which `harness compare --run` gives too."""
+    return result_tables({name: run.scores(name) for name in run.systems}) if run.systems else []
 
 
 def patterns(run: Run) -> Iterator[Table]:
@@ -50,8 +64,8 @@ def patterns(run: Run) -> Iterator[Table]:
     for name, by_type in patterns_learned(run).items():
         rows: list[tuple[Cell, ...]] = []
         for pronoun_type, learned in by_type.items():
-            for rank, found in enumerate(learned[:PATTERNS_SHOWN]):
-                label = pronoun_type if rank == 0 else ""
+            for place, found in enumerate(learned[:PATTERNS_SHOWN]):
+                label = pronoun_type if place == 0 else ""
                 rows.append(
                     (label, found["pattern"], found["origin"], found["positives"], found["negatives"])
                 )

@@ -1,40 +1,22 @@
 """Intervals, comparisons and leaderboards as tables.
 
 A measure names one figure, such as "conll" or "muc:recall". The statistics treat a figure with nothing to
-divide by as 0, as the official scorers do. The `shown_` functions mark such figures, so that readers see
-"n/a". "Holm p" is a p-value after Holm's correction for making several comparisons.
+divide by as 0, as the official scorers do, and these tables show it as "n/a". What they say of a difference
+comes from `harness.findings.comparison`.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from msgspec import structs
-
-from harness.reports.scores import for_tables
+from harness.findings.comparison import Ranking
+from harness.findings.comparison import is_undefined as is_undefined
+from harness.findings.comparison_verdict import outcome_of
 from harness.reports.table import UNDEFINED, Cell, FigureText, Table, Undefined
-from harness.scorers.measures import Measure, title_of
 from harness.scorers.scores import Scores
 from harness.scorers.stats.resampling import Interval
-from harness.scorers.stats.significance import DEFAULT, Comparison, Estimate, Standing, estimate, leaderboard
+from harness.scorers.stats.significance import Comparison, Estimate, estimate
 
 NO_ESTIMATE = Estimate(Undefined(), None)
-
-
-def is_undefined(scores: Scores, measure: str) -> bool:
-    """Return whether the measure was counted, and has nothing to divide by."""
-    parsed = Measure.parse(measure)
-    if parsed.counts_name not in scores.counts:
-        return False
-    return isinstance(for_tables(scores)[parsed.counts_name].get(parsed.field), Undefined)
-
-
-def undefined_in(systems: Mapping[str, Scores], measures: Sequence[str]) -> set[tuple[str, str]]:
-    """Return each system and measure whose figure has nothing to divide by."""
-    return {
-        (system, measure)
-        for system, scores in systems.items()
-        for measure in measures
-        if is_undefined(scores, measure)
-    }
+ADJUSTED_P = "Adjusted p"
 
 
 def shown_estimates(scores: Scores, measures: Iterable[str]) -> dict[str, Estimate]:
@@ -45,44 +27,32 @@ def shown_estimates(scores: Scores, measures: Iterable[str]) -> dict[str, Estima
     }
 
 
-def shown_comparison(comparison: Comparison, undefined: Collection[tuple[str, str]]) -> Comparison:
-    """Return the comparison, without its difference if either system's figure is among the `undefined`."""
-    if any((system, comparison.metric) in undefined for system in (comparison.a, comparison.b)):
-        return structs.replace(comparison, delta=None, interval=None)
-    return comparison
+def shown_estimate(ranking: Ranking, system: str) -> Estimate:
+    """Return a system's figure with its interval, marked if it is undefined."""
+    score = ranking.scores[system]
+    return NO_ESTIMATE if system in ranking.undefined else Estimate(score.value, score.interval)
 
 
-def shown_leaderboard(systems: Mapping[str, Scores], measure: str) -> list[Standing]:
-    """Return the systems that have this measure, best first, marked where it is undefined."""
-    undefined = undefined_in(systems, [measure])
-    standings = []
-    for system, value, interval, lead in leaderboard(systems, measure):
-        found = NO_ESTIMATE if (system, measure) in undefined else Estimate(value, interval)
-        shown_lead = shown_comparison(lead, undefined) if lead else None
-        standings.append(Standing(system, found.value, found.interval, shown_lead))
-    return standings
-
-
-def estimate_table(
-    systems: Mapping[str, Mapping[str, Estimate]], confidence: float, undefined: Collection[tuple[str, str]]
-) -> Table:
-    """Return a table with the score and its interval for each measure and system."""
+def estimate_table(rankings: Sequence[Ranking]) -> Table:
+    """Return a table with the score and its interval for each measure and system, and any seeds' spread."""
+    has_seeds = any(score.seeds > 1 for ranking in rankings for score in ranking.scores.values())
     rows: list[list[Cell]] = []
-    for measure in dict.fromkeys(measure for estimates in systems.values() for measure in estimates):
-        for system, estimates in systems.items():
-            if measure in estimates:
-                value, interval = NO_ESTIMATE if (system, measure) in undefined else estimates[measure]
-                rows.append([title_of(measure), system, value, interval_text(interval)])
-    return Table(["Metric", "System", "Score", f"{100 * confidence:g}% interval"], rows)
+    for ranking in rankings:
+        for system, score in ranking.scores.items():
+            value, interval = shown_estimate(ranking, system)
+            spread: list[Cell] = [score.sd, score.seeds] if has_seeds else []
+            rows.append([ranking.measure.title, system, value, *spread, interval_text(interval)])
+    spread_header = ["SD", "Seeds"] if has_seeds else []
+    return Table(["Metric", "System", "Score", *spread_header, _interval_title(rankings[0])], rows)
 
 
-def comparison_table(comparisons: Sequence[Comparison], confidence: float = DEFAULT.confidence) -> Table:
-    """Return a table with a row for each pair of systems and measure. Wins and ties count documents."""
+def comparison_table(rankings: Sequence[Ranking]) -> Table:
+    """Return a table with a row for each measure and pair of systems. Wins and ties count documents."""
     rows = [
         [
             pair.a,
             pair.b,
-            title_of(pair.metric),
+            ranking.measure.title,
             pair.delta,
             interval_text(pair.interval),
             p_text(pair.p),
@@ -90,24 +60,37 @@ def comparison_table(comparisons: Sequence[Comparison], confidence: float = DEFA
             pair.wins,
             pair.ties,
             pair.losses,
-            _clearly_better(pair, confidence),
+            _clearly_better(ranking, pair),
         ]
-        for pair in comparisons
+        for ranking in rankings
+        for pair in map(ranking.shown, ranking.comparisons)
     ]
-    header = ["A", "B", "Metric", "B - A", f"{100 * confidence:g}% interval", "p", "Holm p"]
+    header = ["A", "B", "Metric", "B - A", _interval_title(rankings[0]), "p", ADJUSTED_P]
     return Table([*header, "B wins", "Ties", "A wins", "Clearly better"], rows)
 
 
-def leaderboard_table(standings: Sequence[Standing], measure: str) -> Table:
-    """Return a table with each system's score, and how it compares with the leader's."""
+def leaderboard_table(ranking: Ranking) -> Table:
+    """Return a table with each system's score, best first, and how it compares with the leader's.
+
+    Where the key has too few documents for any test, it counts the documents that the leader wins instead.
+    """
+    evidence = [ADJUSTED_P, "Clearly better"] if ranking.is_testable else ["Documents the leader wins"]
+    leader = ranking.order[0]
     rows: list[list[Cell]] = []
-    for system, value, interval, lead in standings:
-        against_leader: list[Cell] = ["", "", ""]
-        if lead:
-            against_leader = [lead.delta, p_text(lead.p_adjusted), _clearly_better(lead, DEFAULT.confidence)]
-        rows.append([system, value, interval_text(interval), *against_leader])
-    header = ["System", title_of(measure), "95% interval", "To the leader", "Holm p", "Clearly better"]
-    return Table(header, rows)
+    for system in ranking.order:
+        value, interval = shown_estimate(ranking, system)
+        row: list[Cell] = [system, value, interval_text(interval)]
+        pair = ranking.between(leader, system)
+        if pair is None:
+            row += [""] * (1 + len(evidence))
+        elif ranking.is_testable:
+            row += [pair.delta, p_text(pair.p_adjusted), _clearly_better(ranking, pair)]
+        else:
+            row += [pair.delta, FigureText(f"{pair.losses} of {ranking.documents}")]
+        rows.append(row)
+    return Table(
+        ["System", ranking.measure.title, _interval_title(ranking), "To the leader", *evidence], rows
+    )
 
 
 def interval_text(interval: Interval | None) -> FigureText:
@@ -123,12 +106,15 @@ def p_text(p: float) -> FigureText:
     return FigureText(f"{p:.4f}" if p >= 1e-4 else "<0.0001")
 
 
-def _clearly_better(comparison: Comparison, confidence: float) -> str:
+def _interval_title(ranking: Ranking) -> str:
+    return f"{100 * ranking.confidence:g}% interval"
+
+
+def _clearly_better(ranking: Ranking, pair: Comparison) -> str:
     """Return the name of the system that is significantly better, or why neither is named."""
-    if comparison.delta is None:
+    outcome = outcome_of(ranking, pair)
+    if outcome == "undefined":
         return UNDEFINED
-    if comparison.note:
-        return "too few documents"
-    if comparison.delta and comparison.p_adjusted < 1 - confidence:
-        return comparison.b if comparison.delta > 0 else comparison.a
-    return "neither"
+    if outcome in ("too few documents", "too few instances"):
+        return outcome
+    return ranking.clearly_better(pair.a, pair.b) or "neither"

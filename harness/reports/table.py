@@ -8,9 +8,11 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeGuard
+from itertools import zip_longest
+from typing import Literal, NamedTuple, Self, TypeGuard
 
 from corefio.inert import printable
+from harness.reports import latex
 
 Cell = str | int | float | None
 TableFormat = Literal["table", "csv", "markdown", "latex"]
@@ -23,19 +25,6 @@ _MARKDOWN = re.compile(
 _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?=\s|-|$)")
 # Where a comma marks decimals, a spreadsheet starts a new cell at each semicolon.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-+=@])')
-_LATEX = {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "[": "{[}",
-    "*": "{*}",
-    "|": r"\textbar{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "³": r"\textsuperscript{3}",
-    "∅": r"$\emptyset$",
-}
 
 
 class Undefined(float):
@@ -44,6 +33,23 @@ class Undefined(float):
 
 class FigureText(str):
     """A figure that is already written out, such as an interval. Web pages align it like a number."""
+
+
+class PaperFigure(FigureText):
+    """A score as papers print it, such as "76.29 ± 0.20†". The best is set in bold where a format can."""
+
+    mean: str
+    sd: str
+    is_best: bool
+    is_marked: bool
+
+    @classmethod
+    def of(cls, value: float | None, sd: float | None, *, is_best: bool, is_marked: bool) -> Self:
+        """Return the cell for a score, with its standard deviation over seeds unless that is None."""
+        mean, spread = figure_text(value), "" if sd is None else figure_text(sd)
+        cell = cls(mean + (f" ± {spread}" if spread else "") + ("†" if is_marked else ""))
+        cell.mean, cell.sd, cell.is_best, cell.is_marked = mean, spread, is_best, is_marked
+        return cell
 
 
 class Table(NamedTuple):
@@ -59,6 +65,10 @@ class Table(NamedTuple):
     """This line goes under the table. As a rule it is the signature of the scores."""
     settings: str = ""
     """This line goes above the table, and says in plain words what was scored and how."""
+    caption: str = ""
+    """These sentences say how to read the table, or what it shows. In LaTeX they make it a float."""
+    groups: Sequence[str] = ()
+    """A heading above each column's own, which neighbours may share, as MUC's P, R and F1 do."""
 
     def render(self, format: TableFormat = "table") -> str:
         """Return the table as text in this format, with no final newline."""
@@ -77,12 +87,14 @@ class Table(NamedTuple):
     @property
     def numeric(self) -> list[bool]:
         """Whether each column holds numbers, which are aligned to the right."""
-        return [any(not isinstance(cell, str) for cell in column) for column in self.columns]
+        return [any(map(_is_number, column)) for column in self.columns]
 
     @property
     def texts(self) -> list[list[str]]:
         """The header and then the rows, with each cell as a reader sees it."""
-        return [[_text(cell) for cell in row] for row in (self.header, *self.rows)]
+        headings = zip_longest(self.groups, self.header, fillvalue="")
+        header = [f"{group} {heading}" if group else heading for group, heading in headings]
+        return [[_text(cell) for cell in row] for row in (header, *self.rows)]
 
 
 def captioned(tables: Sequence[Table], settings: str, signature: str = "") -> list[Table]:
@@ -113,6 +125,10 @@ def figure_text(figure: float | None) -> str:
     return f"{figure:z.2f}" if is_defined(figure) else UNDEFINED
 
 
+def _is_number(cell: Cell) -> bool:
+    return isinstance(cell, PaperFigure) or not isinstance(cell, str)
+
+
 def _text(cell: Cell) -> str:
     return figure_text(cell) if cell is None or isinstance(cell, float) else printable(str(cell))
 
@@ -128,7 +144,8 @@ def _plain(table: Table) -> str:
 
     header, *rows = map(line, texts)
     rule = "  ".join("-" * width for width in widths)
-    lines = [printable(table.title), printable(table.settings), header, rule, *rows, printable(table.note)]
+    above, below = map(printable, (table.title, table.settings)), map(printable, (table.caption, table.note))
+    lines = [*above, header, rule, *rows, *below]
     return "\n".join(filter(None, lines))
 
 
@@ -143,13 +160,15 @@ def _csv(table: Table) -> str:
 
 
 def _markdown(table: Table) -> str:
-    header, *rows = ([markdown_text(text) for text in row] for row in table.texts)
+    header = [markdown_text(text) for text in table.texts[0]]
+    rows = [[_markdown_cell(cell) for cell in row] for row in table.rows]
     rule = ["---:" if numeric else "---" for numeric in table.numeric]
     paragraphs = []
     if table.title:
         paragraphs.append(f"**{markdown_text(table.title)}**")
     paragraphs.append(markdown_text(table.settings))
     paragraphs.append("\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)))
+    paragraphs.append(markdown_text(table.caption))
     if table.note:
         # A backtick cannot be escaped inside a code span.
         note = printable(table.note).replace("`", "'")
@@ -157,22 +176,31 @@ def _markdown(table: Table) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
+def _markdown_cell(cell: Cell) -> str:
+    if isinstance(cell, PaperFigure) and cell.is_best:
+        return f"**{cell.mean}**{cell.removeprefix(cell.mean)}"
+    return markdown_text(_text(cell))
+
+
 def _latex(table: Table) -> str:
-    escapes = str.maketrans(_LATEX)
-    header, *rows = (" & ".join(text.translate(escapes) for text in row) + r" \\" for row in table.texts)
-    columns = "".join("r" if numeric else "l" for numeric in table.numeric)
+    rows = [[_latex_cell(cell) for cell in row] for row in table.rows]
+    groups = table.groups or [""] * len(table.header)
+    columns = [
+        latex.Column(table.header[place], groups[place], is_numeric, [row[place] for row in rows])
+        for place, is_numeric in enumerate(table.numeric)
+    ]
+    if table.caption:
+        sentences = [f"{line}." for line in (table.title, table.settings) if line]
+        body = latex.floating_table(columns, " ".join([*sentences, table.caption]), table.note)
+    else:
+        body = latex.tabular(columns)
     title, settings, note = (
         f"% {printable(text)}" if text else "" for text in (table.title, table.settings, table.note)
     )
-    lines = [
-        title,
-        settings,
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\hline",
-        header,
-        r"\hline",
-        *rows,
-        r"\hline",
-        r"\end{tabular}",
-    ]
-    return "\n".join(filter(None, [*lines, note]))
+    return "\n".join(filter(None, [title, settings, body, note]))
+
+
+def _latex_cell(cell: Cell) -> str:
+    if isinstance(cell, PaperFigure):
+        return latex.score(cell.mean, cell.sd, is_best=cell.is_best, is_marked=cell.is_marked)
+    return latex.escaped(_text(cell))

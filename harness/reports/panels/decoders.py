@@ -5,6 +5,7 @@ ratio trades the learner's precision against its recall, and is tuned by cross-v
 finds the clustering that the greedy one approximates.
 """
 
+from harness.findings.comparison import rank
 from harness.reports.charts.scores import interval_chart, ratio_chart
 from harness.reports.descriptions import pairwise_systems
 from harness.reports.panels.panel import (
@@ -16,10 +17,9 @@ from harness.reports.panels.panel import (
     interval_frame,
 )
 from harness.reports.panels.selection import Selection
-from harness.reports.significance import p_text, shown_comparison, shown_estimates, undefined_in
+from harness.reports.significance import p_text, shown_estimates
 from harness.reports.table import Cell, Table, Undefined
 from harness.scorers.measures import title_of
-from harness.scorers.stats.significance import compare_scores
 from harness.systems.pairwise.description import RatioScores
 
 METRICS = ("muc", "ace")
@@ -86,14 +86,14 @@ def exact_panel(selection: Selection) -> Panel | None:
         return None
     rows: dict[str, list[Cell]] = {name: [name] for name in decoders if name != exact}
     for metric in METRICS:
-        scores = {name: selection.scores(name, metric) for name in decoders}
-        undefined = undefined_in(scores, [metric])
-        for comparison in compare_scores(scores, [metric], against=exact):
-            pair = shown_comparison(comparison, undefined)
-            rows[pair.b] += [pair.delta, *(pair.interval or (None, None)), p_text(pair.p_adjusted)]
+        # All the run's systems are ranked, so that the p-values are those of the leaderboard.
+        ranking = rank(selection.all_scores(metric), [metric])[metric]
+        for name, row in rows.items():
+            if pair := ranking.between(exact, name):
+                row += [pair.delta, *(pair.interval or (None, None)), p_text(pair.p_adjusted)]
     columns = []
     for title in map(title_of, METRICS):
-        columns += [*estimate_header(title), f"{title}: Holm p"]
+        columns += [*estimate_header(title), f"{title}: adjusted p"]
     note = f"Each system's score minus that of {exact}, with a paired 95% interval."
     tallies = selection.run.systems[exact].tallies
     if tallies.get("gain"):

@@ -27,7 +27,7 @@ def test_an_entry_for_each_pair_and_metric(printed):
     own = found["good", "bad", "conll"]
     good, bad = (harness.score("key", name, warn=False).headline("conll") for name in ("good", "bad"))
     assert own["interval"][0] < own["delta"] == pytest.approx(bad - good)
-    assert (own["p"], own["p_adjusted"], own["wins"], own["losses"]) == (2 / 256, 6 / 256, 0, 8)
+    assert (own["p"], own["p_adjusted"], own["wins"], own["losses"]) == (2 / 256, 2 / 256, 0, 8)
     from_python = harness.compare("key", ["good", "worse", "bad"], metrics=["conll", "pronouns"])
     assert json.loads(json.dumps(from_python.to_dict())) == result
 
@@ -61,10 +61,12 @@ def test_runs_compare_as_their_files_do(printed, cli):
     ("output", "separator"), [("table", "  "), ("csv", ","), ("markdown", " | "), ("latex", " & ")]
 )
 @pytest.mark.parametrize(
-    ("command", "text"), [("compare key good bad", "Holm p"), ("errors key bad", "Gain")]
+    ("command", "text"), [("compare key good bad", "Adjusted p"), ("errors key bad", "Gain")]
 )
 def test_tables(cli, command, text, output, separator):
     lines = cli(*command.split(), "--format", output).stdout.splitlines()
+    if command.startswith("compare") and output == "latex":
+        text = "System &"  # LaTeX has only the table for a paper
     header = next(line for line in lines if text in line)
     assert separator in header
     assert not any(other in header for other in {",", " | ", " & "} - {separator})

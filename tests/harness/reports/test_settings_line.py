@@ -20,7 +20,7 @@ def files(tmp_path, monkeypatch, cli):
 @pytest.mark.parametrize("command", ["score key good", "compare key good bad", "errors key good", "report"])
 def test_it_is_above_the_tables(cli, command, output):
     printed = cli(*command.split(), "--format", output).stdout
-    assert printed.index(LINE) < printed.index("\\hline" if output == "latex" else "---")
+    assert printed.index(LINE) < printed.index("\\toprule" if output == "latex" else "---")
 
 
 def test_it_follows_the_options(cli):

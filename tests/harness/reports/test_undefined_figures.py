@@ -63,7 +63,7 @@ def test_compare(cli):
     arguments = ("compare", "key", "key", "unlinked", "--metrics", "muc:precision")
     alone, pairs = cli(*arguments).stdout.split("\n\n")
     assert figures(alone, "MUC precision  unlinked") == ["n/a", "n/a"]
-    assert figures(pairs, "key")[:2] == ["n/a", "n/a"]
+    assert figures(pairs, "key  ")[:2] == ["n/a", "n/a"]
     assert "-100.0" in cli(*arguments, "--format", "csv").stdout
     assert json.loads(cli(*arguments, "--json").stdout)["systems"]["unlinked"]["muc:precision"]["value"] == 0
 

@@ -5,19 +5,13 @@ import numpy as np
 import pytest
 
 from corefio import InputError
+from harness.findings.comparison import rank
 from harness.scorers.measures import parse_measures, title_of, value_of
 from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scores import Scores
 from harness.scorers.signature import Signature
 from harness.scorers.stats.resampling import student_quantile
-from harness.scorers.stats.significance import (
-    Resampling,
-    compare_scores,
-    differences,
-    estimate,
-    holm,
-    leaderboard,
-)
+from harness.scorers.stats.significance import Resampling, differences, estimate
 
 QUICK = Resampling(resamples=400)
 
@@ -40,6 +34,10 @@ def systems(documents, *skills, seed=0):
         chance = 1 / (1 + np.exp(-ease - skill - random.normal(0, 0.3, documents)))
         right, wrong = random.binomial(links, chance), random.binomial(links, 0.7 * (1 - chance))
         yield scores_of(np.column_stack([right, links, right, right + wrong]))
+
+
+def compare_scores(named, resampling=QUICK):
+    return rank(named, ["muc"], resampling)["muc"].comparisons
 
 
 def compared(a, b, resampling=QUICK):
@@ -118,24 +116,8 @@ def test_too_few_documents_are_said():
     assert compared(*systems(1, 0, 1)).interval is None
     assert "too few documents to test" in compared(*systems(5, 0, 1)).note
     assert compared(*systems(6, 0, 1)).note is None
-    four = dict(zip("abcd", systems(7, 0, 1, 2, 3), strict=True))
-    assert "6 pairs at once" in compare_scores(four, resampling=QUICK)[0].note
     same = [[1, 2, 1, 2]] * 20
     assert "too few documents differ" in compared(scores_of(same), scores_of([[2, 2, 2, 2], *same[1:]])).note
-
-
-def test_holm():
-    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
-    assert holm([0.6, 0.7]) == [1, 1]
-    found = compare_scores(dict(zip("abc", systems(20, 0, 0.1, 0.3), strict=True)), resampling=QUICK)
-    assert [own.p_adjusted for own in found] == holm([own.p for own in found]) != [own.p for own in found]
-
-
-def test_leaderboard():
-    low, high = systems(20, 0, 1)
-    first, second = leaderboard({"low": low, "other": scores_of([[1] * 4] * 20, "b3"), "high": high}, "muc")
-    assert (first.system, first.lead) == ("high", None)
-    assert (second.lead.a, second.lead.b, second.lead.delta) == ("high", "low", second.value - first.value)
 
 
 def test_documents_without_pronouns_do_not_count_as_failures():

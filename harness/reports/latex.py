@@ -1,0 +1,114 @@
+"""Setting a table in LaTeX. The output needs the package booktabs, and no other."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
+from math import ceil
+from typing import NamedTuple
+
+from corefio.inert import printable
+
+COLUMNS_ACROSS = 7
+"""The most columns of figures that fit across a page, where each has a name for its heading."""
+
+_GREEK = {
+    letter: rf"$\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγδεζηθικμνξπρστυφχψω"
+}
+_ESCAPES = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+        **_GREEK,
+        "λ": r"$\lambda$",  # Unicode spells it "lamda"
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "`": r"\textasciigrave{}",
+        '"': r'\texttt{"}',
+        "[": "{[}",
+        "*": "{*}",
+        "|": r"\textbar{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "³": r"\textsuperscript{3}",
+        "∅": r"$\emptyset$",
+        "±": r"$\pm$",
+        "†": r"$\dagger$",
+    }
+)
+_DASH = re.compile("-(?=-)")  # two hyphens would merge into one dash
+
+
+class Column(NamedTuple):
+    """A column of a table. Its headings are plain text, and its cells are LaTeX."""
+
+    heading: str
+    group: str
+    is_numeric: bool
+    cells: Sequence[str]
+
+
+def escaped(text: str) -> str:
+    """Return LaTeX that prints this text."""
+    return _DASH.sub("-{}", printable(text).translate(_ESCAPES))
+
+
+def score(mean: str, sd: str, *, is_best: bool, is_marked: bool) -> str:
+    """Return a score with its standard deviation, if any. The dagger takes no room, so digits line up."""
+    text = rf"\textbf{{{mean}}}" if is_best else mean
+    if sd:
+        text += rf"{{\tiny$\pm${sd}}}"
+    return text + r"\rlap{$^\dagger$}" if is_marked else text
+
+
+def tabular(columns: Sequence[Column]) -> str:
+    """Return the columns as a `tabular` environment."""
+    alignment = "".join("r" if column.is_numeric else "l" for column in columns)
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
+    if any(column.group for column in columns):
+        lines += _group_headings(columns)
+    lines += [_row([escaped(column.heading) for column in columns]), r"\midrule"]
+    lines += map(_row, zip(*(column.cells for column in columns), strict=True))
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
+
+
+def floating_table(columns: Sequence[Column], caption: str, signature: str) -> str:
+    """Return a table as wide as the page, whose caption ends in the signature."""
+    caption = escaped(caption)
+    if signature:
+        # The signature has no spaces, so a line may break, and stretch, after each of its fields.
+        breakable = escaped(signature).replace(r"\textbar{}", r"\textbar\hspace{0pt plus 2em}")
+        caption += rf" Signature: {{\footnotesize\texttt{{{breakable}}}}}"
+    lines = [
+        r"\begin{table*}[tp]  % needs \usepackage{booktabs}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+        "\n\\par\\medskip\n".join(map(tabular, _blocks(columns))),
+        rf"\caption{{{caption}}}",
+        r"\end{table*}",
+    ]
+    return "\n".join(lines)
+
+
+def _blocks(columns: Sequence[Column]) -> list[Sequence[Column]]:
+    """Cut a table that is too wide into even blocks, each of which repeats the first column."""
+    names, *figures = columns
+    if len(figures) <= COLUMNS_ACROSS or any(column.group for column in columns):
+        return [columns]
+    width = ceil(len(figures) / ceil(len(figures) / COLUMNS_ACROSS))
+    return [[names, *figures[start : start + width]] for start in range(0, len(figures), width)]
+
+
+def _group_headings(columns: Sequence[Column]) -> list[str]:
+    """Return the row of headings that span several columns, and the rules under them."""
+    headings, rules, first = [], [], 1
+    for group, members in groupby(column.group for column in columns):
+        span = len(list(members))
+        headings.append(rf"\multicolumn{{{span}}}{{c}}{{{escaped(group)}}}")
+        if group:
+            rules.append(rf"\cmidrule(lr){{{first}-{first + span - 1}}}")
+        first += span
+    return [_row(headings), " ".join(rules)]
+
+
+def _row(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
