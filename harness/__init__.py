@@ -35,6 +35,9 @@ _HOMES = {
     "choose_protocol": "harness.scorers.protocol",
     "ScoringProtocol": "harness.scorers.protocol",
     # Error analysis
+    "errors": "harness.findings.api",
+    "diff": "harness.findings.api",
+    "Diff": "harness.scorers.analysis",
     "analyse": "harness.scorers.analysis",
     "Analysis": "harness.scorers.analysis",
     # Significance tests
@@ -80,6 +83,8 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from harness.comparing.result import Comparisons as Comparisons
     from harness.converting import convert as convert
     from harness.evaluation.api import evaluate as evaluate
+    from harness.findings.api import diff as diff
+    from harness.findings.api import errors as errors
     from harness.gate.accepting import accept as accept
     from harness.gate.checking import assert_no_regression as assert_no_regression
     from harness.gate.checking import check as check
@@ -91,6 +96,7 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from harness.runs.run import Run as Run
     from harness.runs.store import Store as Store
     from harness.scorers.analysis import Analysis as Analysis
+    from harness.scorers.analysis import Diff as Diff
     from harness.scorers.analysis import analyse as analyse
     from harness.scorers.protocol import ScoringProtocol as ScoringProtocol
     from harness.scorers.protocol import choose_protocol as choose_protocol

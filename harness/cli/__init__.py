@@ -34,7 +34,7 @@ COMMANDS = {
     "scorer.pl": ("scorer_pl", "Stand in for the CoNLL-2012 scorer."),
     "corefud-scorer": ("corefud_scorer", "Stand in for the CorefUD scorer."),
 }
-READING_COMMANDS = ("score", "errors", "convert", "validate", "scorer.pl", "corefud-scorer")
+READING_COMMANDS = ("score", "errors", "diff", "convert", "validate", "scorer.pl", "corefud-scorer")
 """These multiply no matrices and run no user's code, so they can skip some work at start and exit."""
 
 

@@ -131,6 +131,13 @@ ERROR_CLASSES = {
 
 ERROR_ANALYSIS = {
     "error gain": "The points of CoNLL F1 won by mending one class of error alone. Gains do not add up.",
+    "broken link": "A link error that the new response makes and the old one did not.",
+    "fixed link": "A link error that the old response made and the new one does not.",
+    "chain length": "The number of mentions in the entity that a link belongs to.",
+    "unlinked mention": "A mention that the response has but links to nothing, where singletons are dropped.",
+    "unlinked entity": "A key entity whose mentions the response has, but links to nothing.",
+    "linked singleton": "A mention that the response links, although it stands alone in the key.",
+    "entity of singletons": "A response entity whose mentions each stand alone in the key.",
     "missed link": "The response joins a key mention to no earlier mention of its key entity.",
     "wrong link": "The key joins a response mention to no earlier mention of its response entity.",
 }
