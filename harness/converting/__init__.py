@@ -83,7 +83,7 @@ def convert(
     if not holds_several_files(output, format):
         return _write_alone(documents, output, writer_for(output, format))
     documents = list(documents)
-    format = writer_for(output, format or next((document.origin.format for document in documents), None))
+    format = writer_for(output, format or _format_like(documents))
     datasets = by_dataset(documents)
     with files_for(datasets, output, format, _files_of(documents)) as files:
         return [notice for name in datasets for notice in _write_alone(datasets[name], files[name], format)]
@@ -96,6 +96,13 @@ def without_chains(document: Document) -> Document:
     return Document(
         **text, sentence_ids=document.sentence_ids, dataset=document.dataset, origin=document.origin
     )
+
+
+def _format_like(documents: Iterable[Document]) -> str | None:
+    """Return the format that the first document was read from. Every dialect of JSON is written alike."""
+    for document in documents:
+        return "jsonl" if format_of(document).is_dialect else document.origin.format
+    return None
 
 
 def _files_of(documents: Iterable[Document]) -> set[str]:
@@ -115,7 +122,7 @@ def _convert_onto(
     check_not_an_input(output, *key)
     is_folder = holds_several_files(output, format)
     if is_folder and not format:
-        format = next(stream_input(key[0])).origin.format
+        format = _format_like(stream_input(key[0]))
     format = writer_for(output, format)
     texts = _key_texts(key, format)
     keys, responses = [text.document for text in texts], list(documents)

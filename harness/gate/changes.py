@@ -1,10 +1,12 @@
 """The change in each figure between a baseline and a run, and whether it fails the gate.
 
 A figure is gated if it has a tolerance, which is the number of points that it may lose. A figure that the
-baseline has and the run lacks fails too.
+baseline has and the run lacks fails too. If the key is a collection of datasets, each of them is held to the
+same tolerances, so that a gain in one cannot hide a loss in another.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from harness.gate.tolerances import Tolerances
@@ -39,7 +41,36 @@ def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances)
         if name not in METRICS:  # another version wrote it, and this one cannot score it
             yield Change(system=system, metric=name, status="missing")
     after, measures = current.scores(system), _measures(before, tolerances)
-    paired = differences(before, after, measures) if baseline.documents == current.documents else {}
+    yield from _changes(system, None, before, after, measures, gated)
+    for dataset, was, now in _datasets(before, after):
+        # A figure that the run lacks altogether has failed above, and need not fail again in each dataset.
+        held = [
+            name for name in gated if value_of(was, name) is not None and value_of(after, name) is not None
+        ]
+        yield from _changes(system, dataset, was, now, held, gated)
+
+
+def _datasets(before: Scores, after: Scores) -> Iterator[tuple[str, Scores, Scores]]:
+    """Yield each dataset's name, with its scores in the baseline and in the run."""
+    if not after.has_datasets:
+        return
+    if before.documents == after.documents:  # its files may have had other names, or an old run has none
+        before = replace(before, datasets=after.datasets)
+    for dataset, rows in after.dataset_rows.items():
+        if len(before.dataset_rows.get(dataset, ())) == len(rows):
+            yield dataset, before.select(before.dataset_rows[dataset].tolist()), after.select(rows.tolist())
+
+
+def _changes(
+    system: str,
+    dataset: str | None,
+    before: Scores,
+    after: Scores,
+    measures: list[str],
+    gated: dict[str, float],
+) -> Iterator[Change]:
+    """Yield the change in each of these figures, over one dataset or else over all the documents."""
+    paired = differences(before, after, measures) if measures and before.documents == after.documents else {}
     sides: dict[Literal["baseline", "current"], Scores] = {"baseline": before, "current": after}
     for name in measures:
         was, now = value_of(before, name), value_of(after, name)
@@ -48,6 +79,7 @@ def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances)
         yield Change(
             system=system,
             metric=name,
+            dataset=dataset,
             status=_status(delta, gated.get(name)) if is_counted else "missing",
             baseline=was,
             current=now,
