@@ -18,27 +18,7 @@ from corefio.problems import InputError
 
 
 def read(path: PathLike, format: str | None = None, role: Role = "key") -> list[Document]:
-    """Read all the documents in a file or folder.
-
-    Args:
-        path: A file, which may be gzipped; a folder, which is read at every depth; or "-" for standard input.
-        format: The name of the format, such as "conllu". By default it is recognised by each file's content.
-        role: "key" for the gold chains or "response" for the predicted ones, where a file holds both.
-
-    Returns:
-        The documents in the order of the file, and of the files' names within a folder.
-
-    Raises:
-        InputError: If a file is missing, empty, malformed or in no known format.
-
-    Example:
-        >>> from pathlib import Path
-        >>> record = '{"sentences": [["Ann", "hurt", "herself"]], "clusters": [[[0, 0], [2, 2]]]}'
-        >>> _ = Path("key.jsonl").write_text(record)
-        >>> [document] = read("key.jsonl")
-        >>> [document.quote(*mention) for mention in document.entities[0]]
-        ['Ann', 'herself']
-    """
+    """Read all the documents in a file or folder. `harness.read` does so too, and also takes a corpus."""
     return list(stream(path, format, role))
 
 

@@ -20,13 +20,14 @@ class GateOptions(NamedTuple):
     tolerance: tuple[str, ...]
     markdown: str | None
     junit: str | None
+    quote: bool
     out: str | None = None
 
 
 def refuse_idle_options() -> None:
     """Refuse the gate's options where there is no baseline, since the command would seem to pass."""
-    if any(map(is_typed, ("tolerance", "markdown", "junit", "accept"))):
-        raise click.UsageError("--tolerance, --markdown, --junit and --accept need a --baseline.")
+    if any(map(is_typed, ("tolerance", "markdown", "junit", "quote", "accept"))):
+        raise click.UsageError("--tolerance, --markdown, --junit, --quote and --accept need a --baseline.")
 
 
 def _gathered(command: Callable[..., None]) -> Callable[..., None]:
@@ -51,6 +52,9 @@ gate_options = together(
     ),
     click.option("--markdown", metavar="FILE", help="Also write the gate's report as Markdown."),
     click.option("--junit", metavar="FILE", help="Also write it as JUnit XML."),
+    click.option(
+        "--quote", is_flag=True, help="Quote the corpus in the report, beside the links that broke."
+    ),
     click.option("--accept", is_flag=True, help="Check nothing, and write the run to the baseline's file."),
     _gathered,
 )

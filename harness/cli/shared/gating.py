@@ -73,7 +73,15 @@ class Gate:
             _accept(self._options.baseline, run)
         if self._baseline is None:
             return None
-        verdict = judge(self._baseline, run, self._tolerances, self._store, self._options.baseline, name)
+        verdict = judge(
+            self._baseline,
+            run,
+            self._tolerances,
+            self._store,
+            self._options.baseline,
+            name,
+            self._options.quote,
+        )
         warn(verdict.warnings)
         _write_reports(verdict, self._options)
         return verdict
