@@ -74,4 +74,4 @@ def _check_not_repeated(document: Document, earlier_ids: set[str], repeats: Repe
     if document.id in ("", stem_of(document.origin.file or "")):
         repeats.check(document)
     elif document.id in earlier_ids and format_of(document).has_unique_ids:
-        raise document.error("an earlier document has this id", "rename or remove one")
+        raise document.error("an earlier document has this id", "rename one, or remove it if it is a copy")

@@ -87,7 +87,9 @@ class Repeats:
             return
         if document.id == stem_of(file) and not format_of(document).may_repeat_file_name:
             if file in self._named_like_file:
-                raise document.error("an earlier document has this id", "rename or remove one")
+                raise document.error(
+                    "an earlier document has this id", "rename one, or remove it if it is a copy"
+                )
             self._named_like_file.add(file)
         if has_text(document):
             first = self._files.setdefault((stem_of(file), hash(document.words)), file)

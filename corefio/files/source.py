@@ -158,7 +158,7 @@ class Source:
     def _check_lines(self, count: int, line: int) -> None:
         if count > MAX_HELD_LINES:
             cause = f"the text that starts here runs past the limit of {MAX_HELD_LINES:,} lines"
-            raise self.error(cause, "remove its blank lines, or split it into several documents", line)
+            raise self.error(cause, "shorten any runs of blank lines, or split it into documents", line)
 
     def _check_size(self, limit: int) -> None:
         with self._as_input_errors():

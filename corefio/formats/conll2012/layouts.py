@@ -6,6 +6,7 @@ The word stands in a different column in each corpus, but always right after the
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefio.formats.common.cells import CellGrid, Ints
 
@@ -38,7 +39,7 @@ def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) ->
         before = table.numbers(rows, np.minimum(column - 1, last_cells))
         goes_up = (np.diff(before, prepend=-1) == 1) & (before > 0)
         counts_words = 2 * np.add.reduceat(goes_up, starts) >= lengths
-        has_text = np.minimum.reduceat(table.numbers(rows, np.minimum(column, last_cells)), starts) < 0
+        has_text = _has_text(table, rows[starts], column) | _has_text(table, rows[bounds[1:] - 1], column)
         fits = undecided & counts_words & has_text & (column < widest - 1)
         columns[fits] = column
         undecided &= ~fits
@@ -47,6 +48,12 @@ def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) ->
         width = int(widest[document])
         columns[document] = _narrow_word_column(table, rows[own][widths[own] == width], width)
     return np.repeat(columns, lengths)
+
+
+def _has_text(table: CellGrid, rows: Ints, column: int) -> NDArray[np.bool_]:
+    """Return whether each row's cell in this column is neither a number nor a dash."""
+    columns = np.minimum(column, table.widths[rows] - 1)
+    return (table.numbers(rows, columns) < 0) & ~table.holds(rows, columns, "-")
 
 
 def _narrow_word_column(table: CellGrid, rows: Ints, width: int) -> int:
