@@ -143,19 +143,6 @@ def _preview(source: Source, named: Format | None) -> list[Document]:
     return list(documents_in(replace(source, faults=[], seen=set(), is_last=False), named))
 
 
-def stream_key(path: PathLike, format: str | None = None) -> Iterator[Document]:
-    """Yield the documents of a key, which is the gold annotation that responses are scored against.
-
-    Raises:
-        InputError: After the last document, if none has a mention. Every response would score 0.
-    """
-    has_mentions = False
-    for document in stream(path, format):
-        has_mentions = has_mentions or any(document.entities)
-        yield document
-    check_has_mentions(has_mentions, path)
-
-
 def check_has_mentions(has_mentions: bool, path: PathLike) -> None:
     """Refuse the key at `path` if none of its documents has a mention, since every response would score 0."""
     if not has_mentions:

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from harness.findings.comparison import is_undefined
 from harness.gate.tolerances import Tolerances
 from harness.gate.verdict import Change, Status
-from harness.reports.significance import is_undefined
 from harness.runs.run import Run
 from harness.scorers.measures import Measure, value_of
 from harness.scorers.metrics import METRICS

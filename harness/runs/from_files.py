@@ -2,23 +2,19 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from corefio import Document, Entity, InputError
-from corefio.align.documents import pair_documents
 from corefio.files.source import as_unicode
 from corefio.formats.gap.key import GapAnswers, GapExample, answered_entities
-from corefio.reading import PathLike, check_stdin_once, stream, stream_key
+from corefio.reading import PathLike, check_stdin_once
 from harness.inputs import Key, NamedSplit
 from harness.runs.run import CorpusInfo, Run, RunSettings, SystemRun
 from harness.runs.store import Store
 from harness.scorers.protocol import (
     Options,
-    ScoringProtocol,
-    choose_protocol,
-    default_protocol,
     rules_to_recount,
 )
 from harness.scorers.scorer import Scorer
@@ -121,22 +117,6 @@ def run_from_files(
         scores[name] = scorer.result(warn=False)
     documents = {document.id: document for document in gold.documents}
     return ScoredFiles(_run(scores, label, gold.split), documents, predictions, scores)
-
-
-def read_key(
-    key: PathLike, responses: Iterable[PathLike], format: str | None, **options: Unpack[Options]
-) -> tuple[list[Document], ScoringProtocol]:
-    """Return the key's documents and their protocol. At most one of the paths may be standard input."""
-    check_stdin_once(key, *responses)
-    keys = list(stream_key(key, format))
-    return keys, choose_protocol(default_protocol(keys[0]), **options)
-
-
-def answered(
-    keys: Sequence[Document], response: PathLike, format: str | None
-) -> Iterator[tuple[Document, Document | None]]:
-    """Yield each document of the key with the response's document, or with None if it has none."""
-    return pair_documents(keys, stream(response, format, "response"))
 
 
 def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:

@@ -6,7 +6,8 @@ import pytest
 
 from corefio import InputError, read, reading
 from corefio.files import paths
-from harness.scorers.api import score
+from harness.inputs import Key
+from harness.scoring import score
 from tests.support.json_samples import RECORDS, save
 
 E2E = RECORDS["e2e"]
@@ -70,7 +71,7 @@ def test_a_key_file_with_no_mentions_is_refused_only_for_scoring(tmp_path, cli):
 
 def test_one_singleton_in_one_document_makes_a_key(tmp_path):
     records = E2E | {"clusters": [[(0, 0)]]}, E2E | {"doc_key": "e", "clusters": []}
-    assert len(list(reading.stream_key(save(tmp_path / "key.jsonl", *records)))) == 2
+    assert len(Key(save(tmp_path / "key.jsonl", *records)).documents) == 2
 
 
 def conllu(text, entity="e1"):

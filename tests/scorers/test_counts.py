@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from corefio import Document, Mention
 from harness.runs.stored_counts import counts_from, stored
-from harness.scorers.api import score
 from harness.scorers.counts import Counts, DocumentRows
+from harness.scoring import score
 
 
 def typed_documents(types):

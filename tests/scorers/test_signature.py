@@ -4,8 +4,8 @@ import pytest
 
 from corefio import Document, Mention
 from corefio.document import AceAttributes, EmptyNode, Syntax
-from harness.scorers.api import score
 from harness.scorers.fingerprints import digest, fingerprint
+from harness.scoring import score
 
 KEY = Document(
     id="story",

@@ -14,7 +14,7 @@ from corefio.align.waiting_keys import AlikeTexts
 from corefio.align.words import align
 from corefio.document import EmptyNode, Origin, Syntax
 from corefio.formats.common.tokenization import SplitText
-from harness.scorers.api import score
+from harness.scoring import score
 from tests.support.json_samples import spans
 
 

@@ -13,7 +13,7 @@ from corefio.formats import FORMATS
 from corefio.formats.json.dialects import DIALECTS
 from corefio.reading import stream
 from corefio.writing import write
-from harness.scorers.api import score
+from harness.scoring import score
 from tests.support.json_samples import CLUSTERS, GAP, GAP_ANSWERS, KEY, RECORDS, save, spans
 
 E2E = RECORDS["e2e"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from corefio import InputError, read
 from corefio.align.unplaced import cuts_word
-from harness.scorers.api import score
+from harness.scoring import score
 from tests.support.json_samples import (
     CHARACTERS,
     CLUSTERS,

@@ -9,9 +9,9 @@ from corefio.document import Syntax
 from harness.scorers.analysis import CLASSES, analyse, find_examples, find_links
 from harness.scorers.analysis.edits import Editor
 from harness.scorers.analysis.partners import partners_of
-from harness.scorers.api import score
 from harness.scorers.matching.batch import Batch
 from harness.scorers.protocol import choose_protocol
+from harness.scoring import score
 
 EXACT = choose_protocol()
 WORDS = ("Ada", "told", "the", "old", "miller", "she", "sold", "his", "mill", "and", "he", "left")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from corefio import InputError, read
-from harness.scorers.api import score
+from harness.scoring import score
 from tests.support.json_samples import GAP, GAP_ANSWERS, KEY, save
 
 

@@ -6,7 +6,7 @@ import joblib
 import pytest
 
 from corefio import InputError
-from harness.scorers.api import score
+from harness.scoring import score
 from harness.systems import TrainingSet, View
 from harness.systems.pairwise import system, tuning
 from harness.systems.registry import SYSTEMS

@@ -1,3 +1,0 @@
-"""The former home of `harness.score`."""
-
-from harness.scoring import score as score
