@@ -182,7 +182,11 @@ def choose_number(name: str, label: str, last: int) -> int:
     return st.number_input(label, 1, last, key=key, on_change=lambda: put(name, str(st.session_state[key])))
 
 
+def filters() -> Parameters:
+    """Return the run and the filters that are chosen."""
+    return {name: values for name, values in _in_use().items() if name in FILTERS}
+
+
 def link(page: str, **parameters: object) -> str:
     """Return the relative URL of a page with these parameters, under the run and filters that are chosen."""
-    filters = {name: values for name, values in _in_use().items() if name in FILTERS}
-    return f"{page}?{urlencode(filters | parameters, doseq=True)}"
+    return f"{page}?{urlencode(filters() | parameters, doseq=True)}"

@@ -101,7 +101,7 @@ def download(content: Table, name: str) -> None:
     stem = "_".join(re.sub(r"[^\w.]+", "-", part) for part in parts)[:LONGEST_FILE_NAME]
     st.download_button(
         "Download CSV",
-        lambda: f"{content.render('csv')}\n",
+        lambda: _csv(content, selection),
         f"{stem}.csv",
         "text/csv",
         key=f"download {name}",
@@ -109,6 +109,15 @@ def download(content: Table, name: str) -> None:
         type="tertiary",
         icon=":material/download:",
     )
+
+
+def _csv(content: Table, selection: Selection | None) -> str:
+    """Return the table as CSV. A filtered one gains two columns, so that it is not taken for the whole."""
+    if selection and selection.filters:
+        filters = " ".join(f"{name}:{value}" for name, value in selection.filters.items())
+        rows = [[*row, selection.run.id, filters] for row in content.rows]
+        content = content._replace(header=[*content.header, "Run", "Filters"], rows=rows)
+    return f"{content.render('csv')}\n"
 
 
 def table(content: Table, name: str, colours: Colours | None = None) -> None:

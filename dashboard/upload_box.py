@@ -70,7 +70,7 @@ def draw(box: Box, *, folders: bool, help: str) -> None:
     sizes = Counter(file.item for file in box.files)
     with st.container(gap=None, height=220 if len(sizes) > LISTED else "content"):
         for item, size in sizes.items():
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.html(tag("span", f"{item} ({size:,} files)" if size > 1 else item, css="upload"))
                 remove = f"remove {box.label} {item}"
                 st.button("Remove", key=remove, type="tertiary", on_click=box.remove, args=(item,))

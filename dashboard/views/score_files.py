@@ -13,11 +13,14 @@ from corefio.formats import FORMATS
 from harness.dashboard import address, desk, runs, show, upload_box
 from harness.dashboard.upload_box import Box
 from harness.dashboard.uploads import Scored, score_uploads
+from harness.findings.comparison import rank
+from harness.findings.comparison_verdict import verdict_on
 from harness.reports.caveats import caveats
 from harness.reports.glossary import MEANINGS
 from harness.reports.panels.overview import leaderboard_panel, ranking_metrics
 from harness.reports.panels.selection import Selection
 from harness.reports.scores import score_tables
+from harness.scorers.notices import UNANSWERED
 from harness.scorers.protocol import Match, ProtocolName, SingletonRule
 
 RULES = {
@@ -83,12 +86,11 @@ def _options(options: dict[str, Any]) -> None:
         for column, (name, (values, terms)) in zip(st.columns(3), RULES.items(), strict=True):
             help = "\n\n".join(f"**{term}**: {MEANINGS[term]}" for term in terms)
             column.selectbox(name.capitalize(), values, None, placeholder="Default", help=help, **kept(name))
-        *columns, last = st.columns(3, vertical_alignment="bottom")
-        for column, side in zip(columns, ("key", "response"), strict=True):
+        for column, side in zip(st.columns(2), ("key", "response"), strict=True):
             label = f"{side.capitalize()} format"
             column.selectbox(label, list(FORMATS), None, placeholder="Detect", **kept(f"{side}_format"))
         help = "Score a response whose words differ from the key's, as a language model's often do."
-        last.toggle("Repair miscopied text", help=help, **kept("repair", False))
+        st.toggle("Repair miscopied text", help=help, **kept("repair", False))
 
 
 def _scored(work: Work) -> Scored | None:
@@ -115,13 +117,21 @@ def _scored(work: Work) -> Scored | None:
 
 
 def _answer(selection: Selection, scored: Scored) -> None:
-    warnings = [f"{name}: {warning}" for name, found in scored.warnings.items() for warning in found]
+    warnings = [
+        f"{name}: {warning}"
+        for name, found in scored.warnings.items()
+        for warning in found
+        if not warning.startswith(UNANSWERED)  # `caveats` says this
+    ]
     doubts = [*caveats(selection.run, selection.documents), *warnings]
-    show.answer(leaderboard_panel(selection, ranking_metrics(selection)[0]).note, warnings=doubts)
+    metric = ranking_metrics(selection)[0]
+    [ranking] = rank(selection.all_scores(metric), [metric]).values()
+    show.answer(verdict_on(ranking).sentence, warnings=doubts)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("The tables are below. See more of these files under", width="content")
         for title in FURTHER_PAGES:
-            st.page_link(st.session_state["pages"][title], query_params={"run": selection.run.id})
+            parameters = address.filters() | {"run": [selection.run.id]}
+            st.page_link(st.session_state["pages"][title], query_params=parameters)
 
 
 def _tables(selection: Selection, scored: Scored) -> None:
@@ -130,4 +140,7 @@ def _tables(selection: Selection, scored: Scored) -> None:
     for place, name in enumerate(selection.run.systems, 1):
         files = scored.files[name]
         show.heading(name, f"One system in {len(files):,} files." if len(files) > 1 else "")
+        for warning in scored.warnings[name]:
+            if warning.startswith(UNANSWERED):  # This names the documents.
+                show.notice(warning, "warning")
         show.tables(score_tables(selection.run.scores(name)), f"response-{place}")

@@ -134,6 +134,7 @@ def test_filters_change_the_scores_and_follow_in_the_url(page, url, evaluated):
     expect(page.locator(".results").first).to_contain_text(
         f"greedy{scores.by('genre')[genre]['conll']['f1']:.2f}"
     )
+    assert downloaded(page)[1][-2:] == [run.id, f"genre:{genre}"]
     go(page, "Documents")
     page.wait_for_url(lambda _: {"run", "genre", "system", "document"} <= parameters(page).keys())
     found = parameters(page)

@@ -82,9 +82,8 @@ def test_unanswered_documents_are_named_above_the_scores_that_they_lower(store_r
 
 
 def test_every_metric_has_help_under_its_title():
-    assert {name: meaning_of(title_of(name)) for name in METRICS} == {
-        name: glossary.METRICS[name] for name in METRICS
-    }
+    for name, metric in METRICS.items():
+        assert meaning_of(title_of(name)) == meaning_of(metric.title) == glossary.METRICS[name]
 
 
 def test_long_names_stay_apart_wherever_they_differ():

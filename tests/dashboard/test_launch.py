@@ -1,4 +1,5 @@
 import socket
+from threading import Event
 
 from streamlit import config, net_util
 from streamlit.testing.v1 import AppTest
@@ -45,3 +46,13 @@ def test_with_no_runs_it_offers_to_evaluate_the_sample(monkeypatch, tmp_path):
     app.button[0].click().run()
     assert not app.exception
     assert any(Store().find("latest").id in element.proto.body for element in app.get("html"))
+
+
+def test_a_second_click_starts_no_second_evaluation(monkeypatch):
+    finish = Event()
+    monkeypatch.setattr(welcome, "_evaluate", lambda: finish.wait(120))
+    monkeypatch.setattr(welcome, "_evaluations", [])
+    welcome._start()
+    welcome._start()
+    finish.set()
+    assert len(welcome._evaluations) == 1

@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 from corefio.inert import without_controls
 from harness.reports.charts.colours import CHAINS, Colours
 from harness.reports.html.terms import explained, meaning_of
+from harness.reports.names import WIDTH
 from harness.reports.table import Cell, FigureText, Table
 
 Tone = Literal["info", "warning", "error", "good"]
@@ -47,7 +48,8 @@ def table_html(table: Table, colours: Colours | None = None) -> Markup:
         first, *others = (term(text) if text in terms else text for text in texts)
         if colours and texts[0] in colours:
             first = tag("span", css="swatch", style=f"background: {colours[texts[0]]}") + first
-        cells = (tag(cell, text, css=css) for text, css in zip([first, *others], classes, strict=True))
+        styles = ["long", *classes[1:]] if len(texts[0]) > WIDTH else classes
+        cells = (tag(cell, text, css=css) for text, css in zip([first, *others], styles, strict=True))
         return tag("tr", *cells)
 
     body = tag("table", tag("thead", line("th", header)), tag("tbody", *(line("td", row) for row in rows)))
@@ -69,7 +71,10 @@ def term(text: str) -> Markup:
 
 def definitions(terms: Iterable[str]) -> Markup:
     """Return a line of help for each of these terms that the glossary has."""
-    lines = [tag("div", tag("dt", name), tag("dd", meaning)) for name, meaning in explained(terms).items()]
+    lines = [
+        tag("div", tag("dt", name), tag("dd", meaning.removeprefix(f"{name}: ")))
+        for name, meaning in explained(terms).items()
+    ]
     return tag("dl", *lines, css="terms")
 
 

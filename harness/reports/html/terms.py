@@ -14,7 +14,12 @@ def _plain(term: str) -> str:
 
 
 _MEANINGS = {_plain(term): meaning for term, meaning in glossary.MEANINGS.items()}
-_MEANINGS |= {_plain(title_of(name)): glossary.METRICS[name] for name in METRICS if name in glossary.METRICS}
+_MEANINGS |= {
+    _plain(title): glossary.METRICS[name]
+    for name, metric in METRICS.items()
+    for title in (metric.title, title_of(name))
+    if name in glossary.METRICS
+}
 # As headings, these two words have their everyday sense.
 del _MEANINGS["system"], _MEANINGS["run"]
 
