@@ -110,10 +110,11 @@ def mention_table(mentions: Mentions, by: MentionGrouping) -> Table:
     """Return mention recall and precision in each group. A mention that is left alone counts as found."""
     rows = []
     for group, sides in [*mentions.by[by].items(), ("all", mentions.overall)]:
-        row: list[Cell] = [group]
-        for side in sides:
-            row += [side.share, FigureText(f"{side.found}/{side.mentions}")]
-        rows.append(row)
+        if group == "all" or any(side.mentions for side in sides):
+            row: list[Cell] = [group]
+            for side in sides:
+                row += [side.share, FigureText(f"{side.found}/{side.mentions}")]
+            rows.append(row)
     return Table([f"Mentions by {by}", "Recall", "Found", "Precision", "In the key"], rows)
 
 

@@ -172,10 +172,14 @@ def _joined(parts: Sequence[LinkColumns]) -> LinkColumns:
 def mention_forms(batch: Batch) -> tuple[Ints, Ints]:
     """Return the forms of the key's mentions that count, and of the response's."""
     key, response, _ = batch.alignment
-    return (
-        slices.forms_of(batch.keys, key.document, key.mentions.tolist()),
-        slices.forms_of(batch.keys, response.document, response.mentions.tolist()),
-    )
+    key_forms = slices.forms_of(batch.keys, key.document, key.mentions.tolist())
+    # A span that both sides have takes the key's form, and most spans are such.
+    form_of_span = np.full(1 + max(key.span.max(initial=0), response.span.max(initial=0)), -1)
+    form_of_span[key.span] = key_forms
+    response_forms = form_of_span[response.span]
+    new = response_forms < 0
+    response_forms[new] = slices.forms_of(batch.keys, response.document[new], response.mentions[new].tolist())
+    return key_forms, response_forms
 
 
 def anaphors_of(side: Side) -> tuple[Ints, Ints]:

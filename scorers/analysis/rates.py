@@ -12,7 +12,7 @@ from msgspec import Struct
 from harness.scorers.analysis.links import LINK_ERRORS, LinkError, Links
 from harness.scorers.analysis.slices import Grouping, Groups
 from harness.scorers.arrays import Floats
-from harness.scorers.stats.resampling import Interval, Resampling, bootstrap, interval
+from harness.scorers.stats.resampling import Design, Interval, Resampling, bootstrap, interval
 
 T = TypeVar("T")
 
@@ -133,10 +133,13 @@ def _intervals(responses: list[Floats], least: float) -> list[Interval | None]:
     counts = np.stack(responses, axis=1).reshape(documents, -1)
     total = counts.sum(axis=0)
     [values], left_out = figures(total), figures(total - counts)
-    [draws] = bootstrap([(counts, figures)], RESAMPLING)
+    pooled = Design(strata=[np.arange(documents)], parts=[np.arange(documents)])
+    [draws] = bootstrap([(counts, figures)], pooled, RESAMPLING)
     sizes = np.sum(responses, axis=0)[..., 1]
     intervals: list[Interval | None] = []
     for rate, value in enumerate(values.tolist()):
-        found = interval(value, draws[:, rate], left_out[:, rate], sizes[:, rate], RESAMPLING.confidence)
+        found = interval(
+            value, draws[:, rate], left_out[:, rate], sizes[:, rate], pooled, RESAMPLING.confidence
+        )
         intervals.append(found and (max(found[0], float(least)), min(found[1], 100.0)))
     return intervals

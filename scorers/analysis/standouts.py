@@ -8,7 +8,7 @@ best are then set aside, so that the next one tells something new.
 The choice describes these documents. It is not a test of significance.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 from math import inf, prod
 from typing import NamedTuple
@@ -25,13 +25,19 @@ LEAST_STRENGTH = 0.1
 """A slice is left out if it accounts for less than this share of what the strongest does."""
 CROSSING_PENALTY = 0.8
 """Of the many crossings one will lead by chance, so a crossing must beat a plain group clearly."""
+SYMPTOM_PENALTY = 0.4
+"""When a response changes, its own links move between some groups, which then show the change's effect."""
 WIDEST_RUN = 0.5
 """A run of bands, such as chains of up to 10 mentions, points at nothing if it has most of the links."""
 
 Slice = tuple[tuple[Grouping, str], ...]
 """The groups that a link must be in, each with its grouping."""
 
+_Crossings = dict[tuple[Grouping, ...], float]
+"""The groupings and pairs of groupings to search, each with a weight on the strength of its slices."""
+
 _ANAPHORS: tuple[Grouping, ...] = ("pronoun_type", "kind")
+_SET_BY_RESPONSE: tuple[Grouping, ...] = ("pair", "distance", "chain_length")
 _SETTINGS: tuple[Grouping, ...] = ("distance", "genre", "dataset")
 
 
@@ -63,7 +69,7 @@ class _Candidate(NamedTuple):
 
 def worst_slices(links: Links) -> list[Standout]:
     """Return the slices whose links fail most beyond what their number would explain."""
-    crossings = _plain_groupings(links)
+    crossings = dict.fromkeys(_plain_groupings(links), 1.0)
     candidates = [
         candidate
         for error in LINK_ERRORS
@@ -85,8 +91,6 @@ def largest_shifts(old: Links, new: Links, fixed: Bools, broken: Bools) -> list[
     """Return the slices that got most worse or better. `fixed` flags old's links, and `broken` new's."""
     both = old.plus(new)
     worsening = np.concatenate([-fixed.astype(np.float64), broken.astype(np.float64)])
-    crossings = _plain_groupings(both)
-    crossings += [(one, other) for one in _ANAPHORS for other in _SETTINGS if other in both.groups]
 
     def shift(error: LinkError, chosen: Slice) -> Shift:
         before, after = (links.open_to(error) & _members(links, chosen) for links in (old, new))
@@ -95,6 +99,7 @@ def largest_shifts(old: Links, new: Links, fixed: Bools, broken: Bools) -> list[
 
     candidates = []
     for error in LINK_ERRORS:
+        crossings = _crossings_for_changes(both, error)
         for direction in (1, -1):
             for candidate in _strongest(both, error, direction * worsening, crossings):
                 found = shift(error, candidate.slice)
@@ -111,20 +116,30 @@ def _plain_groupings(links: Links) -> list[tuple[Grouping, ...]]:
     return [(by,) for by in dict.fromkeys([*_ANAPHORS, *links.groups])]
 
 
+def _crossings_for_changes(links: Links, error: LinkError) -> _Crossings:
+    """Return each grouping, and each kind of anaphor in each setting, weighted so that causes lead."""
+    crossings = dict.fromkeys(_plain_groupings(links), 1.0)
+    for anaphor, setting in product(_ANAPHORS, _SETTINGS):
+        if setting in links.groups:
+            crossings[anaphor, setting] = CROSSING_PENALTY
+    for crossing in crossings:
+        if error == "wrong" and crossing[-1] in _SET_BY_RESPONSE:
+            crossings[crossing] *= SYMPTOM_PENALTY
+    return crossings
+
+
 def _best(candidates: list[_Candidate]) -> list[_Candidate]:
     ranked = sorted(candidates, key=lambda candidate: -candidate.strength)[:STANDOUTS]
     return [candidate for candidate in ranked if candidate.strength >= LEAST_STRENGTH * ranked[0].strength]
 
 
-def _strongest(
-    links: Links, error: LinkError, values: Floats, crossings: Sequence[tuple[Grouping, ...]]
-) -> Iterator[_Candidate]:
+def _strongest(links: Links, error: LinkError, values: Floats, crossings: _Crossings) -> Iterator[_Candidate]:
     """Yield the slices of one side's links in which the values are highest, each chosen among the rest."""
     remaining, ceiling = links.open_to(error), inf
     for _ in range(STANDOUTS):
         candidates = [
-            candidate
-            for crossing in crossings
+            candidate._replace(strength=weight * candidate.strength)
+            for crossing, weight in crossings.items()
             for candidate in _candidates(links, error, remaining, values, crossing)
         ]
         if not candidates:
@@ -156,7 +171,7 @@ def _candidates(
             continue
         above_mean = (total - share * whole) ** 2 / (size * (1 - share))
         above_zero = total**2 / size  # a slice that stays as it was is no news, however the rest moves
-        strength = min(above_mean, above_zero) * CROSSING_PENALTY ** (len(crossing) - 1)
+        strength = min(above_mean, above_zero)
         yield _Candidate(round(strength, 9), error, tuple(zip(crossing, names, strict=True)))
 
 

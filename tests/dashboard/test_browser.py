@@ -198,13 +198,16 @@ def test_a_session_under_another_host_name_is_refused(url):
 
 
 def test_a_bar_leads_to_its_examples_and_one_of_those_to_its_sentence(page, url):
-    visit(page, f"{url}/errors?system=greedy")
+    visit(page, f"{url}/errors?system=greedy&by=kind")
     page.locator(f"{CHARTS} path[aria-label*='Divided entity']").click()
     settle(page, ".examples", "should join")
     page.wait_for_url(lambda _: parameters(page).get("error") == "Divided entity")
     expect(page.locator(".examples li").first).to_be_in_viewport(ratio=1)
     page.locator(f"{CHARTS} path[aria-label*='Wrong links: pronoun']").click()
     settle(page, ".examples", "is wrongly linked to")
+    for bar, words in (("Divided entity", "should join"), ("Wrong links: pronoun", "is wrongly linked to")):
+        page.locator(f"{CHARTS} path[aria-label*='{bar}']").click()  # each bar answers a second time too
+        settle(page, ".examples", words)
     example = page.locator(".examples li").first
     expect(example).to_be_in_viewport(ratio=1)
     pronoun = example.locator("mark").last.inner_text()
