@@ -31,7 +31,7 @@ def without_xml_escapes(text: str) -> str:
 
 
 def unescaped(word: str) -> str:
-    """Return the word without white space or the escapes of XML and the Penn Treebank, in one Unicode form."""
+    """Return the word without white space or XML's and the Treebank's escapes, in one Unicode form."""
     word = _ESCAPE.sub(lambda found: BRACKETS.get(found[0].upper(), ""), without_space(word))
     return unicodedata.normalize("NFD", without_xml_escapes(word))
 
