@@ -68,16 +68,16 @@ def test_json_and_csv_are_complete(cli, printed):
 
 def test_stored_runs_give_what_their_files_give(cli, printed):
     for name in ("good", "worse"):
-        cli("score", "key", name, "--label", name)
+        cli("score", "key", name, "--label", f"{name}-run")
     stored, files = (
-        printed("diff", "--run", "good", "--run", "worse"),
+        printed("diff", "--run", "good-run", "--run", "worse-run"),
         printed("diff", "key", "good", "worse"),
     )
     assert stored["broken"]
     assert stored | {"signature": ""} == files | {"signature": ""}
     cli("score", "key", "worse", "--label", "other", "--singletons", "drop")
-    assert "cannot be compared" in cli("diff", "--run", "good", "--run", "other").stderr
-    assert cli("diff", "--run", "good").exit_code == cli("diff", "key", "good").exit_code == 2
+    assert "cannot be compared" in cli("diff", "--run", "good-run", "--run", "other").stderr
+    assert cli("diff", "--run", "good-run").exit_code == cli("diff", "key", "good").exit_code == 2
 
 
 def test_datasets_may_share_their_ids(printed):
@@ -98,11 +98,11 @@ def test_datasets_may_share_their_ids(printed):
 @pytest.mark.parametrize("format", ["table", "markdown", "junit", "json"])
 def test_the_gate_quotes_the_corpus_only_when_asked(cli, format):
     for name in ("good", "bad"):
-        cli("score", "key", name, "--label", name)
-    plain = cli("check", "good", "bad", "--format", format).stdout
+        cli("score", "key", name, "--label", f"{name}-run")
+    plain = cli("check", "good-run", "bad-run", "--format", format).stdout
     assert "The new response breaks" in plain
     assert not any(word in plain for word in ("Ada", "Ben", "mill"))
-    assert "“Ben”" in cli("check", "good", "bad", "--format", format, "--quote").stdout
+    assert "“Ben”" in cli("check", "good-run", "bad-run", "--format", format, "--quote").stdout
 
 
 def test_a_mention_that_is_left_alone_is_not_called_missing(cli):
