@@ -27,6 +27,7 @@ CASES: dict[str, dict[str, Any]] = {
     "4 systems with 1, 1, 3 and 5 seeds": {"seeds": (1, 1, 3, 5)},
     "3 systems, 5 seeds, macro-average of 4 datasets": {"seeds": (5,) * 3, "datasets": (2, 6, 10, 30)},
 }
+POWER_TRIALS = 100
 LEAD = 0.5
 """The first system's lead in the trials of power, in log odds. It is about 9 points."""
 
@@ -36,16 +37,18 @@ def rates(trials: int, case: dict[str, Any]) -> tuple[float, float]:
     false = found = 0
     skills = [LEAD, *[0] * (len(case["seeds"]) - 1)]
     for trial in range(trials):
-        resampling = Resampling(resamples=1000, seed=trial)
+        resampling = Resampling(resamples=400, seed=trial)
         [equal] = rank(simulate(trial, **case), ["muc"], resampling, macro=True).values()
         false += any(equal.clearly_better(pair.a, pair.b) for pair in equal.comparisons)
+    for trial in range(POWER_TRIALS):
+        resampling = Resampling(resamples=400, seed=trial)
         [unequal] = rank(simulate(trial, **case, skills=skills), ["muc"], resampling, macro=True).values()
         found += unequal.clearly_better("s0", "s1") == "s0"
-    return false / trials, found / trials
+    return false / trials, found / POWER_TRIALS
 
 
 if __name__ == "__main__":
     print("| Systems | Equal, but some pair called different | A real lead is found |\n|---|--:|--:|")
     for title, settings in CASES.items():
-        false_rate, power = rates(int(sys.argv[1]) if sys.argv[1:] else 1000, settings)
+        false_rate, power = rates(int(sys.argv[1]) if sys.argv[1:] else 600, settings)
         print(f"| {title} | {false_rate:.1%} | {power:.0%} |", flush=True)
