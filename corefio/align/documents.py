@@ -29,7 +29,6 @@ from corefio.document import Document
 from corefio.files.copies import Repeats
 from corefio.files.source import stem_of
 from corefio.formats import format_of, has_text
-from corefio.formats.crac.reader import Line, joined
 from corefio.formats.marked import Unanswered
 from corefio.problems import InputError, describe_place
 
@@ -206,6 +205,10 @@ class _Pairing:
 
     def _join_lines(self) -> None:
         """Make one response of a CRAC file's lines, if the key has one document or one of the file's name."""
+        if all(waiting.id for waiting in self.responses):
+            return
+        from corefio.formats.crac.reader import Line, joined  # Most responses have ids, and never need it.
+
         responses = []
         for file, group in groupby(self.responses, lambda waiting: waiting.document.origin.file):
             in_file = list(group)
