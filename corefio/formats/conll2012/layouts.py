@@ -21,6 +21,7 @@ _WORD_COLUMNS = (
     4,  # document, part, sentence, number, word
 )
 _NARROW = 4
+_ROWS_TRIED = 24
 
 
 def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) -> Ints:
@@ -30,15 +31,17 @@ def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) ->
     if not len(starts):
         return np.zeros(0, np.int64)
     widest = np.maximum.reduceat(widths, starts)
-    last_cells = table.widths[rows] - 1
+    # Each document's first rows are enough to judge by. A shorter one repeats its last.
+    tried = rows[starts[:, None] + np.minimum(np.arange(_ROWS_TRIED), lengths[:, None] - 1)].ravel()
+    last_cells = table.widths[tried] - 1
     columns = np.full(len(starts), ONTONOTES)
     undecided = widest > _NARROW
     for column in _WORD_COLUMNS:
         if not undecided.any():
             break
-        before = table.numbers(rows, np.minimum(column - 1, last_cells))
-        goes_up = (np.diff(before, prepend=-1) == 1) & (before > 0)
-        counts_words = 2 * np.add.reduceat(goes_up, starts) >= lengths
+        before = table.numbers(tried, np.minimum(column - 1, last_cells)).reshape(-1, _ROWS_TRIED)
+        goes_up = (np.diff(before) == 1) & (before[:, 1:] > 0)
+        counts_words = 2 * goes_up.sum(axis=1) >= np.minimum(lengths, _ROWS_TRIED)
         has_text = _has_text(table, rows[starts], column) | _has_text(table, rows[bounds[1:] - 1], column)
         fits = undecided & counts_words & has_text & (column < widest - 1)
         columns[fits] = column
