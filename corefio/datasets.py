@@ -11,12 +11,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, combinations
+from pathlib import PurePath
 
 from corefio.align.documents import DocumentPair, pair_documents
 from corefio.document import Document
+from corefio.files.source import stem_of
 
 Datasets = Mapping[str, Iterable[Document]]
-"""The documents of each dataset, or of each file of a response, by its name."""
+"""The documents of each dataset, by its name, or of each file of a response, by its path."""
 
 
 def by_dataset(documents: Iterable[Document]) -> dict[str, list[Document]]:
@@ -25,6 +27,14 @@ def by_dataset(documents: Iterable[Document]) -> dict[str, list[Document]]:
     for document in documents:
         datasets.setdefault(document.dataset, []).append(document)
     return datasets
+
+
+def by_file(documents: Iterable[Document]) -> dict[str, list[Document]]:
+    """Group a response's documents by their file or, if they were built in memory, by their dataset."""
+    files: dict[str, list[Document]] = {}
+    for document in documents:
+        files.setdefault(document.origin.file or document.dataset, []).append(document)
+    return files
 
 
 def distinct_ids(ids: Sequence[str], datasets: Sequence[str]) -> list[str]:
@@ -96,8 +106,18 @@ def _files_by_dataset(datasets: Collection[str], files: Iterable[str]) -> dict[s
             known_as[_words(name)].add(dataset)
     matched: defaultdict[str | None, list[str]] = defaultdict(list)
     for file in files:
-        matched[file if file in datasets else _named_in(file, known_as)].append(file)
+        named = (name if name in datasets else _named_in(name, known_as) for name in _endings(file))
+        matched[next(filter(None, named), None)].append(file)
     return dict(matched)
+
+
+def _endings(file: str) -> Iterator[str]:
+    """Yield a file's name without its extension, and then with one more of its folders each time."""
+    ending = stem_of(file)
+    yield ending
+    for folder in reversed(PurePath(file).parent.parts):
+        ending = f"{folder}/{ending}"
+        yield ending
 
 
 def _named_in(file: str, known_as: Mapping[tuple[str, ...], set[str]]) -> str | None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from corefio.document import Document
@@ -38,29 +39,29 @@ def stream(
 def open_datasets(
     path: PathLike, format: str | None = None, role: Role = "key", faults: list[InputError] | None = None
 ) -> Iterator[dict[str, Iterator[Document]]]:
-    """Give the documents of each file at `path`, under the name of its dataset.
+    """Give the documents of each file at `path`, under its dataset's name or, for a response, its path.
 
     The files are read as the documents are asked for, in any order, and only until the block ends.
     """
     named = format_named(format) if format else None
 
-    def documents(dataset: str, files: list[Source]) -> Iterator[Document]:
-        for source in files:
-            unread.remove(source.path)
-            try:
-                for document in documents_in(replace(source, is_last=not unread), named):
-                    yield replace(document, dataset=dataset)
-            except InputError as error:
-                if faults is None:
-                    raise
-                faults.append(error)
+    def documents(source: Source, dataset: str) -> Iterator[Document]:
+        unread.remove(source.path)
+        try:
+            for document in documents_in(replace(source, is_last=not unread), named):
+                yield replace(document, dataset=dataset)
+        except InputError as error:
+            if faults is None:
+                raise
+            faults.append(error)
 
     with _open_sources(path, role, faults, named) as found:
         unread = {source.path for source in found}
-        datasets = defaultdict(list)
-        for name, source in zip(dataset_names([source.name for source in found]), found, strict=True):
-            datasets[name].append(source)
-        yield {name: documents(name, files) for name, files in datasets.items()}
+        datasets = dataset_names([source.name for source in found])
+        groups = defaultdict(list)
+        for source, dataset in zip(found, datasets, strict=True):
+            groups[dataset if role == "key" else source.name].append(documents(source, dataset))
+        yield {name: chain.from_iterable(files) for name, files in groups.items()}
 
 
 def dataset_names(files: Sequence[str]) -> list[str]:

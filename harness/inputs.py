@@ -115,6 +115,7 @@ class Key:
     def __init__(self, path: PathLike, format: str | None = None, **options: Unpack[Options]) -> None:
         self.split = named_split(path)
         self._datasets = by_dataset(stream_input(path, format))
+        # Pairing gives an id to each document that has none.
         named = [document for document, _ in pair_datasets(self._datasets, dict.fromkeys(self._datasets, ()))]
         check_has_mentions(any(chain.from_iterable(document.entities for document in named)), path)
         ids = distinct_ids([document.id for document in named], [document.dataset for document in named])

@@ -13,7 +13,7 @@ from typing import Any
 
 from corefio import Document, InputError, Mention
 from corefio.align.documents import pair_documents
-from corefio.datasets import Datasets, by_dataset, pair_datasets
+from corefio.datasets import Datasets, by_dataset, by_file, pair_datasets
 from corefio.files.source import Role
 from corefio.reading import PathLike, check_has_mentions, check_stdin_once
 from harness.inputs import named_split, open_input
@@ -56,7 +56,7 @@ def score(
     zeros: Zeros | None = None,
     ace_edition: AceEdition | None = None,
     ace_valuation: AceValuation | None = None,
-    repair: bool = False,
+    repair: bool | None = False,
     by_entity_type: bool = False,
     key_format: str | None = None,
     response_format: str | None = None,
@@ -113,7 +113,7 @@ def score(
     settings = split.protocol(**options) if split else None
     scorer = Scorer(settings, metrics=metrics, by_entity_type=by_entity_type, **options)
     has_mentions = False
-    for wanted, given in paired_inputs(key, response, key_format, response_format, repair):
+    for wanted, given in paired_inputs(key, response, key_format, response_format, bool(repair)):
         has_mentions = has_mentions or (isinstance(wanted, Document) and any(wanted.entities))
         scorer.add(wanted, given)
     if isinstance(key, str | os.PathLike):
@@ -147,8 +147,9 @@ def _items(
     first = list(islice(rest, 1))
     if first and isinstance(first[0], Document):
         documents = chain(first, rest)
-        # A generator may be too large to hold, so it is not sorted into datasets.
-        return _Documents(by_dataset(documents) if isinstance(given, Collection) else {"": documents})
+        if not isinstance(given, Collection):  # a generator may be too large to sort into datasets
+            return _Documents({"": documents})
+        return _Documents(by_dataset(documents) if role == "key" else by_file(documents))
     items = [_listed(item, _CLUSTERS_DEPTH) for item in [*first, *rest]]
     depth = _depth([item for item in items if item is not None])  # None is an unanswered document
     is_one_document = not items or (depth is not None and 0 < depth <= _CLUSTERS_DEPTH)

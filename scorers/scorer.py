@@ -117,7 +117,7 @@ class Scorer:
         zeros: Zeros | None = None,
         ace_edition: AceEdition | None = None,
         ace_valuation: AceValuation | None = None,
-        repair: bool = False,
+        repair: bool | None = False,
         by_entity_type: bool = False,
         recounted: tuple[ChangedRule, ...] = (),
     ) -> None:

@@ -11,7 +11,7 @@ from dataclasses import fields, replace
 from corefio import Document, InputError, Text
 from corefio.align import repairs
 from corefio.align.empty_nodes import attached
-from corefio.datasets import by_dataset, distinct_ids, pair_datasets
+from corefio.datasets import by_dataset, by_file, distinct_ids, pair_datasets
 from corefio.document import Origin
 from corefio.files.key_texts import KeyText, read_key_texts
 from corefio.files.output import check_not_an_input
@@ -127,7 +127,7 @@ def _convert_onto(
     texts = _key_texts(key, format)
     keys, responses = [text.document for text in texts], list(documents)
     answers, repaired = {}, {}
-    for wanted, given in pair_datasets(by_dataset(keys), by_dataset(responses), repair=repair):
+    for wanted, given in pair_datasets(by_dataset(keys), by_file(responses), repair=repair):
         answers[wanted.origin] = as_answer(wanted, given, format_named(format))
         if given and given.repairs:
             repaired[wanted.id] = given.repairs

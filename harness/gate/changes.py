@@ -42,12 +42,12 @@ def changes_of(system: str, baseline: Run, current: Run, tolerances: Tolerances)
             yield Change(system=system, metric=name, status="missing")
     after, measures = current.scores(system), _measures(before, tolerances)
     yield from _changes(system, None, before, after, measures, gated)
-    for dataset, was, now in _datasets(before, after):
+    for dataset, old, new in _datasets(before, after):
         # A figure that the run lacks altogether has failed above, and need not fail again in each dataset.
         held = [
-            name for name in gated if value_of(was, name) is not None and value_of(after, name) is not None
+            name for name in gated if value_of(old, name) is not None and value_of(after, name) is not None
         ]
-        yield from _changes(system, dataset, was, now, held, gated)
+        yield from _changes(system, dataset, old, new, held, gated)
 
 
 def _datasets(before: Scores, after: Scores) -> Iterator[tuple[str, Scores, Scores]]:

@@ -70,6 +70,7 @@ def test_both_averages_are_named_unasked_but_not_for_a_file_to_each_document(cli
         ("en_gum-corefud-dev.pred.jsonl", "es_ancora-corefud-dev.15.jsonl"),
         ("en_gum.jsonl", "ES-AnCora.jsonl"),
         ("en_gum/predictions.jsonl", "es_ancora/predictions.jsonl"),
+        ("en_gum/epoch-3.jsonl", "es_ancora/best/epoch-7.jsonl"),
         ("b_en_gum-corefud-minidev.jsonl", "a_es_ancora-corefud-minidev.jsonl"),
         ("en_gum.jsonl", "the-only-one-left.jsonl"),
     ],
