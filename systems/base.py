@@ -122,12 +122,14 @@ class TrainingSet(list[TrainingDocument]):
 
 @dataclass(frozen=True, kw_only=True)
 class Resolution:
-    """A system's answer for one document. It holds entities or, from a pronoun resolver, antecedents.
+    """A system's answer for one document. It holds exactly one of the first four arguments.
 
-    A system that has nothing but entities to report may return them bare instead.
+    A system that has nothing but entities or marked-up text to report may return that bare instead.
 
     Args:
         entities: Groups of coreferent mentions, each a `Mention` or an inclusive (start, end) span of words.
+        characters: Groups of coreferent mentions, each the (start, end) of a slice of the view's `text`.
+        marked: The document's text with its mentions marked, as a language model writes it.
         antecedents: A map from each answered pronoun to an earlier mention.
         tallies: Figures that the run adds up over documents and reports, such as a decoder's gain.
         explanation: JSON-like data on how the answer came about, which the run stores for the dashboard.
@@ -139,6 +141,8 @@ class Resolution:
     """
 
     entities: MentionGroups | None = None
+    characters: Iterable[Iterable[Sequence[int]]] | None = None
+    marked: str | None = None
     antecedents: Mapping[Mention, Mention] | None = None
     tallies: Mapping[str, float] = field(default_factory=dict)
     explanation: Any = None
@@ -151,8 +155,8 @@ class System(Protocol):
     also has `fit(documents: TrainingSet)`.
     """
 
-    def resolve(self, view: View) -> Resolution | MentionGroups:
-        """Return the answer for one document."""
+    def resolve(self, view: View) -> Resolution | MentionGroups | str | None:
+        """Return the answer for one document, or None to leave it unanswered. The method may be `async`."""
         ...
 
 

@@ -6,10 +6,12 @@ which mentions corefer in the key.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from sys import intern
 from typing import Any
 
 from corefio import Document, Mention, Syntax, Text
+from corefio.document import Span
 from corefio.english.levels import levels_of
 from corefio.english.pronouns import pronoun_type
 
@@ -28,9 +30,36 @@ class View(Text):
         >>> view = View(id="d", words=words, mentions=(Mention(0, 0), Mention(2, 3), Mention(2, 2)))
         >>> [view.words[mention.start : mention.end + 1] for mention in view.mentions]
         [('Ann',), ('her', 'pen'), ('her',)]
+        >>> view.text, view.offsets[1]
+        ('Ann lost her pen', (4, 8))
     """
 
     mentions: tuple[Mention, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        """The words as one string, spaced as the corpus says, with a blank line between paragraphs."""
+        return "".join(gap + word for gap, word in zip(self._gaps, self.words, strict=True))
+
+    @cached_property
+    def offsets(self) -> tuple[Span, ...]:
+        """Where each word starts and ends in `text`, as for a slice."""
+        offsets, end = [], 0
+        for gap, word in zip(self._gaps, self.words, strict=True):
+            start = end + len(gap)
+            end = start + len(word)
+            offsets.append((start, end))
+        return tuple(offsets)
+
+    @property
+    def _gaps(self) -> list[str]:
+        """The white space before each word."""
+        spaced = self.space_after or [True] * len(self.words)
+        gaps = ["", *(" " if has_space else "" for has_space in spaced)]
+        for word in self.paragraph_starts:
+            if 0 < word < len(self.words):
+                gaps[word] = "\n\n"
+        return gaps[: len(self.words)]
 
 
 def view_of(document: Document, *, pronoun_types: bool = False) -> View:

@@ -5,16 +5,18 @@ from typing import Any, Literal
 
 import click
 
+from corefio import InputError
 from corefio.inert import printable
 from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
 from harness.cli.shared.gate_options import GateOptions, run_options
 from harness.cli.shared.gating import Gate, exit_if_failed, show_verdict, verdict_fields
 from harness.cli.shared.options import choice, is_typed, json_option, protocol_options
 from harness.cli.shared.output import print_json_text, warn
-from harness.corpora.manifest import MentionSource, SyntaxSource
+from harness.corpora.manifest import SyntaxSource
 from harness.evaluation.api import carry_out
+from harness.evaluation.calls import Calls
 from harness.evaluation.plan import make_plan
-from harness.evaluation.request import PronounTypes
+from harness.evaluation.request import PronounTypes, ShownMentions
 from harness.loading.settings import parse_assignments
 from harness.reports.runs import footnotes, heading, run_tables
 from harness.runs.publishing import published
@@ -37,7 +39,9 @@ from harness.runs.store import Store
     "or predictions:PATH. Repeat it for more. Default: every quick built-in system.",
 )
 @click.option("--set", "assignments", metavar="SYSTEM.NAME=VALUE", multiple=True, help="A system's setting.")
-@click.option("--mentions", type=choice(MentionSource), help="The key's, or the detector's. Default: gold.")
+@click.option(
+    "--mentions", type=choice(ShownMentions), help="The key's, the detector's or none. Default: gold."
+)
 @click.option(
     "--pronoun-types",
     type=choice(PronounTypes),
@@ -46,6 +50,11 @@ from harness.runs.store import Store
 )
 @click.option("--syntax", type=choice(SyntaxSource), help="Default: the corpus's, where it has any.")
 @protocol_options
+@click.option("--limit", type=int, metavar="N", help="Try only the first N documents.")
+@click.option("--resume", is_flag=True, help="Reuse the saved answers, and ask only for the others.")
+@click.option("--retries", type=int, default=0, metavar="N", help="Further tries for a document. Default: 0.")
+@click.option("--document-timeout", type=float, metavar="SECONDS", help="For each call. Default: no limit.")
+@click.option("--concurrency", type=int, default=1, metavar="N", help="A system's calls at once. Default: 1.")
 @click.option("--jobs", type=int, default=1, metavar="N", help="Processes; -1 for all cores. Default: 1.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @run_options
@@ -53,6 +62,10 @@ from harness.runs.store import Store
 def command(
     systems: tuple[str, ...],
     assignments: tuple[str, ...],
+    resume: bool,
+    retries: int,
+    document_timeout: float | None,
+    concurrency: int,
     jobs: int,
     scheduler: str | None,
     label: str | None,
@@ -66,13 +79,19 @@ def command(
         request["test"] = None
     if is_typed("test") and not is_typed("split"):
         request["split"] = None
+    if resume and not is_typed("resume"):
+        cause = "`resume` cannot be a setting, since every run would then reuse old answers"
+        raise InputError(cause, "remove it from [tool.harness.evaluate], and type --resume when you need it")
+    calls = Calls(retries=retries, document_timeout=document_timeout, concurrency=concurrency)
     plan = make_plan(systems, settings=parse_assignments(assignments), **request)
     gate, store = Gate(gating, inputs=plan.inputs), Store()
     gate.check_early(plan.corpus, plan.signature)
     store.prepare()
     warn(plan.notices)
 
-    evaluation = carry_out(plan, jobs=jobs, scheduler=scheduler, label=label, progress=True)
+    evaluation = carry_out(
+        plan, calls, resume=resume, jobs=jobs, scheduler=scheduler, label=label, progress=True
+    )
     run = evaluation.run
     warn(evaluation.warnings)
     for crash in evaluation.crashes:
@@ -90,7 +109,10 @@ def command(
 
 
 def _print(run: Run) -> None:
-    crashed = [f"Crashed: {name} ({why})" for name, why in run.failures.items()]
+    crashed = [
+        f"{'Partial' if name in run.partial else 'Crashed'}: {name} ({why})"
+        for name, why in run.failures.items()
+    ]
     footer = [*crashed, *footnotes(run), run.signature, f"Stored as run {run.id}"]
     tables = (table.render() for table in run_tables(run))
     click.echo("\n\n".join([printable(heading(run)), *tables, "\n".join(map(printable, footer))]))

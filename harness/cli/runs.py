@@ -27,5 +27,6 @@ def command(as_json: bool) -> None:
 
 
 def _row(run: RunSummary) -> list[Cell]:
-    systems = [*run.systems, *(f"{name} (crashed)" for name in run.failures)]
+    systems = [f"{name} (partial)" if name in run.partial else name for name in run.systems]
+    systems += [f"{name} (crashed)" for name in run.failures if name not in run.partial]
     return [run.id, run.label or "", run.corpus.title, run.short_commit, ", ".join(systems)]

@@ -29,7 +29,7 @@ _ONE_AT_A_TIME = threading.RLock()
 
 
 class Failure(NamedTuple):
-    """Why a system has no result."""
+    """Why a system has no result, or no answer to a document."""
 
     summary: str
     """The run records this. It omits the exception's message, which may quote the corpus or a path."""
@@ -72,16 +72,32 @@ def attempt(spec: Spec, stage: str) -> Iterator[Attempt]:
     try:
         with _ONE_AT_A_TIME, chdir(os.getcwd()), _printing_to_stderr(), _seeded():
             yield state
-    except (KeyboardInterrupt, BadSetting, MissingLibrary, NoSuchName):
-        raise
-    except InvalidOutput as error:
-        state.failure = Failure(f"while {state.stage}, {error}", str(error.__cause__ or ""))
-    except InputError as error:
-        if spec.entry:
-            raise
-        state.failure = Failure(f"invalid output while {state.stage}", str(error))
     except BaseException as error:
-        state.failure = Failure(f"{type(error).__name__} while {state.stage}", _traceback(error))
+        state.failure = failure_of(error, spec, state.stage)
+
+
+def failure_of(error: BaseException, spec: Spec, stage: str) -> Failure:
+    """Return the failure that an exception amounts to, or raise it if it is not the system's fault."""
+    if isinstance(error, KeyboardInterrupt | BadSetting | MissingLibrary | NoSuchName):
+        raise error
+    if isinstance(error, InvalidOutput):
+        return Failure(f"while {stage}, {error}", str(error.__cause__ or ""))
+    if isinstance(error, InputError):
+        if spec.entry:
+            raise error
+        return Failure(f"invalid output while {stage}", str(error))
+    return Failure(f"{type(error).__name__} while {stage}", _traceback(error))
+
+
+def timed_out(document: str) -> Failure:
+    """Return the failure of a call that passed --document-timeout."""
+    return Failure(f"a timeout while resolving {document}", "The call took longer than --document-timeout.")
+
+
+def seed(number: int) -> None:
+    """Seed Python's and NumPy's shared random numbers."""
+    random.seed(number)
+    np.random.seed(number)
 
 
 def _traceback(error: BaseException) -> str:
@@ -108,8 +124,7 @@ def _printing_to_stderr() -> Iterator[None]:
 @contextmanager
 def _seeded() -> Iterator[None]:
     python_state, numpy_state = random.getstate(), np.random.get_state()
-    random.seed(0)
-    np.random.seed(0)
+    seed(0)
     try:
         yield
     finally:

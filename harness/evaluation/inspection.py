@@ -8,9 +8,11 @@ from typing import Any
 from harness.evaluation.crashes import DIED, Failure, attempt
 from harness.execution.processes import run_in_subprocess
 from harness.loading.answers import InvalidOutput
+from harness.loading.external import Command
 from harness.loading.public_words import keys_in, spelled_names, texts_in
-from harness.loading.settings import choices_of, recorded
-from harness.loading.specs import Spec
+from harness.loading.settings import choices_of, in_full, recorded, settings_digest
+from harness.loading.specs import ReadyMade, Spec
+from harness.storage.cache import digest_of
 from harness.systems.base import MissingLibrary, Saveable
 
 
@@ -19,6 +21,10 @@ class Capabilities:
     """What an evaluation must know of a system, or the failure that loading it ended in."""
 
     settings: dict[str, Any] = field(default_factory=dict)
+    settings_digest: str = ""
+    """Saved answers are reused only under the same digest."""
+    code_digest: str = ""
+    """This tells whether the user's source files have changed."""
     learns: bool = False
     saveable: bool = False
     """Whether it has the methods `state` and `restore`."""
@@ -65,8 +71,16 @@ def _inspected(spec: Spec) -> Capabilities:
         settings = recorded(factory, arguments)
         # A user's constructor may load a large model, and the class says enough.
         system = factory if isinstance(factory, type) and not spec.entry else factory(**arguments)
-        if spec.is_external:
+        if spec.is_predictions:
             return Capabilities(settings=settings)
+        files = spec.files
+        if isinstance(system, Command):
+            # Its arguments are its real settings, and its files may be as large as a model.
+            return Capabilities(
+                settings=settings,
+                settings_digest=settings_digest({"arguments": system.arguments}),
+                code_digest=digest_of(str(file.stat().st_mtime_ns).encode() for file in files),
+            )
         if not callable(getattr(system, "resolve", None)):
             raise InvalidOutput("it has no method resolve(view)")
         learns = callable(getattr(system, "fit", None))
@@ -75,6 +89,10 @@ def _inspected(spec: Spec) -> Capabilities:
         stateless = bool(spec.entry or getattr(system, "stateless", False))
         return Capabilities(
             settings=settings,
+            settings_digest=settings_digest(
+                factory.settings if isinstance(factory, ReadyMade) else in_full(factory, arguments)
+            ),
+            code_digest=digest_of(file.read_bytes() for file in files),
             learns=learns,
             saveable=saveable,
             cached=cached,
@@ -82,6 +100,6 @@ def _inspected(spec: Spec) -> Capabilities:
             needs_syntax=bool(getattr(spec.entry or system, "needs_syntax", False)),
             built_in=bool(spec.entry),
             choices=choices_of(factory),
-            spelled=frozenset(() if spec.entry else spelled_names(system, spec.files)),
+            spelled=frozenset(() if spec.entry else spelled_names(system, files)),
         )
     return Capabilities(failure=tried.failure)

@@ -8,10 +8,11 @@ from typing import Any, Literal, cast, get_args
 from corefio import InputError
 from corefio.files.output import PathLike
 from harness.corpora import Corpus
-from harness.corpora.manifest import MentionSource, SyntaxSource
+from harness.corpora.manifest import SyntaxSource
 from harness.evaluation.splits import Split, chosen_folds, corpus_side, file_side
 from harness.scorers.protocol import Options
 
+ShownMentions = Literal["gold", "predicted", "none"]
 PronounTypes = Literal["hidden", "gold"]
 
 DEFAULT_CORPUS = "sample"
@@ -29,7 +30,8 @@ class Request:
     fold: int | str | None = None
     train: PathLike | None = None
     test: PathLike | None = None
-    mentions: MentionSource | None = None
+    limit: int | None = None
+    mentions: ShownMentions | None = None
     pronoun_types: PronounTypes = "hidden"
     syntax: SyntaxSource | None = None
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -57,8 +59,8 @@ class Request:
         return chosen_folds(self.corpus, self.fold)
 
     @property
-    def chosen_mentions(self) -> MentionSource:
-        """Whose mentions the systems are shown: the key's or the detector's."""
+    def chosen_mentions(self) -> ShownMentions:
+        """Whose mentions the systems are shown: the key's, the detector's or none."""
         return self.mentions or self._default_mentions
 
     @property
@@ -84,7 +86,7 @@ class Request:
         return corpus_side(self.corpus, "train", self.folds)
 
     @property
-    def _default_mentions(self) -> MentionSource:
+    def _default_mentions(self) -> ShownMentions:
         return "gold" if self.test else self.corpus.manifest.mentions
 
     def _check_documents(self) -> None:
@@ -94,12 +96,14 @@ class Request:
             raise InputError(cause, "leave out one", os.fspath(self.test))
         if self.split == "train" and not self.train:
             raise InputError("the systems train on the split train", "test on dev or test")
+        if self.limit is not None and self.limit < 1:
+            raise InputError(f"the limit cannot be {self.limit} documents", "give a number from 1")
         if pools_folds and (self.train or self.test):
             raise InputError("all folds cannot be pooled with your own files", "choose one fold")
 
     def _check_choices(self) -> None:
         for value, choices in (
-            (self.mentions, get_args(MentionSource)),
+            (self.mentions, get_args(ShownMentions)),
             (self.pronoun_types, get_args(PronounTypes)),
             (self.syntax, get_args(SyntaxSource)),
         ):
@@ -107,6 +111,9 @@ class Request:
                 raise InputError(f"{value!r} is not a choice here", f"use {' or '.join(choices)}")
         if self.chosen_mentions == "gold" and self._default_mentions != "gold":
             cause = f"the gold mentions of {self.corpus.name} give the answers away"
-            raise InputError(cause, "use --mentions predicted")
-        if self.chosen_mentions == "predicted" and self.pronoun_types == "gold":
-            raise InputError("predicted mentions have no gold types", "leave out --pronoun-types gold")
+            raise InputError(cause, "use --mentions predicted or none")
+        if self.chosen_mentions != "gold" and self.pronoun_types == "gold":
+            absent = (
+                "predicted mentions have" if self.chosen_mentions == "predicted" else "--mentions none has"
+            )
+            raise InputError(f"{absent} no gold types", "leave out --pronoun-types gold")

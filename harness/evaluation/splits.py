@@ -27,6 +27,17 @@ class Split(NamedTuple):
         """The documents of all the folds."""
         return [document for fold in self.folds for document in fold]
 
+    def first(self, count: int | None) -> "Split":
+        """Return the split with only so many documents, and only the folds that they are in."""
+        if count is None:
+            return self
+        folds = []
+        for fold in self.folds:
+            if count > 0:
+                folds.append(fold[:count])
+            count -= len(fold)
+        return self._replace(folds=folds)
+
 
 def chosen_folds(corpus: Corpus, fold: int | str | None) -> range:
     """Return the numbers of the folds that --fold names: one, by default the first, or all."""

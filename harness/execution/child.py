@@ -10,9 +10,13 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
-from threading import Lock, Thread
+from threading import Lock, Semaphore, Thread
 from typing import IO, Any, Literal, NamedTuple
+
+HEARD = b""
+"""The parent sends this when it has dealt with a live task's report."""
 
 
 class Message(NamedTuple):
@@ -51,9 +55,14 @@ def serve() -> None:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     sending = Lock()
 
+    heard = Semaphore(0)
+
     def listen() -> None:
         for content in receive(from_parent):
-            inbox.put(content)
+            if content == HEARD:
+                heard.release()
+            else:
+                inbox.put(content)
         # The pipe has closed, so the parent was killed outright, and could not end this group itself.
         kill_group(os.getpid())
         os._exit(1)
@@ -62,13 +71,18 @@ def serve() -> None:
         with sending, suppress(BrokenPipeError):
             send(to_parent, pickle.dumps(message))
 
+    def report(is_live: bool, item: Any) -> None:
+        tell(Message("report", item))
+        if is_live:
+            heard.acquire()
+
     Thread(target=listen, daemon=True).start()
     while True:
         try:
-            work = pickle.loads(inbox.get())
+            work, is_live = pickle.loads(inbox.get())
             if work is None:
                 return
-            result = work(lambda item: tell(Message("report", item)))
+            result = work(partial(report, is_live))
             tell(Message("result", result))
         except BaseException as error:
             tell(Message("error", PackedError.of(error)))

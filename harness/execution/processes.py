@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from harness.execution.child import Message, kill_group, receive, send, serve
+from harness.execution.child import HEARD, Message, kill_group, receive, send, serve
 
 EXIT_SECONDS = 5
 """How long a child's exit handlers may run. A thread that it left behind must not hold up the rest."""
@@ -36,6 +36,8 @@ class Task(NamedTuple):
     work: Callable[[Report], Any]
     isolated: bool = False
     """Whether it needs a fresh process that runs nothing else, as a user's code does."""
+    live: bool = False
+    """Whether it waits for each report to be heard, and is never run twice, as paid work requires."""
 
 
 class Processes:
@@ -60,13 +62,15 @@ class Processes:
                     index = waiting.popleft()
                     child = self._child_for(tasks[index])
                     busy[child] = index
-                    child.send(tasks[index].work)
+                    child.send(tasks[index].work, tasks[index].live)
                 child, message = self._inbox.get()
                 if child not in busy:  # it has ended between tasks
                     continue
                 index = busy[child]
                 if message.kind == "report":
                     listener(index, message.content)
+                    if tasks[index].live:
+                        child.confirm()
                     continue
                 if message.kind == "died" or tasks[index].isolated:
                     child.stop()
@@ -111,12 +115,6 @@ def run_in_subprocess(function: Callable[[], Any]) -> Any:
         return processes.call(function)
 
 
-def program_status(arguments: Sequence[str], stdin: str, stdout: str, timeout: float) -> int:
-    """Run a program between two files. Under `run_in_subprocess`, nothing that it starts is left behind."""
-    with open(stdin, "rb") as source, open(stdout, "wb") as sink:
-        return subprocess.call(arguments, stdin=source, stdout=sink, timeout=timeout)
-
-
 class _Child:
     """The parent's handle on one process. Its messages go to the inbox, and the last is that it died."""
 
@@ -137,11 +135,16 @@ class _Child:
     def is_alive(self) -> bool:
         return self._reaper.is_alive()
 
-    def send(self, work: Callable[[Report], Any] | None) -> None:
+    def send(self, work: Callable[[Report], Any] | None, is_live: bool = False) -> None:
         """Hand over a piece of work, or None to say that there is no more."""
-        content = cloudpickle.dumps(work)
+        content = cloudpickle.dumps((work, is_live))
         with suppress(OSError):  # it has died, and will be reported
             send(self._to_child, content)
+
+    def confirm(self) -> None:
+        """Say that the last report has been heard."""
+        with suppress(OSError):
+            send(self._to_child, HEARD)
 
     def stop(self) -> None:
         """Let the process exit in its own way, and kill it if that takes too long."""

@@ -9,6 +9,11 @@ from corefio.inert import printable
 Advance = Callable[[float], None]
 
 
+def say(message: str) -> None:
+    """Print one line of news."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
 @contextmanager
 def step(title: str, total: int, shown: bool) -> Iterator[Advance]:
     """Announce a step, and provide a function that advances it towards its total.
@@ -18,7 +23,7 @@ def step(title: str, total: int, shown: bool) -> Iterator[Advance]:
     announced = shown and total > 0
     if not (announced and sys.stderr.isatty()):
         if announced:
-            print(f"{printable(title)}...", file=sys.stderr, flush=True)
+            say(f"{title}...")
         yield lambda _: None
         return
     from rich import progress

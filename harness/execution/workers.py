@@ -10,6 +10,8 @@ from corefio import InputError
 from harness.execution.processes import Listener, Processes, Task
 
 ALL_CORES = -1
+LOST = "lost"
+"""This is the result of a live task whose worker left the cluster."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
@@ -10,7 +11,12 @@ import msgspec
 
 from corefio import InputError
 from harness.loading.public_words import declared_choices
+from harness.runs.credentials import is_credential
+from harness.storage.cache import digest_of
 from harness.systems.registry import SYSTEMS
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
+"""An object's address in its repr, which differs from run to run."""
 
 
 class CommandLineValue(str):
@@ -44,14 +50,14 @@ def arguments_for(factory: Callable[..., Any], system: str, given: Mapping[str, 
         if parameter.default is parameter.empty and name not in given:
             fix = f"add --set {system}.{name}=VALUE"
             if inspect.isfunction(factory):
-                fix += "; a function must build the system, an object with a method resolve(view)"
+                fix += "; a function must build the system, unless its first parameter is called `view`"
             raise BadSetting(f"{system} needs the setting {name}", fix)
     return {name: _converted(value, parameters[name], system) for name, value in given.items()}
 
 
 def recorded(factory: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Return every setting, defaults included, as plain data that a run may hold."""
-    return {name: _plain(arguments.get(name, item.default)) for name, item in _parameters(factory).items()}
+    return {name: _plain(value) for name, value in in_full(factory, arguments).items()}
 
 
 def choices_of(factory: Callable[..., Any]) -> frozenset[str]:
@@ -60,11 +66,27 @@ def choices_of(factory: Callable[..., Any]) -> frozenset[str]:
     return frozenset(choice for annotation in annotations for choice in declared_choices(annotation))
 
 
-def _parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+def in_full(factory: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Return every setting, defaults included, as the constructor gets it."""
+    return {name: arguments.get(name, item.default) for name, item in _parameters(factory).items()}
+
+
+def settings_digest(settings: Mapping[str, Any]) -> str:
+    """Return a digest that tells these settings from others. A credential may be renewed, and is left out."""
+    text = repr([(name, settings[name]) for name in sorted(settings) if not is_credential(name)])
+    return digest_of([_ADDRESS.sub("", text).encode(errors="replace")])
+
+
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """Return a function's signature, with its annotations as types wherever they can be evaluated."""
     try:
-        signature = inspect.signature(factory, eval_str=True)
+        return inspect.signature(function, eval_str=True)
     except NameError:  # a type that is imported only for checking
-        signature = inspect.signature(factory)
+        return inspect.signature(function)
+
+
+def _parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    signature = signature_of(factory)
     named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
     return {name: parameter for name, parameter in signature.parameters.items() if parameter.kind in named}
 

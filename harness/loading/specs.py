@@ -10,14 +10,19 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from pickle import PicklingError
 from pkgutil import resolve_name
+from types import SimpleNamespace
 from typing import Any, Self
+
+import cloudpickle
 
 from corefio import InputError
 from harness.loading.external import Command, External, Predictions
-from harness.loading.settings import BadSetting, arguments_for
+from harness.loading.settings import BadSetting, arguments_for, signature_of
 from harness.loading.user_code import UserCode
 from harness.runs.credentials import first_word
 from harness.runs.system_names import shown_name
@@ -26,7 +31,7 @@ from harness.systems.registry import SYSTEMS, Entry
 ENTRY_POINT_GROUP = "harness.systems"
 
 Systems = Iterable[Any] | Mapping[str, Any]
-"""Systems are given as references, classes or objects. A mapping gives each a name."""
+"""Systems are given as references, classes, functions or objects. A mapping gives each a name."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,16 @@ class Spec:
         """Return a copy that can run on a machine that does not share this one's disk."""
         return replace(self, source=self.source.packed()) if self.is_user_code else self
 
+    def check_sendable(self) -> None:
+        """Raise InputError if the system cannot go to another process."""
+        try:
+            cloudpickle.dumps(self)
+        except (TypeError, PicklingError) as error:
+            cause = f"{self.name} cannot be sent to a process of its own, which a timeout needs: {error}"
+            raise InputError(
+                cause, "make its client in a class's constructor, or name it by its file"
+            ) from error
+
     def build(self) -> Any:
         """Return a new, untrained system. For user code, call this only in a process of its own."""
         factory, arguments = self.load()
@@ -91,9 +106,39 @@ class Spec:
 
 
 def _as_factory(found: Any) -> Any:
-    """Return a class or function as it is, and for a ready-made system a function that copies it."""
-    is_instance = not isinstance(found, type) and (hasattr(found, "resolve") or not callable(found))
-    return (lambda: deepcopy(found)) if is_instance else found
+    """Return what builds a system, given a class, a ready-made system, or a function of either kind."""
+    if isinstance(found, type):
+        return found
+    if hasattr(found, "resolve") or not callable(found):
+        return ReadyMade(found)
+    signature = signature_of(found)
+    parameters = list(signature.parameters.values())
+    if not parameters or parameters[0].name != "view":
+        return found
+
+    def build(**settings: Any) -> SimpleNamespace:
+        traits = {name: getattr(found, name, False) for name in ("needs_syntax", "stateless")}
+        return SimpleNamespace(resolve=partial(found, **settings), **traits)
+
+    # The function's other parameters are the system's settings.
+    vars(build)["__signature__"] = signature.replace(parameters=parameters[1:])
+    return build
+
+
+@dataclass(frozen=True)
+class ReadyMade:
+    """What builds a system that was given as an object, by copying it."""
+
+    system: Any
+
+    def __call__(self) -> Any:
+        return deepcopy(self.system)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The object's plain attributes, which are all that can be known of how it was set up."""
+        attributes = getattr(self.system, "__dict__", {})
+        return {name: value for name, value in attributes.items() if isinstance(value, str | int | float)}
 
 
 def plugins() -> dict[str, EntryPoint]:

@@ -15,6 +15,8 @@ import msgspec
 from corefio import Document, Entity, InputError
 from corefio.files.output import UNFINISHED, write_text
 from harness.runs.attempts import LATEST
+from harness.runs.credentials import is_credential
+from harness.runs.publishing import WITHHELD
 from harness.runs.reading import read_run, read_summary
 from harness.runs.run import Run, RunSummary
 from harness.storage.folders import hide_from_git, prepared_folder
@@ -54,7 +56,7 @@ class Store:
         predictions: Mapping[str, Mapping[str, Sequence[Entity]]],
         explanations: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
-        """Store a run. It appears whole or not at all.
+        """Store a run. It appears whole or not at all, and without the settings that are credentials.
 
         Args:
             run: The run to store.
@@ -69,7 +71,7 @@ class Store:
             folder = staging / run.id
             folder.mkdir()
             hide_from_git(folder)
-            (folder / RUN_FILE).write_text(run.to_json(), encoding="utf-8")
+            (folder / RUN_FILE).write_text(_without_credentials(run).to_json(), encoding="utf-8")
             write_gzipped_json(folder / KEY_FILE, key)
             for place, system in enumerate(run.systems):
                 write_gzipped_json(folder / f"predictions-{place}.json.gz", predictions[system])
@@ -115,7 +117,7 @@ class Store:
         Args:
             reference: The path of a run's file, a stored run's id, "latest", or a label, which means the
                 newest run that has it.
-            finished: Whether a label and "latest" pass over the runs in which a system crashed.
+            finished: Whether a label and "latest" pass over the runs that had a crash or a limit.
 
         Raises:
             InputError: If there is no such run, or the one that may be meant is damaged.
@@ -126,7 +128,7 @@ class Store:
             return self.load(reference)
         runs, damaged = self.summaries()
         for run in runs:
-            if finished and run.failures:
+            if finished and not run.is_whole:
                 continue
             if reference in (run.label, LATEST):
                 _refuse_newer_damage(reference, run.id, damaged)
@@ -184,6 +186,14 @@ class Store:
             raise InputError(
                 f"this part of a run is damaged ({error})", "evaluate again", str(path)
             ) from error
+
+
+def _without_credentials(run: Run) -> Run:
+    systems = {}
+    for name, system in run.systems.items():
+        withheld = {setting: {WITHHELD: None} for setting in system.settings if is_credential(setting)}
+        systems[name] = msgspec.structs.replace(system, settings=system.settings | withheld)
+    return msgspec.structs.replace(run, systems=systems)
 
 
 def _refuse_newer_damage(reference: str, found_id: str, damaged: Sequence[InputError]) -> None:

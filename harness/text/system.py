@@ -15,6 +15,7 @@ import msgspec
 from corefio.files.output import PathLike
 from harness.execution.processes import Processes
 from harness.loading.answers import Answer, InvalidOutput, answer_of
+from harness.loading.awaiting import awaited
 from harness.loading.settings import BadSetting
 from harness.loading.specs import Spec
 from harness.systems.view import View
@@ -33,7 +34,7 @@ class LocalSystem:
     def answer(self, view: View) -> Answer:
         """Return the system's checked answer. It is not asked about a text without mentions."""
         system = self._built
-        return answer_of(system.resolve(view) if view.mentions else [], view)
+        return answer_of(awaited(system.resolve(view)) if view.mentions else [], view)
 
     @cached_property
     def _built(self) -> Any:

@@ -1,0 +1,115 @@
+"""Writing a stored run's predictions as a response file."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from corefio import Document, Entity, InputError
+from corefio.files.output import PathLike, check_not_an_input
+from corefio.formats import format_named
+from corefio.links import close_links
+from corefio.problems import Notice
+from corefio.writing import write, writer_for
+from harness.converting import as_answer, convert
+from harness.converting.corefud import as_valid_corefud
+from harness.runs.run import Run
+from harness.runs.store import Store
+from harness.systems.view import text_order
+
+_PARTIAL = "the system did not finish in this run, so the file lacks some of its answers"
+_LIMITED = "this run had --limit, so the file holds only the first documents of the split"
+_UNANSWERED = "the system did not answer a document, so it was written with no mentions"
+_PRONOUNS = "the system resolves only pronouns, so its links were joined into chains"
+
+
+def export(
+    run: Run | PathLike,
+    output: PathLike,
+    *,
+    system: str | None = None,
+    format: str | None = None,
+    key: PathLike | None = None,
+    store: Store | None = None,
+) -> list[Notice]:
+    """Write a system's stored predictions on the key's words, as one file for an official scorer.
+
+    Args:
+        run: A Run, a stored run's id or label, "latest", or a file written by --out.
+        output: The file to write, or `-` for standard output.
+        system: The system's name in the run. It may be left out if the run has only one.
+        format: The name of a writer, as for `harness.convert`. By default the extension of `output` decides.
+        key: The key's own file or folder, to write the chains into a copy of it, with every other column
+            and comment as it is. By default the text comes from the stored run.
+        store: Where the run is stored, if not under HARNESS_HOME.
+
+    Returns:
+        The warnings for the user, such as that the run is partial, or what the format could not hold.
+
+    Raises:
+        InputError: If the run is not in the store, it has no such system, or the output cannot be written.
+
+    Example:
+        >>> import harness
+        >>> run = harness.evaluate(["head-match"], split="dev")
+        >>> warnings = harness.export(run, "head-match.conllu")
+        >>> len(harness.read("head-match.conllu")) == run.corpus.documents
+        True
+    """
+    store = store or Store()
+    if not isinstance(run, Run):
+        check_not_an_input(output, *filter(os.path.isfile, [run]))
+        run = store.find(os.fspath(run))
+    if not store.holds(run.id):
+        cause = f"the run {run.id} is not in the store, and only the store has predictions"
+        raise InputError(cause, "set HARNESS_HOME to where it was made, or evaluate again", str(store.root))
+    system = _chosen_system(run, system)
+    format = writer_for(output, format)
+    keys = list(store.key(run).values())
+    check_not_an_input(output, *{name for one in keys if (name := one.origin.file) and os.path.isfile(name)})
+    predictions = store.predictions(run, system)
+    is_pronouns_only = run.scores(system).pronouns_only
+    responses = [_response(one, predictions.get(one.id, ()), is_pronouns_only) for one in keys]
+    notices = list(_notices(run, system, is_pronouns_only))
+    if key is not None:
+        return notices + convert(responses, output, format, key)
+    target = format_named(format)
+    answers = [as_answer(one, response, target) for one, response in zip(keys, responses, strict=True)]
+    if target.names_heads:
+        answers = list(map(as_valid_corefud, keys, answers))
+    notices += [notice for answer in answers for notice in answer.notices]
+    return notices + write(answers, output, format)
+
+
+def _chosen_system(run: Run, name: str | None) -> str:
+    if name is None and len(run.systems) == 1:
+        return next(iter(run.systems))
+    if name in run.systems:
+        return str(name)
+    if not run.systems:
+        raise InputError("no system gave any answer in this run", "export another run")
+    cause = "this run has several systems" if name is None else f"this run has no predictions of {name!r}"
+    raise InputError(cause, f"give --system with one of {', '.join(run.systems)}")
+
+
+def _response(key: Document, entities: Sequence[Entity], is_pronouns_only: bool) -> Document:
+    """Return the key's text with the system's chains, and with only the empty nodes that those hold."""
+    mentions = [mention for entity in entities for mention in entity]
+    if is_pronouns_only:
+        in_order = {mention: mention for mention in sorted(mentions, key=text_order)}
+        entities = close_links(in_order, [(pair[0], pair[-1]) for pair in entities])
+    covered = {position for mention in mentions for position in mention.nodes or ()}
+    nodes = {node.position: node for node in key.empty_nodes if node.position in covered}
+    nodes |= {mention.zero.position: mention.zero for mention in mentions if mention.zero}
+    empty_nodes = tuple(nodes[position] for position in sorted(nodes))
+    return replace(key, entities=tuple(entities), empty_nodes=empty_nodes, notices=())
+
+
+def _notices(run: Run, system: str, is_pronouns_only: bool) -> Iterator[Notice]:
+    if system in run.partial:
+        yield Notice(_PARTIAL)
+    if run.corpus.limited_from:
+        yield Notice(_LIMITED)
+    if is_pronouns_only:
+        yield Notice(_PRONOUNS)
+    for document in run.systems[system].unanswered:
+        yield Notice(_UNANSWERED, document)
