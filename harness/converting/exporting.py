@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from corefio import Document, Entity, InputError
+from corefio.datasets import by_dataset
 from corefio.files.output import PathLike, check_not_an_input
 from corefio.formats import format_named
 from corefio.links import close_links
@@ -12,6 +13,7 @@ from corefio.problems import Notice
 from corefio.writing import write, writer_for
 from harness.converting import as_answer, convert
 from harness.converting.corefud import as_valid_corefud
+from harness.converting.outputs import files_for, holds_several_files
 from harness.runs.run import Run
 from harness.runs.store import Store
 from harness.systems.view import text_order
@@ -35,7 +37,8 @@ def export(
 
     Args:
         run: A Run, a stored run's id or label, "latest", or a file written by --out.
-        output: The file to write, or `-` for standard output.
+        output: The file to write, or `-` for standard output. A folder or a .zip archive gets a file for
+            each dataset.
         system: The system's name in the run. It may be left out if the run has only one.
         format: The name of a writer, as for `harness.convert`. By default the extension of `output` decides.
         key: The key's own file or folder, to write the chains into a copy of it, with every other column
@@ -63,21 +66,27 @@ def export(
         cause = f"the run {run.id} is not in the store, and only the store has predictions"
         raise InputError(cause, "set HARNESS_HOME to where it was made, or evaluate again", str(store.root))
     system = _chosen_system(run, system)
-    format = writer_for(output, format)
     keys = list(store.key(run).values())
-    check_not_an_input(output, *{name for one in keys if (name := one.origin.file) and os.path.isfile(name)})
+    key_files = {name for one in keys if (name := one.origin.file) and os.path.isfile(name)}
+    check_not_an_input(output, *key_files)
     predictions = store.predictions(run, system)
     is_pronouns_only = run.scores(system).pronouns_only
     responses = [_response(one, predictions.get(one.id, ()), is_pronouns_only) for one in keys]
     notices = list(_notices(run, system, is_pronouns_only))
     if key is not None:
         return notices + convert(responses, output, format, key)
+    is_folder = holds_several_files(output, format)
+    format = writer_for(output, format or (keys[0].origin.format if is_folder else None))
     target = format_named(format)
     answers = [as_answer(one, response, target) for one, response in zip(keys, responses, strict=True)]
     if target.names_heads:
         answers = list(map(as_valid_corefud, keys, answers))
     notices += [notice for answer in answers for notice in answer.notices]
-    return notices + write(answers, output, format)
+    if not is_folder:
+        return notices + write(answers, output, format)
+    datasets = by_dataset(answers)
+    with files_for(datasets, output, format, key_files) as files:
+        return notices + [loss for name in datasets for loss in write(datasets[name], files[name], format)]
 
 
 def _chosen_system(run: Run, name: str | None) -> str:

@@ -26,7 +26,7 @@ from harness.runs.run import Run, SystemRun
 from harness.runs.store import Store
 from harness.scorers.protocol import AceEdition, AceValuation, Match, ProtocolName, SingletonRule, Zeros
 from harness.scorers.scorer import InputWarning
-from harness.scorers.scores import NO_GENRE
+from harness.scorers.scores import NO_DATASET, NO_GENRE
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,7 @@ def carry_out(
         failures={name: failure.summary for name, failure in failures.items()},
         documents=tuple(key.id for key in keys),
         genres=tuple(key.genre or NO_GENRE for key in keys),
+        datasets=tuple(key.dataset or NO_DATASET for key in keys),
         systems=results,
     )
     messages = list(dict.fromkeys(notice for fold in plan.folds for notice in fold.mismatch.notices))

@@ -17,8 +17,9 @@ from harness.execution.progress import step
 from harness.execution.workers import Workers
 from harness.loading.answers import as_json
 from harness.loading.specs import Spec
-from harness.runs.credentials import is_credential, without_login
+from harness.runs.credentials import is_credential
 from harness.scorers.version import __version__
+from harness.storage.addresses import without_login
 from harness.systems.base import TrainingDocument
 from harness.systems.view import view_of
 from harness.text.model import FORMAT, Model, Trained

@@ -18,7 +18,7 @@ import cloudpickle
 from corefio import InputError
 from harness.execution.processes import Listener, Processes, Report, Task
 from harness.execution.workers import LOST, Workers
-from harness.runs.credentials import without_login
+from harness.storage.addresses import without_login
 from harness.storage.cache import digest_of
 from harness.storage.source_files import our_source_files
 

@@ -16,13 +16,13 @@ MOODY = """
 
     class Moody:
         def fit(self, documents):
-            self.own = random.Random(len(documents))
+            self.shift = len(documents)
 
         def resolve(self, view):
             from scorers import GROUPS
             groups = {}
             for mention in view.mentions:
-                groups.setdefault(self.own.randrange(GROUPS) + random.randrange(2), set()).add(mention)
+                groups.setdefault((random.randrange(99) + self.shift) % GROUPS, set()).add(mention)
             return set(map(frozenset, groups.values()))
 """
 
@@ -109,6 +109,8 @@ def test_a_cluster_equals_the_serial_run_when_a_worker_is_killed_midway(
         class Killer(moody.Moody):
             def resolve(self, view):
                 assert os.getppid() in {[worker.pid for worker in workers]}
+                with open({str(tmp_path / "asked")!r}, "a") as log:
+                    print(view.id, file=log)
                 files = glob.glob({str(tmp_path / "project/*.py")!r})
                 if view.id == {sample("test")[2].id!r} and files:
                     for file in files:
@@ -121,7 +123,32 @@ def test_a_cluster_equals_the_serial_run_when_a_worker_is_killed_midway(
     remote = evaluated(cli, *request_, *systems("killer:Killer"), "--scheduler", address)
     assert sorted(worker.poll() or 0 for worker in workers) == [-9, 0]
     assert counts(remote) == counts(serial) | {"killer:Killer": counts(serial)["moody.py:Moody"]}
+    ids = [document.id for document in sample("test")]
+    assert (tmp_path / "asked").read_text().split() == [*ids[:3], *ids[2:]]
     assert predictions(remote).items() >= expected.items()
+
+
+def test_a_cluster_saves_each_answer_at_once_and_stops_when_its_client_is_killed(cli, cluster, tmp_path):
+    ids, log = [document.id for document in sample("test")], tmp_path / "asked"
+    code = f"""
+        import os, pathlib, time
+
+        def system(view):
+            with open({str(log)!r}, "a") as log:
+                print(view.id, file=log)
+            client = pathlib.Path({str(tmp_path / "client")!r})
+            if view.id == {ids[3]!r} and client.exists():
+                os.kill(int(client.read_text()), 9)
+                client.unlink()
+            return [view.mentions]
+    """
+    options = [*systems(f"{put(tmp_path / 'paid.py', code)}:system"), "--scheduler", cluster[0]]
+    command = [sys.executable, "-P", "-c", "from harness.cli import main; main()", "evaluate", *options]
+    with subprocess.Popen(command) as client:
+        (tmp_path / "client").write_text(str(client.pid))
+    assert client.returncode == -9
+    assert not evaluated(cli, *options, "--resume")["failures"]
+    assert log.read_text().split() == [*ids[:4], *ids[3:]]
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(cli, require, monkeypatch):

@@ -60,8 +60,10 @@ def test_the_documented_entry_point(cli, tmp_path, monkeypatch):
     "resolve",
     [
         lambda view: sys.exit(0),
-        lambda view: None,
-        lambda view: "clusters",
+        lambda view: Resolution(),
+        lambda view: Resolution(entities=[], marked=view.text),
+        lambda view: Resolution(characters=[[(0, 10**6)]]),
+        lambda view: Resolution(characters=[[(0.5, 3)]]),
         lambda view: view.mentions,
         lambda view: {view.mentions[1]: view.mentions[0]},
         lambda view: [[(0, 10**6)]],
