@@ -11,7 +11,7 @@ from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
 from harness.cli.shared.gate_options import GateOptions, run_options
 from harness.cli.shared.gating import Gate, exit_if_failed, show_verdict, verdict_fields
 from harness.cli.shared.options import choice, is_typed, json_option, protocol_options
-from harness.cli.shared.output import print_json_text, warn
+from harness.cli.shared.output import print_json_text, print_tables, warn
 from harness.corpora.manifest import SyntaxSource
 from harness.evaluation.api import carry_out
 from harness.evaluation.calls import Calls
@@ -58,6 +58,13 @@ from harness.runs.store import Store
 @click.option("--jobs", type=int, default=1, metavar="N", help="Processes; -1 for all cores. Default: 1.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @run_options
+@click.option(
+    "--format",
+    "output",
+    type=choice(Literal["table", "markdown", "latex", "json"]),
+    default="table",
+    help="markdown and latex give a table for a paper. Default: table.",
+)
 @json_option
 def command(
     systems: tuple[str, ...],
@@ -70,6 +77,7 @@ def command(
     scheduler: str | None,
     label: str | None,
     gating: GateOptions,
+    output: str,
     as_json: bool,
     **request: Any,
 ) -> None:
@@ -98,17 +106,24 @@ def command(
         print_error(crash)
     evaluation.save(store)
     verdict = gate.take_new(run)
-    if as_json:
+    if as_json or output == "json":
         print_json_text(published(run).to_json(**verdict_fields(verdict)))
     else:
-        _print(published(run))  # the terminal may be a public log
-        show_verdict(verdict)
+        _print(published(run), output)  # the terminal may be a public log
+        show_verdict(verdict, output)
     if run.failures:
         sys.exit(SYSTEM_CRASHED)
     exit_if_failed(verdict)
 
 
-def _print(run: Run) -> None:
+def _print(run: Run, output: str) -> None:
+    if output != "table":
+        from harness.reports.papers import run_results
+
+        print_tables(run_results(run), output)
+        warn(footnotes(run))
+        click.echo(f"Stored as run {run.id}", err=True)
+        return
     crashed = [
         f"{'Partial' if name in run.partial else 'Crashed'}: {name} ({why})"
         for name, why in run.failures.items()

@@ -6,7 +6,7 @@ import pytest
 
 import harness
 from harness import Resolution
-from tests.support.evaluation import evaluated, refusal, sample, saved, systems
+from tests.support.evaluation import evaluated, refusal, systems
 
 pytestmark = pytest.mark.filterwarnings("ignore::harness.InputWarning")
 PRONOUNS = ("he", "she", "it")
@@ -63,8 +63,9 @@ def test_built_in_systems_do_not_train_without_mentions(cli):
 
 
 def test_ready_predictions_are_not_signed_gold_but_meet_a_baseline_that_was(cli, tmp_path):
-    ready = systems(f"mine=predictions:{saved(sample('test'), tmp_path / 'ready.jsonl')}")
+    ready = systems(f"mine=predictions:{tmp_path / 'ready.jsonl'}")
     evaluated(cli, *systems("mine=head-match"), "--out", tmp_path / "gold.json")
+    cli("export", "latest", tmp_path / "ready.jsonl")
     alone = evaluated(cli, *ready, "--baseline", tmp_path / "gold.json")
     assert "mentions:unknown|" in alone["signature"] and alone["passed"]
     mixed = harness.Store().find(evaluated(cli, *ready, *systems("head-match"), "--limit", "2")["id"])
