@@ -26,13 +26,16 @@ class Findings:
     )
 
 
-def validate(path: PathLike, format: str | None = None, role: Role = "response") -> Findings:
-    """Read everything at `path`, and return its faults, notices, formats and size."""
+def validate(
+    given: PathLike | list[Document], format: str | None = None, role: Role = "response"
+) -> Findings:
+    """Return the faults, notices, formats and size of everything at a path, or of documents already read."""
     findings = Findings()
     earlier_ids: set[str] = set()
     repeats = Repeats()
     try:
-        for document in stream(path, format, role, findings.faults):
+        documents = given if isinstance(given, list) else stream(given, format, role, findings.faults)
+        for document in documents:
             _inspect(document, findings)
             try:
                 _check_not_repeated(document, earlier_ids, repeats)

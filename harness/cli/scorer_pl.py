@@ -10,6 +10,7 @@ from corefio.align.documents import pair_documents
 from corefio.files.source import Role
 from corefio.reading import check_stdin_once, documents_in, sources
 from harness.cli.shared.output import warn
+from harness.inputs import named_split
 from harness.reports.scorer_pl import METRICS, Detail, Pair, report
 from harness.scorers.scorer import Scorer
 
@@ -44,6 +45,9 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
 
 
 def _documents(path: str, role: Role) -> Iterator[Document]:
+    if split := named_split(path):
+        yield from split.documents()
+        return
     for source in sources(path, role):
         yield from documents_in(replace(source, as_scorer_pl=True))
 

@@ -11,6 +11,7 @@ from corefio.validation import Findings, validate
 from harness.cli.shared.exits import BAD_INPUT, print_error
 from harness.cli.shared.options import ROLES, input_options
 from harness.cli.shared.output import print_json, warn
+from harness.inputs import named_split
 
 
 @click.command()
@@ -18,8 +19,9 @@ from harness.cli.shared.output import print_json, warn
 @input_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(file: str, source_format: str | None, chains: str | None, as_json: bool) -> None:
-    """List all the faults of FILE, which may be a folder or - for standard input. Exit 2 if there are any."""
-    findings = validate(file, source_format, ROLES[chains])
+    """List all the faults of FILE, a folder, CORPUS:SPLIT or - (standard input). Exit 2 if it has any."""
+    split = named_split(file)
+    findings = validate(split.documents() if split else file, source_format, ROLES[chains])
     warnings = summarize(findings.notices)
     warn(warnings)
     for fault in findings.faults:

@@ -57,7 +57,7 @@ def brackets_in(cell: str) -> tuple[Bracket, ...] | None:
 
 def brackets_for_scorer_pl(cell: str) -> tuple[Bracket, ...]:
     """Return the brackets that scorer.pl picks out of a cell, whatever else the cell holds."""
-    brackets = []
+    brackets: list[Bracket] = []
     for pattern, opens, closes in _SCORER_PL_STEPS:
         brackets.extend(Bracket(entity, opens, closes) for entity in pattern.findall(cell))
         cell = pattern.sub("", cell)

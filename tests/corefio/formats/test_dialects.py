@@ -95,6 +95,11 @@ def test_only_the_drop_in_passes_over_what_scorer_pl_does(save, cli, old, new):
     assert "passed over" in result.stderr
 
 
+def test_the_drop_in_and_validate_take_a_named_split(cli):
+    assert "F1: 100%" in cli("scorer.pl", "muc", "sample:dev", "sample:dev", "none").stdout
+    assert "valid conllu" in cli("validate", "sample:dev").stdout
+
+
 def test_a_response_of_bare_numbers_is_refused(save):
     with pytest.raises(InputError, match="not coreference"):
         read(save(headed(rows(cells="0-011-"))), role="response")
