@@ -12,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 
 from harness.cli.dashboard import SCRIPT
 from harness.cli.shared.visitors import account_of
+from harness.dashboard.unpacking import Upload
 from harness.reports import glossary
 from harness.reports.html.terms import meaning_of
 from harness.reports.names import short_names
@@ -105,3 +106,34 @@ def test_a_connections_account_is_found():
         with socket.create_connection(address) as client:
             assert account_of(client.getsockname(), address) == os.geteuid()
         assert account_of(("127.0.0.1", 1), address) is None
+
+
+def score_files_page(key, responses):
+    from harness.dashboard import address, desk
+    from harness.dashboard.views import score_files
+
+    with address.tracked():
+        work = desk.kept("uploads", score_files.Work)
+        work.key.files, work.responses.files = key, responses
+        score_files.draw()
+
+
+def test_score_files_gives_the_verdict_of_the_command(cli, tmp_path, monkeypatch):
+    choose = random.Random(1)
+    uploads = []
+    for name, share in [("key", 1), ("a", 0.9), ("b", 0.5), ("c", 0.3)]:
+        text = conll(*((f"d{n}", RIGHT if choose.random() < share else WRONG) for n in range(20)))
+        (tmp_path / name).write_text(text)
+        uploads.append(Upload(name, text.encode()))
+    monkeypatch.chdir(tmp_path)
+    app = AppTest.from_function(score_files_page, args=(uploads[:1], uploads[1:]), default_timeout=120).run()
+    [answer] = [element.proto.body for element in app.get("html") if 'class="answer"' in element.proto.body]
+    sentence = unescape(re.sub(r"<[^>]*>", "", answer))
+    assert "ahead of" in sentence
+    assert sentence in " ".join(cli("compare", "key", "a", "b", "c").stdout.split())
+
+
+def test_score_files_says_when_its_uploads_are_gone():
+    app = AppTest.from_function(score_files_page, args=([], []), default_timeout=120)
+    app.query_params["uploads"] = "before"
+    assert "the dashboard was restarted" in text_of(app)
