@@ -50,6 +50,7 @@ _HOMES = {
     "run_from_files": "harness.runs.from_files",
     "ScoredFiles": "harness.runs.from_files",
     "Run": "harness.runs.run",
+    "export": "harness.converting.exporting",
     "Store": "harness.runs.store",
     # The regression gate
     "check": "harness.gate.checking",
@@ -82,6 +83,7 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from harness.comparing.api import compare_systems as compare_systems
     from harness.comparing.result import Comparisons as Comparisons
     from harness.converting import convert as convert
+    from harness.converting.exporting import export as export
     from harness.evaluation.api import evaluate as evaluate
     from harness.findings.api import diff as diff
     from harness.findings.api import errors as errors

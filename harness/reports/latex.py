@@ -79,10 +79,12 @@ def floating_table(columns: Sequence[Column], caption: str, signature: str) -> s
         # The signature has no spaces, so a line may break, and stretch, after each of its fields.
         breakable = escaped(signature).replace(r"\textbar{}", r"\textbar\hspace{0pt plus 2em}")
         caption += rf" Signature: {{\footnotesize\texttt{{{breakable}}}}}"
+    # A box keeps the table centred even on a page that is too narrow for it.
+    blocks = (f"\\makebox[\\linewidth]{{%\n{tabular(block)}}}" for block in _blocks(columns))
     lines = [
         r"\begin{table*}[tp]  % needs \usepackage{booktabs}",
         r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-        "\n\\par\\medskip\n".join(map(tabular, _blocks(columns))),
+        "\n\\par\\medskip\n".join(blocks),
         rf"\caption{{{caption}}}",
         r"\end{table*}",
     ]

@@ -25,12 +25,16 @@ _LEARNERS = {"logistic": "LR", "perceptron": "VP"}
 
 def report_tables(run: Run) -> list[Table]:
     """Return those of the tables for which the run has systems. The last carries the signature."""
-    tables = [*leaderboards(run), *run_results(run)]
-    tables += [*patterns(run), *pronoun_results(run), third_person(run), decoders(run)]
-    filled = [table for table in tables if table.rows]
-    if not filled:
+    others = [*patterns(run), *pronoun_results(run), third_person(run), decoders(run)]
+    filled = [table for table in others if table.rows]
+    if not run.systems:
         filled = [Table(["System"], [])]
-    return captioned(filled, run.describe(), run.signature)
+    settings = run.describe()
+    return [
+        *captioned(list(leaderboards(run)), settings),
+        *run_results(run),  # these carry their own settings and signature
+        *captioned(filled, settings, run.signature),
+    ]
 
 
 def main_rankings(run: Run) -> list[Ranking]:
