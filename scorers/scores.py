@@ -16,7 +16,7 @@ import numpy as np
 from corefio import InputError
 from corefio.align import repairs
 from corefio.problems import Notice, summarize
-from harness.scorers.arrays import Floats, Ints, grouped
+from harness.scorers.arrays import Floats, Ints
 from harness.scorers.counting import rule_behind
 from harness.scorers.counts import Counts, counts_name, metric_name, split_name
 from harness.scorers.metrics import METRICS, metric_of
@@ -139,8 +139,10 @@ class Scores:
     @cached_property
     def dataset_rows(self) -> dict[str, Ints]:
         """The places in `documents` of each dataset's documents, by the datasets' names in sorted order."""
-        names, groups = np.unique(np.array(self.datasets, object), return_inverse=True)
-        return dict(zip(names, grouped(groups), strict=True))
+        rows: dict[str, list[int]] = {}
+        for row, dataset in enumerate(self.datasets):
+            rows.setdefault(dataset, []).append(row)
+        return {dataset: np.array(rows[dataset]) for dataset in sorted(rows)}
 
     @property
     def has_datasets(self) -> bool:
