@@ -40,8 +40,8 @@ def score_seeds(
 
     def scored(response: Any) -> Scores:
         if gold is None or not is_path(response):
-            formats = {"key_format": key_format, "response_format": response_format}
-            return score(key, response, warn=False, **(counting | formats | dict(options)))
+            settings: dict[str, Any] = {**counting, **options, "warn": False}
+            return score(key, response, key_format=key_format, response_format=response_format, **settings)
         scorer = Scorer(gold.protocol, **counting)
         for document, answer in gold.paired(response, response_format):
             scorer.add(document, answer)
