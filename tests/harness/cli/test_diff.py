@@ -117,3 +117,15 @@ def test_a_mention_that_is_left_alone_is_not_called_missing(cli):
     assert "d, sentence 1: “Ben” stands alone in the key, but is linked to “Ada”" in text
     assert "“her” is left alone by the response, and should join “she”" in text
     assert "Missing mention" not in text
+
+
+def test_a_miscopied_answer_is_analysed_after_repair(cli, printed):
+    words = [["Ada", "told", "Ben", "that", "she", "sold", "the", "mill"]]
+    key = {"doc_key": "d", "sentences": words, "clusters": [[[0, 0], [4, 4]], [[2, 2]]]}
+    Path("key.jsonl").write_text(json.dumps(key))
+    answer = "[Ada]_1 told [Ben]_2 that [she]_2 sold the mil"
+    Path("marked.jsonl").write_text(json.dumps({"id": "d", "answer": answer}))
+    assert cli("errors", "key.jsonl", "marked.jsonl").exit_code == 2
+    assert printed("errors", "key.jsonl", "marked.jsonl", "--repair")["links"]["wrong"] == 1
+    broken = printed("diff", "key.jsonl", "key.jsonl", "marked.jsonl", "--repair")["broken"]
+    assert [record["new"]["description"] for record in broken] == ["linked to “Ben”"] * 2
