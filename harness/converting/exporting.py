@@ -8,6 +8,7 @@ from corefio import Document, Entity, InputError
 from corefio.datasets import by_dataset
 from corefio.files.output import PathLike, check_not_an_input
 from corefio.formats import format_named
+from corefio.formats.common.losses import OF_MENTIONS
 from corefio.links import close_links
 from corefio.problems import Notice
 from corefio.writing import write, writer_for
@@ -83,10 +84,12 @@ def export(
         answers = list(map(as_valid_corefud, keys, answers))
     notices += [notice for answer in answers for notice in answer.notices]
     if not is_folder:
-        return notices + write(answers, output, format)
+        return notices + write(answers, output, format, report=OF_MENTIONS)
     datasets = by_dataset(answers)
     with files_for(datasets, output, format, key_files) as files:
-        return notices + [loss for name in datasets for loss in write(datasets[name], files[name], format)]
+        for name, file in files.items():
+            notices += write(datasets[name], file, format, report=OF_MENTIONS)
+    return notices
 
 
 def _chosen_system(run: Run, name: str | None) -> str:
