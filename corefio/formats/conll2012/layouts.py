@@ -26,7 +26,7 @@ _ROWS_TRIED = 24
 
 def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) -> Ints:
     """Return the column of each row's word, or NO_COLUMN. Each document's rows end at one of `stops`."""
-    bounds = np.unique([0, *stops])
+    bounds = np.array(sorted({0, *stops}))  # np.unique would import numpy.ma, which is slow
     starts, lengths = bounds[:-1], np.diff(bounds)
     if not len(starts):
         return np.zeros(0, np.int64)
