@@ -65,7 +65,7 @@ class LinkColumns(NamedTuple):
 
     def select(self, rows: Bools | Ints) -> "LinkColumns":
         """Return only these rows."""
-        return self._make(column[rows] for column in self)
+        return LinkColumns._make(column[rows] for column in self)
 
 
 @dataclass(frozen=True, eq=False)
