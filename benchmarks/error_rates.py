@@ -50,5 +50,5 @@ def rates(trials: int, case: dict[str, Any]) -> tuple[float, float]:
 if __name__ == "__main__":
     print("| Systems | Equal, but some pair called different | A real lead is found |\n|---|--:|--:|")
     for title, settings in CASES.items():
-        false_rate, power = rates(int(sys.argv[1]) if sys.argv[1:] else 600, settings)
+        false_rate, power = rates(int(sys.argv[1]) if sys.argv[1:] else 300, settings)
         print(f"| {title} | {false_rate:.1%} | {power:.0%} |", flush=True)

@@ -34,8 +34,17 @@ COMMANDS = {
     "scorer.pl": ("scorer_pl", "Stand in for the CoNLL-2012 scorer."),
     "corefud-scorer": ("corefud_scorer", "Stand in for the CorefUD scorer."),
 }
-READING_COMMANDS = ("score", "errors", "diff", "convert", "validate", "scorer.pl", "corefud-scorer")
-"""These multiply no matrices and run no user's code, so they can skip some work at start and exit."""
+READING_COMMANDS = (
+    "score",
+    "compare",
+    "errors",
+    "diff",
+    "convert",
+    "validate",
+    "scorer.pl",
+    "corefud-scorer",
+)
+"""These multiply no large matrices and run no user's code, so they can skip some work at start and exit."""
 
 
 class LazyGroup(click.Group):

@@ -7,8 +7,7 @@ comes from `harness.findings.comparison`.
 
 from collections.abc import Iterable, Sequence
 
-from harness.findings.comparison import Ranking
-from harness.findings.comparison import is_undefined as is_undefined
+from harness.findings.comparison import Ranking, is_undefined
 from harness.findings.comparison_verdict import outcome_of
 from harness.reports.table import UNDEFINED, Cell, FigureText, Table, Undefined
 from harness.scorers.scores import Scores

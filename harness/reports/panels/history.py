@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from pandas import DataFrame
 
+from harness.findings.comparison import is_undefined
 from harness.reports.charts.colours import system_colours
 from harness.reports.charts.scores import history_chart
 from harness.reports.panels.panel import Panel, frame_of
 from harness.reports.pronouns import pronoun_figure
-from harness.reports.significance import is_undefined
 from harness.reports.table import Cell, Table, Undefined
 from harness.runs.comparable import is_comparable
 from harness.runs.run import Run, RunSummary, SystemSummary
