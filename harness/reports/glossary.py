@@ -107,6 +107,10 @@ DECODING = {
 }
 
 PATTERNS = {
+    "tree labels": (
+        "The Penn Treebank's: S is a clause, SBAR a subordinate clause, NP a noun phrase, VP a verb phrase"
+        " and PP a prepositional phrase. A label right above a word, such as PRP, is its part of speech."
+    ),
     "path": "The nodes of the parse tree that lead from a pronoun to a candidate antecedent.",
     "path notation": (
         "# marks the first node, + a step up, - a step down, and _ either step. At the ends, P is a pronoun"
