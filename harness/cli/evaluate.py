@@ -19,6 +19,7 @@ from harness.evaluation.plan import make_plan
 from harness.evaluation.request import PronounTypes, ShownMentions
 from harness.loading.settings import parse_assignments
 from harness.reports.runs import footnotes, heading, run_tables
+from harness.reports.table import TableFormat
 from harness.runs.publishing import published
 from harness.runs.run import Run
 from harness.runs.store import Store
@@ -77,7 +78,7 @@ def command(
     scheduler: str | None,
     label: str | None,
     gating: GateOptions,
-    output: str,
+    output: TableFormat | Literal["json"],
     as_json: bool,
     **request: Any,
 ) -> None:
@@ -116,7 +117,7 @@ def command(
     exit_if_failed(verdict)
 
 
-def _print(run: Run, output: str) -> None:
+def _print(run: Run, output: TableFormat) -> None:
     if output != "table":
         from harness.reports.papers import run_results
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from corefio import Document, Entity, InputError
-from corefio.datasets import by_dataset
+from corefio.datasets import by_dataset, distinct_ids
 from corefio.files.output import PathLike, check_not_an_input
 from corefio.formats import format_named
 from corefio.formats.common.losses import OF_MENTIONS
@@ -67,12 +67,16 @@ def export(
         cause = f"the run {run.id} is not in the store, and only the store has predictions"
         raise InputError(cause, "set HARNESS_HOME to where it was made, or evaluate again", str(store.root))
     system = _chosen_system(run, system)
-    keys = list(store.key(run).values())
+    stored = store.key(run)
+    keys = _with_own_ids(list(stored.values()))
     key_files = {name for one in keys if (name := one.origin.file) and os.path.isfile(name)}
     check_not_an_input(output, *key_files)
     predictions = store.predictions(run, system)
     is_pronouns_only = run.scores(system).pronouns_only
-    responses = [_response(one, predictions.get(one.id, ()), is_pronouns_only) for one in keys]
+    responses = [
+        _response(one, predictions.get(id, ()), is_pronouns_only)
+        for id, one in zip(stored, keys, strict=True)
+    ]
     notices = list(_notices(run, system, is_pronouns_only))
     if key is not None:
         return notices + convert(responses, output, format, key)
@@ -90,6 +94,16 @@ def export(
         for name, file in files.items():
             notices += write(datasets[name], file, format, report=OF_MENTIONS)
     return notices
+
+
+def _with_own_ids(keys: Sequence[Document]) -> list[Document]:
+    """Return the keys without the dataset's name that a run puts before an id that several share."""
+    bare = [key.id.removeprefix(f"{key.dataset}/") for key in keys]
+    in_run = distinct_ids(bare, [key.dataset for key in keys])
+    return [
+        replace(key, id=own) if given == key.id else key
+        for key, own, given in zip(keys, bare, in_run, strict=True)
+    ]
 
 
 def _chosen_system(run: Run, name: str | None) -> str:

@@ -114,8 +114,10 @@ class Ledger:
         outcome.answers = [self.answers.get(view.id, Answer(None)) for view in self._views]
         failed = [view.id for view in self._views if view.id in self._failures]
         if failed:
-            summary, detail = outcome.failure or self._failures[failed[0]]
+            summary, detail = self._failures[failed[0]]
             lines = [detail, f"It failed on {', '.join(failed)}."]
+            if outcome.failure:
+                lines.append(f"Later: {outcome.failure.summary}.")
             if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW and self.settled < len(self._views):
                 lines.append(f"It was stopped after {MOST_FAILURES_IN_A_ROW} failures in a row.")
             outcome.failure = Failure(summary, "\n".join(filter(None, lines)))

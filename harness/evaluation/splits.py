@@ -1,16 +1,17 @@
 """The documents of an evaluation: a corpus's splits, or the user's files."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from corefio import Document, InputError
-from corefio.align.documents import pair_documents
 from corefio.align.spelling import is_masked
 from corefio.align.unplaced import is_labelled
+from corefio.datasets import by_dataset, distinct_ids, pair_datasets
 from corefio.files.output import PathLike
-from corefio.reading import stream
 from harness.corpora import Corpus
+from harness.inputs import stream_input
 
 ALL_FOLDS = "all"
 
@@ -60,8 +61,14 @@ def corpus_side(corpus: Corpus, split: str, folds: range) -> Split:
 
 
 def file_side(path: PathLike) -> Split:
-    """Read the user's annotated file or folder. Documents get the ids that `harness score` gives them."""
-    documents = [key for key, _ in pair_documents(stream(path), [])]
+    """Read the user's annotated file, folder or CORPUS:SPLIT.
+
+    Documents get the ids that `harness score` gives them.
+    """
+    datasets = by_dataset(stream_input(path))
+    documents = [key for key, _ in pair_datasets(datasets, dict.fromkeys(datasets, ()))]
+    ids = distinct_ids([document.id for document in documents], [document.dataset for document in documents])
+    documents = [replace(document, id=id) for document, id in zip(documents, ids, strict=True)]
     if not documents:
         raise InputError("there are no documents here", "check the path", os.fspath(path))
     for document in documents:

@@ -24,7 +24,7 @@ FORMAT = 2
 _DIRTY = "-dirty"
 
 
-class CorpusInfo(Struct, frozen=True, kw_only=True):
+class CorpusInfo(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A description of the documents that a run was tested or trained on."""
 
     name: str

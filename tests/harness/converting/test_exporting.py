@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 import harness
 from harness.converting.exporting import export
-from tests.support.evaluation import SAMPLE
+from tests.support.evaluation import SAMPLE, sample, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::harness.InputWarning")
 KEY = SAMPLE / "test.conllu"
@@ -24,3 +26,14 @@ def test_the_command_needs_a_system_and_warns_of_a_limit(cli, tmp_path):
     assert result.exit_code == 0 and "--limit" in result.stderr and "joined into chains" in result.stderr
     documents = harness.read(output)
     assert len(documents) == 2 and all(len(set(one.mentions)) == len(one.mentions) > 0 for one in documents)
+
+
+def test_datasets_that_share_ids_are_evaluated_and_exported_to_a_file_each(tmp_path):
+    (tmp_path / "key").mkdir()
+    for name, split in ("one", "test"), ("two", "dev"):
+        documents = [replace(one, id=f"d{number}") for number, one in enumerate(sample(split, 2))]
+        saved(documents, tmp_path / f"key/{name}.conllu")
+    run = harness.evaluate(["head-match"], test=tmp_path / "key")
+    export(run, tmp_path / "out.zip")
+    assert sorted(one.id for one in harness.read(tmp_path / "out.zip")) == ["d0", "d0", "d1", "d1"]
+    assert harness.score(tmp_path / "key", tmp_path / "out.zip")["conll"] == run.scores("head-match")["conll"]
