@@ -1,12 +1,15 @@
 """What the user is told about their input: errors stop the work, notices do not."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from corefio.inert import printable
 
 PLACES_SHOWN = 5
+_names_flags = ContextVar("names_flags", default=False)
 
 
 class InputError(Exception):
@@ -59,6 +62,31 @@ class Notice(NamedTuple):
 
     message: str
     place: str = ""
+
+
+def option(name: str, value: str | bool | None = None) -> str:
+    """Return an option as its user would type it: as a keyword argument or, in a command, as a flag.
+
+    >>> option("singletons", "drop"), option("repair", True), option("key")
+    ('singletons="drop"', 'repair=True', 'key=')
+    >>> with naming_flags():
+    ...     option("singletons", "drop"), option("repair", True), option("key")
+    ('--singletons drop', '--repair', '--key')
+    """
+    if _names_flags.get():
+        flag = "--" + name.replace("_", "-")
+        return f"{flag} {value}" if isinstance(value, str) else flag
+    return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value or ''}"
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """Make the messages that are written within the block name a command's flags."""
+    before = _names_flags.set(True)
+    try:
+        yield
+    finally:
+        _names_flags.reset(before)
 
 
 def describe_place(file: str | None, line: int | None = None, document: str | None = None) -> str:

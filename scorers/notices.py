@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from corefio import Document
-from corefio.problems import Notice
+from corefio.problems import Notice, option
 from harness.scorers.arrays import is_first, labels, sums
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.heads import FIRST_WORDS
@@ -23,10 +23,10 @@ SWAPPED = (
     "if they were swapped, gold is being scored against gold"
 )
 NO_MENTIONS = "a response has no mentions"
-_FIRST_WORDS = "the key names no heads, so first words stand for them; --match exact compares whole spans"
+_FIRST_WORDS = "the key names no heads, so first words stand for them; {exact} compares whole spans"
 _ONE_SIDED = (
     "the {has} has singletons and the {lacks} has none, which lowers {what}; "
-    "--singletons drop leaves them out on both sides"
+    "{drop} leaves them out on both sides"
 )
 _SHIFTS = {
     (0, 1): "end one word after a span of the key; check whether their ends are exclusive",
@@ -84,7 +84,7 @@ def one_sided_singletons(documents: Mapping[str, set[str]], what: str) -> Iterat
     """
     for has, lacks in ("key", "response"), ("response", "key"):
         if not documents[lacks]:
-            message = _ONE_SIDED.format(has=has, lacks=lacks, what=what)
+            message = _ONE_SIDED.format(has=has, lacks=lacks, what=what, drop=option("singletons", "drop"))
             yield from (Notice(message, document) for document in sorted(documents[has]))
 
 
@@ -103,4 +103,4 @@ def shared_documents(documents: Iterable[tuple[str, bytes]]) -> Iterator[Notice]
 def missing_heads(provenance: Mapping[str, set[str]]) -> Iterator[Notice]:
     """Yield a notice if first words had to stand in for the key's heads."""
     if FIRST_WORDS in provenance.get("heads", ()):
-        yield Notice(_FIRST_WORDS)
+        yield Notice(_FIRST_WORDS.format(exact=option("match", "exact")))

@@ -156,7 +156,8 @@ def choose_protocol(
     try:
         msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
-        raise InputError(f"a scoring option is wrong: {error}", "see `harness score --help`") from error
+        fix = "choose from the values that `help(harness.score)` lists"  # a command checks its own
+        raise InputError(f"a scoring option is wrong: {error}", fix) from error
     name = protocol or default
     if name not in PROTOCOLS:
         raise InputError(f"no protocol is called {name!r}", f"choose from {', '.join(PROTOCOLS)}")

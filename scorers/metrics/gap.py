@@ -14,6 +14,7 @@ from corefio import Document
 from corefio.align.unplaced import cuts_word
 from corefio.document import Span
 from corefio.formats.gap.key import GapAnswers, GapExample
+from corefio.problems import option
 from harness.scorers.arrays import Floats
 from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics.ratios import recall_denominator, recall_precision_f1
@@ -28,7 +29,8 @@ def check_protocol(key: Document, response: object, protocol: str) -> None:
     if not has_chains and not isinstance(key, GapExample):
         raise key.error("the protocol gap needs GAP's own table as the key", "give one such as gap-test.tsv")
     if has_chains and isinstance(key, GapAnswers):
-        raise key.error("GAP marks no full chains, so only its own rule applies", "use --protocol gap")
+        fix = f"use {option('protocol', 'gap')}"
+        raise key.error("GAP marks no full chains, so only its own rule applies", fix)
     if has_chains and isinstance(response, GapAnswers):
         raise response.error(
             "these are answers to GAP, and the key is not GAP's", "give GAP's table as the key"
