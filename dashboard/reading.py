@@ -9,8 +9,11 @@ from harness.dashboard import address, show
 from harness.reports.html.chains import Column, chains_html, parts_of, rows_of
 
 
-def draw(text: Text, columns: Sequence[Column], focus: int = -1) -> None:
-    """Draw the text once for each column of chains. If `focus` is a word's number, open at that word."""
+def draw(text: Text, columns: Sequence[Column], focus: int = -1, pinned: int | None = None) -> None:
+    """Draw the text once for each column of chains. If `focus` is a word's number, open at that word.
+
+    The chain whose number is `pinned` stands out from the others.
+    """
     if not any(text.words):
         show.notice("This document's file holds no words, so there is no text to show.")
         return
@@ -23,8 +26,8 @@ def draw(text: Text, columns: Sequence[Column], focus: int = -1) -> None:
     names = list(parts)
     name = next((name for name, rows in parts.items() if focus < rows[-1].stop), names[0])
     if len(parts) > 1:
-        with st.columns(3)[0]:
+        with st.container(width=280):
             name = address.choose("part", f"Part, of {len(parts)}", names, titles.__getitem__, default=name)
-    st.html(chains_html(text, columns, parts[name], focus))
+    st.html(chains_html(text, columns, parts[name], focus, pinned))
     if focus >= 0:
-        show.scroll_to(".chains .focus", "center")
+        show.scroll_to(".chains .focus", "nearest", occasion=focus)

@@ -1,8 +1,11 @@
 """Agreement between a pronoun and a candidate antecedent, which all the pronoun resolvers require."""
 
 from collections.abc import Hashable
+from typing import Literal
 
 from harness.systems.linguistics.attributes import COLLECTIVE_TYPES, Attributes
+
+Feature = Literal["person", "speaker", "number", "gender", "entity type"]
 
 _PARTICIPANTS = (1, 2)
 """The first and second persons refer to someone else whenever the speaker changes."""
@@ -10,15 +13,22 @@ _PARTICIPANTS = (1, 2)
 
 def agrees(pronoun: Attributes, candidate: Attributes) -> bool:
     """Return whether person, number, gender and entity type agree. What is unknown agrees with anything."""
-    in_dialogue = pronoun.person in _PARTICIPANTS or candidate.person in _PARTICIPANTS
-    if in_dialogue and (pronoun.person, pronoun.speaker) != (candidate.person, candidate.speaker):
-        return False
+    return disagreement(pronoun, candidate) is None
+
+
+def disagreement(pronoun: Attributes, candidate: Attributes) -> Feature | None:
+    """Return the first feature in which the two clash, or None if they agree."""
+    if pronoun.person in _PARTICIPANTS or candidate.person in _PARTICIPANTS:
+        if pronoun.person != candidate.person:
+            return "person"
+        if pronoun.speaker != candidate.speaker:
+            return "speaker"
     they_for_a_group = pronoun.number == "plural" and candidate.entity_type in COLLECTIVE_TYPES
-    return (
-        (they_for_a_group or not _clash(pronoun.number, candidate.number))
-        and not _clash(pronoun.gender, candidate.gender)
-        and pronoun.allows(candidate.entity_type)
-    )
+    if not they_for_a_group and _clash(pronoun.number, candidate.number):
+        return "number"
+    if _clash(pronoun.gender, candidate.gender):
+        return "gender"
+    return None if pronoun.allows(candidate.entity_type) else "entity type"
 
 
 def agreement_class(candidate: Attributes) -> Hashable:

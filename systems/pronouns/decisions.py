@@ -5,13 +5,20 @@ be required. Words are counted through the document. A path is the way through t
 to a candidate antecedent, and a pattern is a path with wildcards, which CANDEL learns.
 """
 
+import re
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from corefio.english.pronouns import PronounType
 
 PatternOrigin = Literal["S", "G", "interior"]
 """A pattern is from CANDEL's most specific hypotheses (S), its most general (G), or those between."""
+Score = Literal["sum", "ratio"]
+"""How CANDEL scores a path from the patterns that match it:
+
+sum: the paper's score, all their positives minus all their negatives.
+ratio: an extension, the mean of (positives - negatives) / (positives + negatives + 2).
+"""
 Position = Sequence[int]
 """A tree node is addressed as in nltk, by the child to take at each level below the root."""
 
@@ -23,6 +30,13 @@ class PatternRecord(TypedDict):
     origin: PatternOrigin
     positives: int
     negatives: int
+
+
+class Matching(TypedDict):
+    """How many patterns match a path, and how their weights make its score."""
+
+    patterns: int
+    score: Score
 
 
 class CandidateRecord(TypedDict):
@@ -38,6 +52,8 @@ class CandidateRecord(TypedDict):
     """This says in a few words where the score comes from."""
     patterns: list[PatternRecord]
     """These are the matching patterns that weigh most, for or against. Hobbs has none."""
+    matching: NotRequired[Matching]
+    """This is present if any pattern matches."""
 
 
 class Decision(TypedDict):
@@ -53,6 +69,8 @@ class Decision(TypedDict):
     """These are the agreeing mentions before the pronoun in its sentence, best first."""
     disagreeing: list[Sequence[int]]
     """These are the spans of the other mentions before it in its sentence."""
+    clashes: NotRequired[list[str]]
+    """These say, for each of the disagreeing mentions, what rules it out."""
     antecedent: Sequence[int] | None
     """The chosen span is the first candidate's, or one from an earlier sentence."""
 
@@ -80,6 +98,21 @@ class CandelDescription(TypedDict):
     """What CANDEL's `describe()` returns."""
 
     pronoun_types: dict[PronounType, TypeDescription]
+
+
+def pattern_weight(pattern: PatternRecord, score: Score) -> float:
+    """Return what a pattern adds to the sum, or the mean, that is the score of a path which it matches."""
+    positives, negatives = pattern["positives"], pattern["negatives"]
+    return (positives - negatives) / (1 if score == "sum" else positives + negatives + 2)
+
+
+def matching_of(candidate: CandidateRecord) -> Matching | None:
+    """Return how a candidate's score was made from patterns, or None if it was not."""
+    if "matching" in candidate:
+        return candidate["matching"]
+    # Runs of format 1 hold these facts only in the reason's words.
+    found = re.match(r"(sum|mean ratio) over (\d+) matching", candidate["reason"])
+    return Matching(patterns=int(found[2]), score="sum" if found[1] == "sum" else "ratio") if found else None
 
 
 def route(start: Position, end: Position) -> list[tuple[int, ...]]:

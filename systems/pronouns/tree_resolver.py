@@ -12,12 +12,22 @@ from typing import NamedTuple
 
 from corefio import Mention
 from harness.systems.base import Resolution
+from harness.systems.linguistics.agreement import disagreement
 from harness.systems.linguistics.attributes import Attributes
 from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
 from harness.systems.pronouns.anaphors import Anaphor, anaphors
-from harness.systems.pronouns.decisions import CandidateRecord, Decision, Explanation, PatternRecord, route
+from harness.systems.pronouns.decisions import (
+    CandidateRecord,
+    Decision,
+    Explanation,
+    Matching,
+    PatternRecord,
+    route,
+)
 from harness.systems.pronouns.paths import DOWN, START, UP, ParsePath, step
 from harness.systems.view import View
+
+_PERSONS = {1: "first", 2: "second", 3: "third", None: "third"}
 
 
 class Rating(NamedTuple):
@@ -27,6 +37,7 @@ class Rating(NamedTuple):
     """Higher is better, and None rules the candidate out."""
     reason: str
     patterns: Sequence[PatternRecord] = ()
+    matching: Matching | None = None
 
 
 class Choice(NamedTuple):
@@ -133,17 +144,38 @@ def _decision(
         type=anaphor.type,
         sentence=pronoun.sentence,
         position=trees[pronoun.sentence].position_of(pronoun) if ranking else (),
-        candidates=[
-            CandidateRecord(
-                span=candidate.mention.span,
-                position=trees[pronoun.sentence].position_of(candidate),
-                path=str(path),
-                score=rating.score,
-                reason=rating.reason,
-                patterns=list(rating.patterns),
-            )
-            for candidate, path, rating in ranking
-        ],
+        candidates=[_record(rated, trees[pronoun.sentence]) for rated in ranking],
         disagreeing=[other.mention.span for other in anaphor.disagreeing],
+        clashes=[_clash(pronoun, other) for other in anaphor.disagreeing],
         antecedent=antecedent.span if antecedent else None,
     )
+
+
+def _record(rated: _Rated, tree: SentenceTree) -> CandidateRecord:
+    candidate, path, rating = rated
+    record = CandidateRecord(
+        span=candidate.mention.span,
+        position=tree.position_of(candidate),
+        path=str(path),
+        score=rating.score,
+        reason=rating.reason,
+        patterns=list(rating.patterns),
+    )
+    if rating.matching:
+        record["matching"] = rating.matching
+    return record
+
+
+def _clash(pronoun: Attributes, other: Attributes) -> str:
+    """Say in a few words why a mention does not agree with the pronoun."""
+    match disagreement(pronoun, other):
+        case "person":
+            return f"{_PERSONS[other.person]} person, but the pronoun is {_PERSONS[pronoun.person]} person"
+        case "speaker":
+            return "said by another speaker"
+        case "number":
+            return f"{other.number}, but the pronoun is {pronoun.number}"
+        case "gender":
+            return f"{other.gender}, but the pronoun is {pronoun.gender}"
+        case _:
+            return f"its entity type, {other.entity_type}, does not suit the pronoun"

@@ -119,14 +119,14 @@ def test_answers_to_gap_are_shown_as_chains(stored):
     words = opened.key["g"].words
     chains = [
         [[words[mention.start] for mention in chain] for chain in column.chains.values()]
-        for column in documents.columns(opened, "g", "mine")
+        for column in documents.side_by_side(opened, "g", "mine").columns
     ]
     assert chains == [[["Ada", "she"], ["Eve"]], [["Eve", "she"], ["Ada"]]]
 
 
 def test_chains_stay_whole_in_a_run_that_counted_only_pronouns(stored):
     opened = stored(*CHAINS, metrics="pronouns")
-    _, response = documents.columns(opened, opened.run.documents[0], "mine")
+    _, response = documents.side_by_side(opened, opened.run.documents[0], "mine").columns
     assert list(map(len, response.chains.values())) == [3, 1]
 
 

@@ -6,6 +6,7 @@ position is a word's number or, for a zero (a mention with no word), a fraction 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
 from itertools import count
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ LONGEST_ROW = 120
 """A sentence is cut into rows of this many words, since some formats mark no sentences."""
 WORDS_SHOWN = 2000
 """A part has about this many words, which a browser can draw at once."""
+NO_CHAIN = 0
+_RULES = files(__package__).joinpath("chains.css").read_text(encoding="utf-8")
 
 
 class Column(NamedTuple):
@@ -32,12 +35,19 @@ class Column(NamedTuple):
     """The chains are keyed by the number that is shown beside their mentions."""
     errors: Mapping[Span, Sequence[str]] = {}
     """A mention whose span is here is marked as wrong, and its tooltip lists these errors."""
+    differences: Mapping[Span, Sequence[str]] = {}
+    """A mention whose span is here is marked as a place where two systems differ."""
+    lacking: Sequence[Mention] = ()
+    """These mentions of the key are drawn in no chain, to bear the marks that would have no place."""
+    roles: Mapping[int, str] = {}
+    """A chain that is listed here shows this word in place of its number."""
 
 
 class _Drawn(NamedTuple):
-    """A mention as it is drawn: its chain's number, its last position and its opening tag."""
+    """A mention as it is drawn: its chain's number and label, its last position and its opening tag."""
 
     chain: int
+    label: str
     last: float
     opening: Markup
 
@@ -45,27 +55,40 @@ class _Drawn(NamedTuple):
 def numbered(entities: Sequence[Entity], like: Mapping[int, Entity] | None = None) -> dict[int, Entity]:
     """Number the chains in text order, with singletons last.
 
-    A chain takes the number of the chain in `like` with which it shares most mentions, if that is still free.
+    A chain takes the number of an identical chain in `like`, or else of the one with which it shares most
+    mentions, if that is still free. Any other chain gets a number that `like` does not have.
     """
     like = like or {}
     chains = [chain for chain in entities if chain]
     chains.sort(key=lambda chain: (len(chain) == 1, min(mention.span for mention in chain)))
 
-    number_of_span = {mention.span: number for number, chain in like.items() for mention in chain}
-    shared: Counter[tuple[int, int]] = Counter()
+    # A mention may stand in several chains, and a zero has the span of the word beside it.
+    holders = defaultdict(list)
+    sizes = {}
+    for number, chain in like.items():
+        places = _places(chain)
+        sizes[number] = len(places)
+        for place in places:
+            holders[place].append(number)
+    pairs = []
     for index, chain in enumerate(chains):
-        for mention in chain:
-            if mention.span in number_of_span:
-                shared[index, number_of_span[mention.span]] += 1
+        places = _places(chain)
+        for number, shared in Counter(number for place in places for number in holders[place]).items():
+            is_identical = shared == len(places) == sizes[number]
+            pairs.append((not is_identical, -shared, index, number))
 
     numbers: dict[int, int] = {}
     taken: set[int] = set()
-    for (index, number), _ in shared.most_common():
+    for _, _, index, number in sorted(pairs):
         if index not in numbers and number not in taken:
             numbers[index] = number
             taken.add(number)
     unused = count(max(like, default=0) + 1)
     return {numbers.get(index) or next(unused): chain for index, chain in enumerate(chains)}
+
+
+def _places(chain: Entity) -> set[tuple[Span, tuple[float, ...] | None]]:
+    return {(mention.span, mention.nodes) for mention in chain}
 
 
 def rows_of(text: Text) -> list[range]:
@@ -87,9 +110,15 @@ def parts_of(rows: Sequence[range]) -> list[list[range]]:
     return list(parts.values())
 
 
-def chains_html(text: Text, columns: Sequence[Column], rows: Sequence[range], focus: int = -1) -> Markup:
-    """Return these rows of the text as a table. The row that holds the word `focus` stands out."""
-    coverings = [_covering(column, rows[0].start, rows[-1].stop) for column in columns]
+def chains_html(
+    text: Text, columns: Sequence[Column], rows: Sequence[range], focus: int = -1, pinned: int | None = None
+) -> Markup:
+    """Return these rows of the text as a table.
+
+    The row that holds the word `focus` stands out, as do the mentions that start there, and the chain whose
+    number is `pinned`.
+    """
+    coverings = [_covering(column, rows[0].start, rows[-1].stop, focus, pinned) for column in columns]
     head = tag("tr", tag("th"), *(tag("th", column.title) for column in columns))
     lines = (
         tag(
@@ -101,20 +130,29 @@ def chains_html(text: Text, columns: Sequence[Column], rows: Sequence[range], fo
         for row in rows
     )
     shown = {drawn.chain for covering in coverings for stack in covering.values() for drawn in stack}
-    # Pointing at a mention lights up its whole chain, with no script.
-    hover = ",".join(f".chains:has(.entity-{number}:hover) .entity-{number}" for number in sorted(shown))
-    style = tag("style", f"{hover} {{ --fill: 55%; }}") if shown else Markup()
-    return tag("div", style, tag("table", tag("thead", head), tag("tbody", *lines)), css="chains")
+    # Pointing at a mention's own words, and not those of one inside it, lights up its chain with no script.
+    hover = [
+        f".chains:has(.entity-{number} > .word:hover) .entity-{number} {{ --fill: 55%; }}"
+        for number in sorted(shown - {NO_CHAIN})
+    ]
+    style = tag("style", Markup(" ".join([*_RULES.splitlines(), *hover])))
+    table = tag("table", tag("thead", head), tag("tbody", *lines))
+    return tag("div", style, table, css="chains" if pinned is None else "chains with-pin", tabindex=0)
 
 
-def _covering(column: Column, start: int, stop: int) -> dict[float, list[_Drawn]]:
+def _covering(
+    column: Column, start: int, stop: int, focus: int, pinned: int | None
+) -> dict[float, list[_Drawn]]:
     """Return the mentions around each position from `start` to `stop`, outermost first."""
     mentions = []
-    for number, chain in column.chains.items():
+    for number, chain in [*column.chains.items(), (NO_CHAIN, column.lacking)]:
+        label = column.roles.get(number, "" if number == NO_CHAIN else str(number))
         for mention in chain:
             if mention.start <= stop and mention.end >= start - 1:
                 positions = _positions(mention)
-                mentions.append((positions, _Drawn(number, positions[-1], _opening(column, number, mention))))
+                is_current = mention.start == focus and pinned in (None, number)
+                opening = _opening(column, number, mention, pinned=number == pinned, current=is_current)
+                mentions.append((positions, _Drawn(number, label, positions[-1], opening)))
 
     def outermost_first(mention: tuple[Sequence[float], _Drawn]) -> tuple[float, float]:
         positions, _ = mention
@@ -132,15 +170,22 @@ def _positions(mention: Mention) -> Sequence[float]:
     return range(mention.start, mention.end + 1) if cuts_word(mention) else mention.positions
 
 
-def _opening(column: Column, number: int, mention: Mention) -> Markup:
-    size, errors = len(column.chains[number]), column.errors.get(mention.span, ())
-    about = f"Chain {number}, {size} mentions" if size > 1 else "Singleton"
-    return Markup('<span class="mention entity-{} {}{}" title="{}">').format(
-        number,
-        f"chain-{(number - 1) % len(CHAINS)}" if size > 1 else "singleton",
-        " wrong" if errors else "",
-        "; ".join(filter(None, [about, mention.type, *errors])),
-    )
+def _opening(column: Column, number: int, mention: Mention, **states: bool) -> Markup:
+    """Return a mention's opening tag. Each of the `states` that holds becomes a class."""
+    colour = f"chain-{(number - 1) % len(CHAINS)}"
+    if number == NO_CHAIN:
+        style, about = "lacking", "A span of the key that this system does not have"
+    elif number in column.roles:
+        style, about = colour, column.roles[number]
+    elif (size := len(column.chains[number])) > 1:
+        style, about = colour, f"Chain {number}, {size} mentions"
+    else:
+        style, about = "singleton", "Singleton"
+    errors, differences = column.errors.get(mention.span, ()), column.differences.get(mention.span, ())
+    states |= {"wrong": bool(errors), "differs": bool(differences)}
+    classes = ["mention", f"entity-{number}", style, *(state for state, holds in states.items() if holds)]
+    tooltip = "; ".join(filter(None, [about, mention.type, *errors, *differences]))
+    return Markup('<span class="{}" title="{}">').format(" ".join(classes), tooltip)
 
 
 def _row(text: Text, row: range, covering: Mapping[float, list[_Drawn]]) -> Iterator[Markup]:
@@ -155,13 +200,10 @@ def _row(text: Text, row: range, covering: Mapping[float, list[_Drawn]]) -> Iter
         yield Markup(space)
         for drawn in wanted[len(still_open) :]:
             yield drawn.opening
-        space = " "
-        if _is_word(position):
-            yield escape(text.words[int(position)])
-            if text.space_after and not text.space_after[int(position)]:
-                space = ""
-        else:
-            yield Markup("∅")
+        word = text.words[int(position)] if _is_word(position) else "∅"
+        yield Markup('<span class="word">{}</span>').format(word) if wanted else escape(word)
+        is_joined = _is_word(position) and text.space_after and not text.space_after[int(position)]
+        space = "" if is_joined else " "
         still_open, previous = list(wanted), position
     for drawn in reversed(still_open):
         yield _closing(drawn, previous)
@@ -179,8 +221,10 @@ def _continues(still_open: Sequence[_Drawn], wanted: Sequence[_Drawn]) -> bool:
 
 
 def _closing(drawn: _Drawn, place: float) -> Markup:
-    """Return a closing tag, with the chain's number if the mention ends here."""
-    return Markup(f"<sub>{drawn.chain}</sub></span>" if place == drawn.last else "</span>")
+    """Return a closing tag, with the chain's label if the mention ends here."""
+    if drawn.label and place == drawn.last:
+        return Markup("<sub>{}</sub></span>").format(drawn.label)
+    return Markup("</span>")
 
 
 def in_sentence(text: Text, mention: Mention, context: int = 12) -> Markup:

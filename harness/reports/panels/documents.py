@@ -1,31 +1,85 @@
 """What the Documents page shows: the documents from worst to best, and one document's chains side by side."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import inf
+from typing import NamedTuple
 
-from corefio import Entity
+from corefio import Document, Entity
+from corefio.document import Span
 from corefio.links import close_links
-from harness.findings.error_cases import ErrorsBySpan, errors_by_mention
+from harness.findings.error_cases import ErrorsBySpan, answer_text, errors_by_mention
+from harness.findings.excerpts import quote
 from harness.reports.html.chains import Column, numbered
 from harness.reports.panels.selection import OpenRun, Selection
-from harness.reports.table import Cell, Table, is_defined
+from harness.reports.table import Cell, Table, figure_text, is_defined
+from harness.scorers.analysis import Diff, changed_links, find_links
 from harness.scorers.measures import title_of
 from harness.scorers.metrics import METRICS
 
+DOCUMENTS_KEPT = 8
+_CHAINS = (
+    "Chains have one number and colour on both sides only if they share mentions, and always if they are"
+    " identical. Colours repeat, so go by the number. Point at a mention to light up its chain."
+    " Singletons are dotted."
+)
+_KEY_MARKS = "✕ marks what the system got wrong or, in the key, what it missed. A tooltip says how."
+_RIVAL_MARKS = (
+    "✕ marks a system's errors against the key, and ≠ a link error that only one of the two makes."
+    " A tooltip says how. A dashed box is a span of the key that the system lacks."
+)
+
+
+class Trail(NamedTuple):
+    """Places in a document to step through, such as one chain's mentions."""
+
+    title: str
+    words: list[int]
+    chain: int | None = None
+    """The number of the chain, if the places are a chain's."""
+
+
+class SideBySide(NamedTuple):
+    """Two annotations of one document, and what a reader is told of them."""
+
+    columns: list[Column]
+    summary: str
+    """This counts the system's link errors, or those that only one of two systems makes."""
+    warnings: list[str]
+    legend: str
+    trails: dict[str, Trail]
+
+
+def shared_metric(opened: OpenRun, system: str, against: str | None) -> str:
+    """Return the first metric that both systems have."""
+    for metric in opened.metrics:
+        if {system, against or system} <= set(opened.systems_with(metric)):
+            return metric
+    return "pronouns"
+
 
 def ranking(selection: Selection, system: str, against: str | None = None) -> Table:
-    """Return the documents, worst first: by the system's score, or by how far it falls behind `against`."""
+    """Return the documents, worst first: by the system's score, or by how far it falls behind `against`.
+
+    A document in which the key has nothing to find, such as no entity of the chosen type, comes last and
+    has no figures.
+    """
     systems = [system] if against is None else [system, against]
-    metric = _first_shared_metric(selection.opened, systems)
-    by_system = [selection.scores(name, metric).by("document") for name in systems]
-    header = [f"{title_of(metric)}: {name}" for name in systems]
+    name = shared_metric(selection.opened, system, against)
+    metric = METRICS[name]
+    scores = [selection.scores(one, name) for one in systems]
+    by_system = [one.by("document") for one in scores]
+    to_find = metric.key_total(scores[0].counts[name])
+    header = [f"{title_of(name)}: {one}" for one in systems]
     if against is not None:
         header.append("Difference")
     rows: list[list[Cell]] = []
-    for row in selection.rows:
+    for row, total in zip(selection.rows, to_find, strict=True):
         document = selection.run.documents[row]
-        figures = [by_document[document][metric][METRICS[metric].headline] for by_document in by_system]
+        figures = [
+            by_document[document][name][metric.headline] if total else None for by_document in by_system
+        ]
         if against is not None:
             score, other_score = figures
             figures.append(score - other_score if is_defined(score) and is_defined(other_score) else None)
@@ -34,41 +88,131 @@ def ranking(selection: Selection, system: str, against: str | None = None) -> Ta
     return selection.captioned(Table(["Document", "Genre", *header], rows))
 
 
-def _first_shared_metric(opened: OpenRun, systems: Sequence[str]) -> str:
-    for metric in opened.metrics:
-        if set(systems) <= set(opened.systems_with(metric)):
-            return metric
-    return "pronouns"
-
-
-def columns(opened: OpenRun, document: str, system: str, against: str | None = None) -> list[Column]:
-    """Return two columns of chains: those of the key or of the system `against`, and then the system's.
-
-    A system's chain has the number of the key's chain that it is most like.
-    """
-    key = numbered(opened.key[document].entities)
-
-    def column(name: str, errors: ErrorsBySpan) -> Column:
-        return Column(name, numbered(_chains(opened, document, name), like=key), errors)
-
+def verdict(selection: Selection, ranked: Table, document: str, system: str, against: str | None) -> str:
+    """Say how the system scores on one document of its `ranking`."""
+    metric = shared_metric(selection.opened, system, against)
+    title = title_of(metric)
+    entity_type = None if METRICS[metric].parts == "pronoun-type" else selection.entity_type
+    place = f"the {entity_type} entities of this document" if entity_type else "this document"
+    _, _, score, *others = next(row for row in ranked.rows if row[0] == document)
+    if score is None:
+        lacking = f"{entity_type} entity" if entity_type else "item"
+        return f"The key has no {lacking} in this document that counts for {title}."
+    if not is_defined(score) or not all(map(is_defined, others)):
+        return f"{title} has nothing to divide by on {place}."
     if against is None:
-        missed, wrong = _errors(opened, document, system)
-        return [Column("Key", key, missed), column(system, wrong)]
+        figures = [row[-1] for row in ranked.rows if is_defined(row[-1])]
+        better = sum(figure > score for figure in figures)
+        scores = f"{system} scores {figure_text(score)} ({title}) on {place}"
+        if len(figures) == 1:
+            return f"{scores}."
+        if score == min(figures) and better:
+            return f"{scores}, its lowest of {len(figures):,} documents."
+        return f"{scores}, and more on {better:,} of {len(figures):,} documents."
+    other, difference = filter(is_defined, others)
+    if round(difference, 2) == 0:
+        return f"{system} and {against} both score {figure_text(score)} ({title}) on {place}."
+    return (
+        f"{system} is {figure_text(abs(difference))} points {'ahead of' if difference > 0 else 'behind'}"
+        f" {against} on {place}: {figure_text(score)} against {figure_text(other)} ({title})."
+    )
 
-    both = []
-    for name in (against, system):
-        # With no column for the key, what a system missed is marked in its own.
-        errors: ErrorsBySpan = defaultdict(list)
-        for side in _errors(opened, document, name):
-            for span, descriptions in side.items():
-                errors[span] += descriptions
-        both.append(column(name, errors))
-    return both
+
+@lru_cache(DOCUMENTS_KEPT)
+def side_by_side(opened: OpenRun, document: str, system: str, against: str | None = None) -> SideBySide:
+    """Return two columns of chains: those of the key or of the system `against`, and then the system's."""
+    key, protocol = opened.key[document], opened.run.settings.protocol
+    systems = [system] if against is None else [against, system]
+    # Beside a system that resolves only pronouns, any other is judged on the pronouns too.
+    pronouns_only = any(opened.scores(name).pronouns_only for name in systems)
+    answers = [opened.predictions(name) for name in systems]
+    errors = [errors_by_mention(key, given, protocol, pronouns_only) for given in answers]
+    left = numbered(key.entities if against is None else _chains(opened, document, against))
+    right = numbered(_chains(opened, document, system), like=left)
+    unanswered = [name for name in systems if document in opened.run.systems[name].unanswered]
+    titles = [f"{name} (no response)" if name in unanswered else name for name in systems]
+    warnings = [f"{name} has no response for this document, so it misses every link." for name in unanswered]
+    noun = "pronoun link" if pronouns_only else "link"
+
+    if not protocol.has_chains:
+        both = [Column("Key" if against is None else titles[0], left), Column(titles[-1], right)]
+        summary, legend = "", _CHAINS
+    elif against is None:
+        missed, wrong = errors[0]
+        both = [Column("Key", left, missed), Column(titles[0], right, wrong)]
+        links = [link.error for link in find_links([key], answers[0], protocol, pronouns_only)]
+        summary = (
+            f"In the whole document it misses {_counted(links.count('missed'), noun)},"
+            f" and makes {_counted(links.count('wrong'), f'wrong {noun}')}."
+        )
+        legend = f"{_CHAINS} {_KEY_MARKS}"
+    else:
+        changes = changed_links([key], answers[0], answers[1], protocol, pronouns_only)
+        differences = _differences(key, changes, against, system)
+        both = [
+            _rival_column(key, *side) for side in zip(titles, (left, right), errors, differences, strict=True)
+        ]
+        summary = (
+            f"In the whole document {system} makes {_counted(len(changes.broken), f'{noun} error')} that"
+            f" {against} avoids, and avoids {len(changes.fixed):,} that {against} makes."
+        )
+        legend = f"{_CHAINS} {_RIVAL_MARKS}"
+    return SideBySide(both, summary, warnings, legend, _trails(key, both))
 
 
-def _errors(opened: OpenRun, document: str, system: str) -> tuple[ErrorsBySpan, ErrorsBySpan]:
-    protocol, pronouns_only = opened.run.settings.protocol, opened.scores(system).pronouns_only
-    return errors_by_mention(opened.key[document], opened.predictions(system), protocol, pronouns_only)
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _differences(key: Document, changes: Diff, old_name: str, new_name: str) -> list[ErrorsBySpan]:
+    """Return, for each of two systems, a note at each anaphor where only one of them errs."""
+    sides: list[ErrorsBySpan] = [defaultdict(list), defaultdict(list)]
+    for at_fault, changed in ((old_name, changes.fixed), (new_name, changes.broken)):
+        for link, *answers in changed:
+            for side, answer in zip(sides, answers, strict=True):
+                note = f"Only {at_fault} has a {link.error} link here (this side: {answer_text(answer, key)})"
+                side[(answer.mention or link.anaphor).span].append(note)
+    return sides
+
+
+def _rival_column(
+    key: Document,
+    title: str,
+    chains: dict[int, Entity],
+    errors: tuple[ErrorsBySpan, ErrorsBySpan],
+    differences: ErrorsBySpan,
+) -> Column:
+    """Return a system's column beside another's. With no column for the key, it shows what it missed too."""
+    missed, wrong = errors
+    merged = {span: [*missed.get(span, ()), *wrong.get(span, ())] for span in [*missed, *wrong]}
+    own = {mention.span for chain in chains.values() for mention in chain}
+    unplaced = (merged.keys() | differences.keys()) - own
+    lacking = {mention.span: mention for mention in key.mentions if mention.span in unplaced}
+    return Column(title, chains, merged, differences, list(lacking.values()))
+
+
+def _trails(key: Document, both: Sequence[Column]) -> dict[str, Trail]:
+    """Return what can be stepped through, by its name in a URL: the marks, then chains, longest first."""
+    trails = {}
+    if words := _starts(span for column in both for span in column.differences):
+        trails["differences"] = Trail(f"≠ Where they differ ({_counted(len(words), 'place')})", words)
+    if words := _starts(span for column in both for span in column.errors):
+        trails["errors"] = Trail(f"✕ The errors ({_counted(len(words), 'place')})", words)
+    chains = []
+    for number in sorted({number for column in both for number in column.chains}):
+        sides = [column.chains.get(number, ()) for column in both]
+        if max(map(len, sides)) > 1:
+            mentions = [mention for side in sides for mention in side]
+            first = quote(key, min(mentions, key=lambda mention: mention.span))
+            title = f"Chain {number}: {first} ({len(sides[0])} left, {len(sides[1])} right)"
+            chains.append(Trail(title, _starts(mention.span for mention in mentions), number))
+    chains.sort(key=lambda trail: -len(trail.words))
+    # A chain is named with its document, so that a pin does not pass to the next document.
+    return trails | {f"{key.id}:{trail.chain}": trail for trail in chains}
+
+
+def _starts(spans: Iterable[Span]) -> list[int]:
+    return sorted({start for start, _ in spans})
 
 
 def _chains(opened: OpenRun, document: str, system: str) -> Sequence[Entity]:

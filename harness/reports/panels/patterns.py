@@ -1,4 +1,4 @@
-"""What the Patterns page shows: what CANDEL learned, and why it chose an antecedent.
+"""The drawings of the Patterns page: what CANDEL learned, and the path to a candidate on its tree.
 
 CANDEL resolves a pronoun by the path through the parse tree to each candidate antecedent. It learns patterns
 over such paths from positive and negative training pairs. A position addresses a node of the tree by the
@@ -6,20 +6,16 @@ child to take at each level below the root.
 """
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 from nltk import Tree
 from pandas import DataFrame
 
-from corefio import Text
 from corefio.syntax.treebank.tags import BRACKETS
 from harness.reports.charts.patterns import pattern_chart
 from harness.reports.panels.panel import Panel, frame_of
-from harness.reports.panels.selection import OpenRun
 from harness.reports.table import Table
 from harness.systems.pronouns.decisions import (
-    Decision,
-    Explanation,
     PatternRecord,
     Position,
     TypeDescription,
@@ -28,18 +24,9 @@ from harness.systems.pronouns.decisions import (
 
 PATTERNS_DRAWN = 12
 FOLDED_LETTERS = 20
-LETTERS_BETWEEN_WORDS = 3
-
-
-def explanations_by(opened: OpenRun, system: str) -> dict[str, Explanation]:
-    """Return the system's account of its decisions, for each document that has a tree to draw."""
-    explanations = {}
-    for document, found in opened.explanations(system).items():
-        # A user's system may explain itself in another shape.
-        has_our_shape = isinstance(found, dict) and found.keys() >= Explanation.__required_keys__
-        if has_our_shape and found["trees"]:
-            explanations[document] = cast(Explanation, found)
-    return explanations
+LETTERS_BETWEEN_WORDS = 2
+CAPITAL_WIDTH = 1.4
+"""A letter of a constituent's label is as wide as this many of a word's."""
 
 
 def pattern_table(patterns: Sequence[PatternRecord]) -> Table:
@@ -59,15 +46,6 @@ def learned_panel(learned: TypeDescription) -> Panel:
     return Panel("What it learned", note, table, [pattern_chart(frame)] if table.rows else [])
 
 
-def candidate_table(text: Text, decision: Decision) -> Table:
-    """Return a table of one pronoun's candidates, best first, with the reason for each one's score."""
-    rows = [
-        (rank, text.quote(*found["span"]), found["path"], found["score"], found["reason"])
-        for rank, found in enumerate(decision["candidates"], 1)
-    ]
-    return Table(["Rank", "Candidate", "Path", "Score", "Why"], rows)
-
-
 def tree_frame(bracketed: str, start: Position, end: Position, *, whole: bool = False) -> DataFrame:
     """Lay out a bracketed tree for `tree_chart`, with the path from `start` to `end` marked.
 
@@ -77,14 +55,15 @@ def tree_frame(bracketed: str, start: Position, end: Position, *, whole: bool = 
     path = set(route(start, end))
     ends = (tuple(start), tuple(end))
     rows: list[dict[str, Any]] = []
-    letters_used = 0
+    letters_used = 0.0
 
-    def place(node: Tree | str, position: tuple[int, ...]) -> dict[str, Any]:
+    def place(node: Tree | str, position: tuple[int, ...], room: float = 0) -> dict[str, Any]:
+        """Lay out a subtree. Each word gets at least the `room` that the labels right above it need."""
         nonlocal letters_used
         if isinstance(node, str):
             label = _shortened(node)
             marked = any(_is_below(position, path_end) for path_end in ends)
-            width = len(label) + LETTERS_BETWEEN_WORDS
+            width = max(len(label), room) + LETTERS_BETWEEN_WORDS
             x = letters_used + width / 2
             letters_used += width
         else:
@@ -92,7 +71,8 @@ def tree_frame(bracketed: str, start: Position, end: Position, *, whole: bool = 
             marked = position in path
             unfolded = whole or any(_is_below(path_end, position) for path_end in ends)
             below = node if unfolded else [" ".join(node.leaves())]
-            children = [place(child, (*position, index)) for index, child in enumerate(below)]
+            room = max(CAPITAL_WIDTH * len(label), room) if len(below) == 1 else 0
+            children = [place(child, (*position, index), room) for index, child in enumerate(below)]
             x = (children[0]["x"] + children[-1]["x"]) / 2 if children else letters_used
             for child in children:
                 child["parent_x"] = x
@@ -100,6 +80,7 @@ def tree_frame(bracketed: str, start: Position, end: Position, *, whole: bool = 
         row = {
             "Label": label,
             "x": x,
+            "right": letters_used,
             "y": len(position),
             "word": isinstance(node, str),
             "marked": marked,

@@ -6,22 +6,22 @@ which do and do not corefer. Its origin is S (most specific), G (most general) o
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 
 from harness.systems.pronouns.candel.examples import TrainingPaths
 from harness.systems.pronouns.candel.index import PathIndex
-from harness.systems.pronouns.decisions import PatternOrigin, PatternRecord, TypeDescription
+from harness.systems.pronouns.decisions import (
+    Matching,
+    PatternOrigin,
+    PatternRecord,
+    Score,
+    TypeDescription,
+    pattern_weight,
+)
 from harness.systems.pronouns.paths import ANYTHING, ParsePath, parse
 from harness.systems.pronouns.tree_resolver import Rating
-
-Score = Literal["sum", "ratio"]
-"""Over the patterns that match a path:
-
-sum: the paper's score, all their positives minus all their negatives.
-ratio: an extension, the mean of (positives - negatives) / (positives + negatives + 2).
-"""
 
 PATTERNS_EXPLAINED = 3
 PATTERNS_DESCRIBED = 50
@@ -36,9 +36,7 @@ class Patterns:
     ) -> None:
         self._records, self._totals, self._score = list(records.values()), totals, score
         self._index = PathIndex(list(records), hypotheses=True)
-        positives = np.array([record["positives"] for record in self._records])
-        negatives = np.array([record["negatives"] for record in self._records])
-        self._weights = (positives - negatives) / (1 if score == "sum" else positives + negatives + 2)
+        self._weights = np.array([pattern_weight(record, score) for record in self._records])
 
     @classmethod
     def counted(
@@ -65,7 +63,8 @@ class Patterns:
         score, name = (weights.sum(), "sum") if self._score == "sum" else (weights.mean(), "mean ratio")
         noun = "pattern" if len(matching) == 1 else "patterns"
         reason = f"{name} over {len(matching)} matching {noun}"
-        return Rating(float(score), reason, [self._records[index] for index in heaviest])
+        patterns = [self._records[index] for index in heaviest]
+        return Rating(float(score), reason, patterns, Matching(patterns=len(matching), score=self._score))
 
     def state(self) -> TypeDescription:
         """Return the counts and every pattern, in the order learned."""

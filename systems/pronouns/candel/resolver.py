@@ -17,9 +17,9 @@ from harness.systems.pronouns.anaphors import Anaphor, anaphors
 from harness.systems.pronouns.candel.examples import TrainingPaths
 from harness.systems.pronouns.candel.learner import Bounds, CandidateElimination
 from harness.systems.pronouns.candel.operations import Rule
-from harness.systems.pronouns.candel.patterns import Patterns, Score
+from harness.systems.pronouns.candel.patterns import Patterns
 from harness.systems.pronouns.candel.version_space import interior, spell_out
-from harness.systems.pronouns.decisions import CandelDescription, TypeDescription
+from harness.systems.pronouns.decisions import CandelDescription, Score, TypeDescription
 from harness.systems.pronouns.paths import ParsePath
 from harness.systems.pronouns.tree_resolver import Rating, TreeResolver, parse_path
 
