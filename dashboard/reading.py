@@ -30,4 +30,5 @@ def draw(text: Text, columns: Sequence[Column], focus: int = -1, pinned: int | N
             name = address.choose("part", f"Part, of {len(parts)}", names, titles.__getitem__, default=name)
     st.html(chains_html(text, columns, parts[name], focus, pinned))
     if focus >= 0:
-        show.scroll_to(".chains .focus", "nearest", occasion=focus)
+        show.scroll_to(".chains .focus", "center", occasion=focus)
+        show.scroll_to(".chains", "nearest", occasion=focus)

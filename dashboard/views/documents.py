@@ -44,9 +44,9 @@ def draw(selection: Selection) -> None:
     sides = documents.side_by_side(opened, name, system, against)
     verdict = documents.verdict(selection, table, name, system, against)
     show.answer(verdict, sides.summary, warnings=sides.warnings)
+    show.note(sides.legend)
     focus, pinned = _follow(sides.trails, _linked_word(name))
     reading.draw(opened.key[name], sides.columns, focus, pinned)
-    show.note(sides.legend)
     metric = documents.shared_metric(opened, system, against)
     show.terms("document score", metric, "key", "entity", "singleton", "missed link", "wrong link")
     with st.expander("Scores of all documents"):

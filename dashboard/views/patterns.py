@@ -107,8 +107,8 @@ def _path(case: Case, trees: dict[str, str]) -> None:
         whole = address.choose("tree", "Tree", list(TREE_VIEWS), TREE_VIEWS.__getitem__) == "whole"
     tree = trees[str(case.decision["sentence"])]
     frame = tree_frame(tree, case.decision["position"], candidate["position"], whole=whole)
-    _wide_chart(tree_chart(frame), tree_chart_width(frame), "tree")
     show.note(f"The path, drawn in red, is {candidate['path']}. A wide tree scrolls sideways.")
+    _wide_chart(tree_chart(frame), tree_chart_width(frame), "tree")
     show.terms("path", "path notation", "tree labels")
     if table := decisions.score_table(candidate):
         show.table(table, "matching patterns")

@@ -157,7 +157,7 @@ def score_table(candidate: CandidateRecord) -> Table | None:
     ]
     total = figure(score if is_sum else score * count)
     if others := count - len(weights):
-        name = "1 lighter pattern" if others == 1 else f"{others:,} lighter patterns"
+        name = "1 other pattern" if others == 1 else f"{others:,} other patterns together"
         rows.append([name, "", "", "", figure(total - sum(weights))])
     else:
         total = figure(sum(weights))  # Rounding each weight may have moved the last digit.

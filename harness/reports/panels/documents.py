@@ -20,14 +20,13 @@ from harness.scorers.metrics import METRICS
 
 DOCUMENTS_KEPT = 8
 _CHAINS = (
-    "Chains have one number and colour on both sides only if they share mentions, and always if they are"
-    " identical. Colours repeat, so go by the number. Point at a mention to light up its chain."
-    " Singletons are dotted."
+    "Chains with one number share mentions; colours repeat. Singletons are dotted."
+    " Point at a mention to light up its chain and to read its marks."
 )
-_KEY_MARKS = "✕ marks what the system got wrong or, in the key, what it missed. A tooltip says how."
+_KEY_MARKS = "✕ marks what the system got wrong or, in the key, what it missed."
 _RIVAL_MARKS = (
-    "✕ marks a system's errors against the key, and ≠ a link error that only one of the two makes."
-    " A tooltip says how. A dashed box is a span of the key that the system lacks."
+    "✕ marks an error against the key, and ≠ a link error that only one of the two makes."
+    " A dashed box is a span of the key that the system lacks."
 )
 
 
@@ -203,8 +202,9 @@ def _trails(key: Document, both: Sequence[Column]) -> dict[str, Trail]:
         sides = [column.chains.get(number, ()) for column in both]
         if max(map(len, sides)) > 1:
             mentions = [mention for side in sides for mention in side]
-            first = quote(key, min(mentions, key=lambda mention: mention.span))
-            title = f"Chain {number}: {first} ({len(sides[0])} left, {len(sides[1])} right)"
+            first = min(mentions, key=lambda mention: mention.span)
+            about = [first.type, f"{len(sides[0])} left", f"{len(sides[1])} right"]
+            title = f"Chain {number}: {quote(key, first)} ({', '.join(filter(None, about))})"
             chains.append(Trail(title, _starts(mention.span for mention in mentions), number))
     chains.sort(key=lambda trail: -len(trail.words))
     # A chain is named with its document, so that a pin does not pass to the next document.

@@ -23,7 +23,7 @@ from harness.systems.pronouns.decisions import (
 )
 
 PATTERNS_DRAWN = 12
-FOLDED_LETTERS = 20
+FOLDED_LETTERS = 14
 LETTERS_BETWEEN_WORDS = 2
 CAPITAL_WIDTH = 1.4
 """A letter of a constituent's label is as wide as this many of a word's."""

@@ -12,6 +12,7 @@ from harness.reports.panels.patterns import tree_frame
 from harness.scorers.protocol import ScoringProtocol
 from harness.systems.pronouns.hobbs import Hobbs
 from harness.systems.view import view_of
+from tests.support.parsed_sentences import parsed
 
 WORDS = ("Ada", "told", "them", "she", "sold", "it", "to", "him")
 ADA, THEM, SHE, IT, HIM = (Mention(word, word) for word in (0, 2, 3, 5, 7))
@@ -39,9 +40,13 @@ def test_a_wrong_or_missing_answer_is_corrected(answers):
 
 
 def test_what_agreement_ruled_out_is_listed_with_the_reason():
-    explanation = json.loads(json.dumps(Hobbs().resolve(view_of(KEY)).explanation))
+    text = parsed(
+        "Ada/NNP/2/nsubj told/VBD/0/root them/PRP/2/obj she/PRP/5/nsubj left/VBD/2/ccomp",
+        entities=[("person", (0, 0), (3, 3)), ("person", (2, 2))],
+    )
+    explanation = json.loads(json.dumps(Hobbs().resolve(view_of(text)).explanation))
     decision = next(one for one in explanation["decisions"] if one["pronoun"] == SHE.start)
-    case = Case(KEY, SHE.start, decision, Verdict("right", ""))
+    case = Case(text, SHE.start, decision, Verdict("right", ""))
     assert ["ruled out", "them", 3, "", "plural, but the pronoun is singular"] in decisions.candidate_table(
         case
     ).rows
