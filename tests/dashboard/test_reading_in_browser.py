@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import harness
 from tests.support.browser import CHROMIUM, browsing, pick, serving, settle
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
 
 
 def write(path, chains):
