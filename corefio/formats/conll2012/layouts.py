@@ -42,7 +42,7 @@ def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) ->
         before = table.numbers(tried, np.minimum(column - 1, last_cells)).reshape(-1, _ROWS_TRIED)
         goes_up = (np.diff(before) == 1) & (before[:, 1:] > 0)
         counts_words = 2 * goes_up.sum(axis=1) >= np.minimum(lengths, _ROWS_TRIED)
-        has_text = _has_text(table, rows[starts], column) | _has_text(table, rows[bounds[1:] - 1], column)
+        has_text = _has_text(table, tried, column).reshape(-1, _ROWS_TRIED).any(axis=1)
         fits = undecided & counts_words & has_text & (column < widest - 1)
         columns[fits] = column
         undecided &= ~fits

@@ -239,3 +239,12 @@ def test_gaps_offsets_may_have_a_fraction_of_zero(save):
     assert read(save(header + row.format(".0"))) == read(save(header + row.format("")))
     with pytest.raises(InputError, match="at offset"):
         read(save(header + row.format(".5")))
+
+
+@pytest.mark.parametrize(
+    "layout", ["{number} {word} lemma NN _ {cell}", "1 1_0 d 0 {number} {word} True {cell}"]
+)
+@pytest.mark.parametrize("edge", ["1999", "-"])
+def test_the_word_is_found_in_a_text_that_starts_and_ends_with_no_letters(layout, edge, save):
+    text = rows(layout).replace("Ann", edge).replace("ran", edge)
+    assert read(save(headed(text)))[0].words == (edge, *WORDS[1:-1], edge)
