@@ -30,9 +30,7 @@ _LEAST_SHARE = 0.4  # A copy has at least this share of the key's characters, or
 def repaired(key: Text, response: Document) -> Document:
     """Return the response with its mentions counted in the key's words, and with the counts of repairs."""
     words = plain_words(response.words)
-    first_marked = min((mention.start for mention in response.mentions), default=0)
-    sentence_starts = {0, *key.sentence_starts, len(key.words)}
-    placement = Placement(plain_words(key.words), words, sentence_starts, min(first_marked, len(words)))
+    placement = _placement(key, words, sorted(mention.start for mention in response.mentions))
     if placement.equal_characters < _LEAST_SHARE * min(placement.edges[-1], _length_without_loops(words)):
         return _as_wrong_document(key, response)
 
@@ -42,6 +40,22 @@ def repaired(key: Text, response: Document) -> Document:
     counts = Counter(response.repairs) + _word_repairs(key, response, placement)
     counts += Counter(mentions_dropped=len(response.mentions) - len(placed.mentions))
     return replace(_in_key_sentences(key, placed, moved, placement), repairs=dict(counts))
+
+
+def _placement(key: Text, words: Sequence[str], mention_starts: Sequence[int]) -> Placement:
+    """Align the first marked copy of the text, unless most marks come after it and a later copy has more.
+
+    That happens when a model tries out a few marks on a quotation of the text, and then answers in full.
+    """
+    key_words, sentence_starts = plain_words(key.words), {0, *key.sentence_starts, len(key.words)}
+    starts = [start for start in mention_starts if start < len(words)]
+    first = Placement(key_words, words, sentence_starts, starts[0] if starts else 0)
+    last_placed = max((word for word, place in enumerate(first.places) if place), default=-1)
+    later_starts = starts[bisect_right(starts, last_placed) :]
+    if 2 * len(later_starts) <= len(starts):
+        return first
+    later = Placement(key_words, words, sentence_starts, later_starts[0])
+    return max(first, later, key=lambda placement: sum(bool(placement.places[start]) for start in starts))
 
 
 def _length_without_loops(words: Sequence[str]) -> int:

@@ -21,6 +21,7 @@ _ITEMS = re.compile(rf"{_ITEM}(?:,{_ITEM})*")
 _MARKED = re.compile(r"\S\|\[[\w.]*\d(?:[\],\s]|$)")
 _MEANT_AS_ITEMS = re.compile(r"\[[\w.]*\d|\d\]")
 _ITEMS_IN_PROSE = re.compile(rf"\|(?>{_ITEMS.pattern})(?=[^\s|])(?!,[\[\w]|\w*\d)")
+_PUNCTUATION_BEFORE_MARKED_WORD = re.compile(r'(?<!\S)["“‘«„(¿¡]++(?=\w[^\s|]*+\|)')
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,9 +50,17 @@ def has_marks(text: str) -> bool:
     return "|[" in text and _MARKED.search(text) is not None
 
 
+def is_prose(text: str) -> bool:
+    """Return whether punctuation touches a mark, which shows that the text is not divided into tokens."""
+    return _ITEMS_IN_PROSE.search(text) is not None
+
+
 def answer_of(answer: str, id: str, origin: Origin) -> Document:
     """Return a model's answer as one document. It may have several lines, and prose such as `Emma|[e1]'s`."""
-    tokenised = _ITEMS_IN_PROSE.sub(r"\g<0> ", " ".join(answer.split()))
+    tokenised = " ".join(answer.split())
+    if is_prose(tokenised):
+        tokenised = _ITEMS_IN_PROSE.sub(r"\g<0> ", tokenised)
+        tokenised = _PUNCTUATION_BEFORE_MARKED_WORD.sub(r"\g<0> ", tokenised)
     return replace(_Parser(tokenised, origin).document(), id=id, genre=genre_of(id), written="")
 
 

@@ -20,6 +20,10 @@ _LIST = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _LIST_SHARE = 0.25  # The rest of such an answer is chat, or the punctuation of JSON.
+# A chat template may write the opening tag itself, and a model that runs out of tokens never closes it.
+_REASONING = re.compile(
+    r"\A.*</(?:think|thinking|reasoning)>|\A\s*+<(?:think|thinking|reasoning)>.*", re.DOTALL | re.IGNORECASE
+)
 _SHOWN = 40
 
 
@@ -32,6 +36,8 @@ def document_of(answer: object, id: str, origin: Origin) -> Document:
     blank = Document(id=id, genre=genre_of(id), origin=origin._replace(format=FORMAT))
     if answer is None:
         return Unanswered(id=id, origin=blank.origin)
+    if isinstance(answer, str):
+        answer = _without_bold(without_reasoning(answer))
     if isinstance(answer, list) or (isinstance(answer, str) and only_lists_strings(answer)):
         raise blank.error(
             'the answer only lists strings, which does not say which "she" or "it" of the text is meant',
@@ -43,6 +49,19 @@ def document_of(answer: object, id: str, origin: Origin) -> Document:
     if crac.has_marks(answer):
         return crac.answer_of(answer, id, origin)
     return _from_marks(answer, blank)
+
+
+def without_reasoning(answer: str) -> str:
+    """Return what follows the model's block of reasoning, whose drafts are no part of its answer."""
+    reasoning = _REASONING.match(answer)
+    return answer[reasoning.end() :] if reasoning else answer
+
+
+def _without_bold(answer: str) -> str:
+    """Take out Markdown's bold if it is on most brackets, as in `**[Anna]_1**`. Else it is the text's own."""
+    bold_brackets = answer.count("**[") + answer.count("[**")
+    is_on_marks = bold_brackets > 1 and 2 * bold_brackets > answer.count("[")
+    return answer.replace("**", "") if is_on_marks else answer
 
 
 def only_lists_strings(answer: str) -> bool:

@@ -2,7 +2,7 @@
 
 There are two families of markup. Brackets carry the entity's label at the end:
 
-    [Anna]_1        [Anna](#cluster_1)
+    [Anna]_1        [Anna](#cluster_1)        [she]_Anna
 
 Tags carry it in an attribute, in their name, or after a bar:
 
@@ -19,9 +19,13 @@ from typing import NamedTuple
 from corefio.align.spelling import without_xml_escapes
 
 _LABEL = r"[A-Za-z_]{0,20}\d{1,9}"
-_BRACKET_LABEL = rf"_\{{(?P<braced>\w+)\}}|_(?P<subscript>{_LABEL})|\((?P<link>\#[\w-]+|cluster[_-]?\d+)\)"
-_BRACKET = re.compile(rf"\[|\](?:{_BRACKET_LABEL})?")
-_LABELLED_BRACKET = re.compile(rf"\](?:{_BRACKET_LABEL})")
+# Each alternative has one group, which is the label. Markdown may put a backslash before an underscore.
+_SURE_LABEL = rf"""\\?_\{{(\w+)\}} | \\?_({_LABEL}) | <sub>(\w+)</sub>
+    | [ ]?\((\#[\w-]+|cluster[_-]?\d+)\)"""
+# A text can have these of its own, as in `a[i]_max` or `[sic](2)`.
+_DOUBTFUL_LABEL = r"\\?_([A-Za-z][A-Za-z0-9_]*+|[^\W_]\w*+) | \((\d{1,9})\) | (\d{1,9})"
+_SURE_CLOSING = re.compile(rf"\](?:{_SURE_LABEL})", re.VERBOSE)
+_ANY_CLOSING = re.compile(rf"\](?:{_SURE_LABEL} | {_DOUBTFUL_LABEL})", re.VERBOSE)
 _TAG = re.compile(r"<(?P<closes>/?)(?P<name>\w[\w:-]{0,30}+)(?P<attributes>[\s=][^<>]{0,200}+)?>")
 _ATTRIBUTE = re.compile(r"""([\w:-]++)\s*+=\s*+(?:["“”]([^"“”]*+)["“”]|'([^']*+)'|([^\s"']++))""")
 _BARE_LABEL = re.compile(rf"""[\s=]+["']?({_LABEL})["']?\s*""")
@@ -65,22 +69,30 @@ class Unmarked:
 
 def has_marks(answer: str) -> bool:
     """Return whether the answer has a bracket or a tag with a label."""
-    return bool(_LABELLED_BRACKET.search(answer) or _mark_names(answer))
+    return bool(_SURE_CLOSING.search(answer) or _mark_names(answer) or _repeats_label(answer))
+
+
+def _repeats_label(answer: str) -> bool:
+    """Return whether two brackets have one label, which shows that labels of any style make chains."""
+    labels = _ANY_CLOSING.findall(answer)
+    return len(set(labels)) < len(labels)
 
 
 def without_marks(answer: str) -> Unmarked:
     """Take out the marks of the family that the answer uses most."""
     names = _mark_names(answer)
     tags = [tag for tag in _TAG.finditer(answer) if tag["name"].lower() in names]
-    if len(tags) > len(_LABELLED_BRACKET.findall(answer)):
+    sure = len(_SURE_CLOSING.findall(answer))
+    if len(tags) > sure:
         return _without_tags(answer, tags)
-    return _without_brackets(answer)
+    are_most_doubtful = len(_ANY_CLOSING.findall(answer)) > 2 * sure and _repeats_label(answer)
+    return _without_brackets(answer, _ANY_CLOSING if are_most_doubtful else _SURE_CLOSING)
 
 
-def _without_brackets(answer: str) -> Unmarked:
+def _without_brackets(answer: str, closing_mark: re.Pattern[str]) -> Unmarked:
     unmarked = Unmarked()
     marks = []
-    for opening, closing in _bracket_pairs(answer):
+    for opening, closing in _bracket_pairs(answer, closing_mark):
         if opening is None:
             unmarked.broken.append(BrokenMark(closing.start(), "closes a mention that never opened"))
         else:
@@ -91,15 +103,17 @@ def _without_brackets(answer: str) -> Unmarked:
     for mark in sorted(marks, key=re.Match.start):
         unmarked.add_text(answer[done : mark.start()])
         done = mark.end()
-        if mark.lastgroup is None:
+        if mark.lastindex is None:
             starts.append(unmarked.length)
         elif mark.start() not in closes_nothing:
-            unmarked.spans.append(MarkedSpan(starts.pop(), unmarked.length, mark[mark.lastgroup]))
+            unmarked.spans.append(MarkedSpan(starts.pop(), unmarked.length, mark[mark.lastindex]))
     unmarked.add_text(answer[done:])
     return unmarked
 
 
-def _bracket_pairs(answer: str) -> Iterator[tuple[re.Match[str] | None, re.Match[str]]]:
+def _bracket_pairs(
+    answer: str, closing_mark: re.Pattern[str]
+) -> Iterator[tuple[re.Match[str] | None, re.Match[str]]]:
     """Yield each closing bracket that has a label, after the bracket that it closes, if there is one.
 
     In a tokenised text, the text's own brackets stand apart from the words, while marks touch them. That
@@ -107,7 +121,7 @@ def _bracket_pairs(answer: str) -> Iterator[tuple[re.Match[str] | None, re.Match
     """
     opened: list[re.Match[str]] = []
     touching: list[int] = []  # These are the places in `opened` of the brackets that touch a word.
-    for bracket in _BRACKET.finditer(answer):
+    for bracket in re.finditer(rf"\[ | {closing_mark.pattern} | \]", answer, re.VERBOSE):
         if bracket[0] == "[":
             if not answer[bracket.end() : bracket.end() + 1].isspace():
                 touching.append(len(opened))
@@ -116,7 +130,7 @@ def _bracket_pairs(answer: str) -> Iterator[tuple[re.Match[str] | None, re.Match
         stands_apart = answer[bracket.start() - 1 : bracket.start()].isspace()
         place = len(opened) - 1
         last_touches = bool(touching) and touching[-1] == place
-        if bracket.lastgroup is None:
+        if bracket.lastindex is None:
             is_first_word = bool(opened) and opened[-1].end() == bracket.start()
             starts_mention = is_first_word and answer.startswith((" ", "]"), bracket.end())
             if last_touches and (stands_apart or starts_mention):

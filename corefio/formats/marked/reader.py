@@ -15,18 +15,21 @@ from corefio.formats.common.broken_marks import checked
 from corefio.formats.crac import reader as crac
 from corefio.formats.json import reader as json_reader
 from corefio.formats.json.records import Record
-from corefio.formats.marked.answer import document_of, only_lists_strings
+from corefio.formats.marked.answer import document_of, only_lists_strings, without_reasoning
 from corefio.formats.marked.marks import has_marks
 
-_MUC = re.compile(r"<COREF\s|(?i:<DOC[\s>]|<coref\s[^<>]*\b(?:ref|min)\s*=)")
+_MUC = re.compile(r"<DOC[\s>]|<coref\s[^<>]*\b(?:ref|min)\s*=", re.IGNORECASE)
+_MUC_TAG = re.compile(r"<COREF\s[^<>]*+")
 _CHAT = re.compile(r"^```|\A\s*+[^|\n]++(?<=\w:)$", re.MULTILINE)  # a fence, or "Here is the text:"
 
 
 def recognises(source: Source) -> bool:
     """Return whether the file has marks near its start, or may be an answer that lacks them."""
     head = source.head
-    if _MUC.search(head):
+    if _is_muc(head):
         return False
+    if without_reasoning(head) != head:
+        return True
     if crac.has_marks(head):
         # CRAC's own files have a document on each line, and nothing else.
         return _CHAT.search(head) is not None
@@ -34,6 +37,12 @@ def recognises(source: Source) -> bool:
         return True
     is_text = source.name.removesuffix(".gz").lower().endswith((".txt", ".md"))
     return is_text and source.role == "response" and not source.alone
+
+
+def _is_muc(head: str) -> bool:
+    """Return whether the text has MUC's tags. Without links, those differ from marks by never repeating."""
+    tags = _MUC_TAG.findall(head)
+    return _MUC.search(head) is not None or 0 < len(tags) == len(set(tags))
 
 
 def read(source: Source) -> Iterator[Document]:

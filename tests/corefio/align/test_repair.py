@@ -48,6 +48,8 @@ def spans(document):
         (f"Sure:\n```\n{WHOLE}\n```", set(), {"words_added": 6}),
         (WHOLE + LAST * 40, set(), {"words_added": 240, "mentions_dropped": 120}),
         (f"{TEXT}\n{WHOLE}", set(), {"words_added": 30}),
+        (f"[Like]_1 so: {TEXT}\n{WHOLE}", set(), {"words_added": 33, "mentions_dropped": 1}),
+        (f"{TEXT.replace('Mira', '[Mira]_1')}\n{WHOLE}", set(), {"words_added": 30, "mentions_dropped": 1}),
         (
             FIRST + SECOND * 9,
             {(15, 15), (24, 24), (24, 25), (28, 28)},

@@ -44,6 +44,18 @@ ANSWERS = [
     '<m id="a1"><m id="b2">Anna</m>\'s brother</m> didn\'t see <m id="c3" ref="b2">her</m>. '
     '<m id="d4" ref="a1">He</m> left.',
     CRAC,
+    CRAC.replace("\n", " "),
+    marked("[", "]_N").replace("_1", "_Anna").replace("_2", "_брат"),
+    marked("[", "]\\_N"),
+    marked("[", "](N)"),
+    marked("[", "]N"),
+    marked("[", "] (#cluster_N)"),
+    marked("[", "]<sub>N</sub>"),
+    marked("**[", "]_N**"),
+    marked("[**", "**]_N"),
+    marked('<COREF ID="N">', "</COREF>"),
+    f"<think>\nA draft: {marked('[', ']_9')}\nNo.\n</think>\n{marked('[', ']_N')}",
+    f"A draft: {marked('[', ']_9')}\n</think>\n{CRAC}",
 ]
 
 
@@ -83,6 +95,9 @@ def test_every_markup_is_read_however_it_is_filed(answer, tmp_path):
         ("[ see [a ] b]_1", "[ see a ] b", "a ] b"),
         ("a [[]_1 b", "a [ b", "["),
         ("a []]_1 b", "a ] b", "]"),
+        ("[Ann]_1 a[i]_max", "Ann a[i]_max", "Ann"),
+        ("[Ann]_1 **[sic]** **so**", "Ann **[sic]** **so**", "Ann"),
+        ('"Ann|[e1], go."', '" Ann , go . "', "Ann"),
         ("[Ann]_1 [a](page.html)", "Ann [ a ] ( page.html )", "Ann"),
         ('<m id="1">A &amp; B</m> <b> x < y', "A & B <b> x < y", "A & B"),
         ('<m id="1">A &amp; B</m>', "A &amp; B", "A &amp; B"),
@@ -124,6 +139,10 @@ def test_what_resolve_prints_reads_back():
     resolved = harness.ResolvedText(id="a", words=words, entities=entities, text=text, offsets=tuple(offsets))
     printed = bracketed(resolved, coloured=False)
     assert chains(read_answer(resolved, printed, repair=False)) == chains(resolved)
+
+
+def test_reasoning_that_never_ends_gives_no_mentions():
+    assert not read_answer(KEY, f"<think>Perhaps: {ANSWERS[0]} Or").entities
 
 
 def test_a_null_answer_is_unanswered(tmp_path):
