@@ -20,6 +20,10 @@ from harness.reports.panels.selection import Selection
 
 OF_ONE_PRONOUN = ("candidate", "pronouns")
 """These parameters are cleared when another pronoun is shown."""
+CANDIDATES = (
+    "A candidate is a mention before the pronoun. It agrees if its person, speaker, number, gender and entity"
+    " type fit. Only those that agree are scored, and higher is better."
+)
 TREE_VIEWS = {"": "Only the path", "whole": "Unfolded"}
 
 
@@ -86,7 +90,7 @@ def _candidates(case: Case) -> None:
     st.html(chains_html(case.text, [column], rows))
     table = decisions.candidate_table(case)
     if table.rows:
-        show.heading("Candidates", "Those that agree with the pronoun are scored, and higher is better.")
+        show.heading("Candidates", CANDIDATES)
         show.table(table, "candidates")
 
 

@@ -87,8 +87,8 @@ def numbered(entities: Sequence[Entity], like: Mapping[int, Entity] | None = Non
     return {numbers.get(index) or next(unused): chain for index, chain in enumerate(chains)}
 
 
-def _places(chain: Entity) -> set[tuple[Span, tuple[float, ...] | None]]:
-    return {(mention.span, mention.nodes) for mention in chain}
+def _places(chain: Entity) -> set[tuple[int, int, tuple[float, ...] | None]]:
+    return {(mention.start, mention.end, mention.nodes) for mention in chain}
 
 
 def rows_of(text: Text) -> list[range]:

@@ -75,7 +75,7 @@ def tally(cases: Iterable[Case]) -> str:
     """Say how many pronouns have each outcome, which also explains the marks in their titles."""
     counts = Counter(case.verdict.outcome for case in cases)
     parts = [f"{counts[outcome]:,} {outcome} ({MARKS[outcome]})" for outcome in sorted(counts)]
-    return f"This document's pronouns: {', '.join(parts)}."
+    return f"This document's pronouns, by the key: {', '.join(parts)}."
 
 
 def choice(case: Case, system: str) -> str:
@@ -100,7 +100,7 @@ def _why_none_in_sentence(decision: Decision) -> str:
     if not decision["candidates"]:
         if decision["disagreeing"]:
             return "no candidate in its own sentence agrees with it"
-        return "no mention comes before it in its own sentence"
+        return "no candidate comes before it in its own sentence"
     if decision["candidates"][0]["score"] is None:
         return "the search passed over every agreeing candidate in its own sentence"
     return "no candidate in its own sentence scores above the setting min_score"

@@ -90,15 +90,15 @@ def ranking(selection: Selection, system: str, against: str | None = None) -> Ta
 def verdict(selection: Selection, ranked: Table, document: str, system: str, against: str | None) -> str:
     """Say how the system scores on one document of its `ranking`."""
     metric = shared_metric(selection.opened, system, against)
-    title = title_of(metric)
+    title = "F1 on pronouns within a sentence" if metric == "pronouns" else title_of(metric)
     entity_type = None if METRICS[metric].parts == "pronoun-type" else selection.entity_type
     place = f"the {entity_type} entities of this document" if entity_type else "this document"
     _, _, score, *others = next(row for row in ranked.rows if row[0] == document)
     if score is None:
-        lacking = f"{entity_type} entity" if entity_type else "item"
-        return f"The key has no {lacking} in this document that counts for {title}."
+        lacking = f"no {entity_type} entity" if entity_type else "nothing"
+        return f"The key has {lacking} in this document that counts for {title}."
     if not is_defined(score) or not all(map(is_defined, others)):
-        return f"{title} has nothing to divide by on {place}."
+        return f"There is no figure for {place}: {title} has nothing to divide by."
     if against is None:
         figures = [row[-1] for row in ranked.rows if is_defined(row[-1])]
         better = sum(figure > score for figure in figures)
@@ -107,7 +107,7 @@ def verdict(selection: Selection, ranked: Table, document: str, system: str, aga
             return f"{scores}."
         if score == min(figures) and better:
             return f"{scores}, its lowest of {len(figures):,} documents."
-        return f"{scores}, and more on {better:,} of {len(figures):,} documents."
+        return f"{scores}. It does better on {better:,} of {len(figures):,} documents."
     other, difference = filter(is_defined, others)
     if round(difference, 2) == 0:
         return f"{system} and {against} both score {figure_text(score)} ({title}) on {place}."
@@ -125,7 +125,7 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
     # Beside a system that resolves only pronouns, any other is judged on the pronouns too.
     pronouns_only = any(opened.scores(name).pronouns_only for name in systems)
     answers = [opened.predictions(name) for name in systems]
-    errors = [errors_by_mention(key, given, protocol, pronouns_only) for given in answers]
+    errors = [_errors(opened, document, name, pronouns_only) for name in systems]
     left = numbered(key.entities if against is None else _chains(opened, document, against))
     right = numbered(_chains(opened, document, system), like=left)
     unanswered = [name for name in systems if document in opened.run.systems[name].unanswered]
@@ -157,6 +157,14 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
         )
         legend = f"{_CHAINS} {_RIVAL_MARKS}"
     return SideBySide(both, summary, warnings, legend, _trails(key, both))
+
+
+@lru_cache(DOCUMENTS_KEPT)
+def _errors(
+    opened: OpenRun, document: str, system: str, pronouns_only: bool
+) -> tuple[ErrorsBySpan, ErrorsBySpan]:
+    protocol = opened.run.settings.protocol
+    return errors_by_mention(opened.key[document], opened.predictions(system), protocol, pronouns_only)
 
 
 def _counted(number: int, noun: str) -> str:
