@@ -24,6 +24,10 @@ CANDIDATES = (
     "A candidate is a mention before the pronoun. It agrees if its person, speaker, number, gender and entity"
     " type fit. Only those that agree are scored, and higher is better."
 )
+HOBBS = (
+    "Hobbs's search takes a point off for each candidate that it proposes earlier. It looks below the nearest"
+    " clause or noun phrase (step 3), then at each higher one (step 6) and below that (step 7)."
+)
 TREE_VIEWS = {"": "Only the path", "whole": "Unfolded"}
 
 
@@ -60,7 +64,7 @@ def draw(selection: Selection) -> None:
         case = _choose_pronoun(cases)
     show.answer(decisions.choice(case, system), case.verdict.grounds)
     show.note(decisions.tally(cases))
-    _candidates(case)
+    _candidates(case, CANDIDATES if version_spaces(selection.run, system) else f"{CANDIDATES} {HOBBS}")
     if case.candidates:
         _path(case, explanations[name]["trees"])
     _learned(selection, system, case.decision["type"] if case.decision else None)
@@ -84,13 +88,13 @@ def _choose_pronoun(cases: list[Case]) -> Case:
     return by_word[word]
 
 
-def _candidates(case: Case) -> None:
+def _candidates(case: Case, note: str) -> None:
     """Draw the pronoun in its sentence, and what became of each mention that it might refer to."""
     column, rows = decisions.passage(case)
     st.html(chains_html(case.text, [column], rows))
     table = decisions.candidate_table(case)
     if table.rows:
-        show.heading("Candidates", CANDIDATES)
+        show.heading("Candidates", note)
         show.table(table, "candidates")
 
 
