@@ -24,7 +24,7 @@ from corefio.files.output import write_text
 from corefio.formats import ALIASES, format_named
 from corefio.formats.common.losses import OF_MENTIONS, Content, fit
 from corefio.formats.conllu.entity_writer import invalidities
-from corefio.problems import InputError, Notice
+from corefio.problems import InputError, Notice, option
 from corefio.reading import PathLike
 
 
@@ -44,7 +44,7 @@ WRITERS = {
     "jsonl": Writer("json.writer", (".jsonl", ".jsonlines", ".json")),
     "crac": Writer("crac.writer", (".txt",)),
 }
-_RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with --key"
+_RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with {key}"
 
 
 def write(
@@ -104,7 +104,7 @@ def _fitted(
     holds = import_module(f"corefio.formats.{WRITERS[format].module}").HOLDS
     is_corefud = format_named(format).protocol == "corefud"
     for number, document in enumerate(documents, 1):
-        _check_words(document)
+        _check_words(document, format)
         document, lost = fit(document, holds)
         messages = [
             f"{format} cannot hold {kind.value}" for kind in Content if kind in lost and kind in report
@@ -140,12 +140,19 @@ def _named(
         while not named.id or written_id(named) in taken:
             named = replace(named, id=f"{named.id or 'document'}.{number}")
         if named.id != given_id:
-            notices.append(Notice(_RENAMED, named.id))
+            notices.append(Notice(_RENAMED.format(key=option("key")), named.id))
         taken.add(written_id(named))
         yield named
 
 
-def _check_words(document: Document) -> None:
+def _check_words(document: Document, format: str) -> None:
+    if document.origin.format is None and not document.words:  # These are plain clusters.
+        if document.entities and format != "jsonl":
+            cause = f"{format} needs the document's words, and these clusters have none"
+            raise document.error(cause, f"give the text with {option('key')}, or write jsonl")
+        return
     if is_labelled(document) or (document.entities and not document.words):
         cause = "the file gives no words for this document, so its mentions cannot be placed"
-        raise document.error(cause, "score it as it is or, unless it is APF, give its text with --key")
+        raise document.error(
+            cause, f"score it as it is or, unless it is APF, give its text with {option('key')}"
+        )

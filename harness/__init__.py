@@ -21,7 +21,7 @@ _HOMES = {
     "Mention": "corefio",
     "Entity": "corefio",
     "read": "harness.inputs",
-    "write": "corefio.writing",
+    "write": "harness.converting.in_memory",
     "convert": "harness.converting",
     "Content": "corefio.formats.common.losses",
     # Faulty and doubtful input
@@ -78,12 +78,12 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from corefio import Mention as Mention
     from corefio.formats.common.losses import Content as Content
     from corefio.problems import Notice as Notice
-    from corefio.writing import write as write
     from harness.comparing.api import compare as compare
     from harness.comparing.api import compare_systems as compare_systems
     from harness.comparing.result import Comparisons as Comparisons
     from harness.converting import convert as convert
     from harness.converting.exporting import export as export
+    from harness.converting.in_memory import write as write
     from harness.evaluation.api import evaluate as evaluate
     from harness.findings.api import diff as diff
     from harness.findings.api import errors as errors

@@ -22,6 +22,8 @@ SWAPPED = (
     "the key holds a prediction too, and the response does not; "
     "if they were swapped, gold is being scored against gold"
 )
+OTHER_KEY_SKIPPED = "a document was skipped as a repeat, but only its id is the same, and its key differs"
+NO_IDS = 'on_repeat="skip" knows a document by its id, and some have none; give `add` an id'
 NO_MENTIONS = "a response has no mentions"
 _FIRST_WORDS = "the key names no heads, so first words stand for them; {exact} compares whole spans"
 _ONE_SIDED = (

@@ -6,9 +6,9 @@ their counts and hashes are kept, so a corpus of any size needs little memory.
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from corefio import Document, InputError
 from corefio.align import repairs
@@ -17,7 +17,7 @@ from corefio.datasets import distinct_ids
 from corefio.formats.gap.key import GapAnswers
 from corefio.problems import Notice
 from harness.scorers import notices
-from harness.scorers.clusters import Clusters, document_from
+from harness.scorers.clusters import Clusters, Layout, WordMap, documents_from, plain
 from harness.scorers.counting import count, recount
 from harness.scorers.counts import Counts
 from harness.scorers.fingerprints import digest, fingerprint, layer_digests
@@ -91,6 +91,12 @@ class Scorer:
         ace_valuation: Whether an ACE entity is worth its highest "level" or the sum over each "mention".
         repair: Whether to align a miscopied response to the key's words, and drop its broken marks.
         by_entity_type: Whether to count every metric for each entity type too, for `Scores.by`.
+        on_repeat: What to do with a document whose id has come before, here or in a merged scorer: raise an
+            "error" in `result`, or "skip" it, as for those that a distributed sampler repeats.
+        padding: The number that fills unused places in arrays of clusters, such as -1.
+        exclusive_ends: Whether a span ends at the place after its last, as a Python slice does.
+        response_only: Whether the key's spans are plain words with both ends included, so that
+            `exclusive_ends` and a word map describe only the response's.
         recounted: Rules whose default has changed. The documents are counted under their former values as
             well, so that a stored run can be compared with an older baseline.
 
@@ -119,8 +125,14 @@ class Scorer:
         ace_valuation: AceValuation | None = None,
         repair: bool | None = False,
         by_entity_type: bool = False,
+        on_repeat: Literal["error", "skip"] = "error",
+        padding: int | None = None,
+        exclusive_ends: bool = False,
+        response_only: bool = False,
         recounted: tuple[ChangedRule, ...] = (),
     ) -> None:
+        if on_repeat not in ("error", "skip"):
+            raise InputError(f"on_repeat cannot be {on_repeat!r}", 'use "error" or "skip"')
         options = Options(
             protocol=protocol,
             singletons=singletons,
@@ -136,6 +148,14 @@ class Scorer:
         self._asked = metrics if metrics is None or isinstance(metrics, str) else tuple(metrics)
         self._by_entity_type = by_entity_type
         self._recounted = recounted
+        self._skips_repeats = on_repeat == "skip"
+        self._layout = Layout(padding, exclusive_ends, response_only=response_only)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every document and keep the settings, as at the start of an epoch."""
+        self._digests: dict[tuple[str, str], bytes] = {}
+        """The hash of the key of each document that has an id, by its dataset and id."""
         self._waiting: list[tuple[Document, Document]] = []
         self._waiting_size = 0
         self._documents: list[_Added] = []
@@ -147,38 +167,49 @@ class Scorer:
         self._singletons: dict[str, set[str]] = {"key": set(), "response": set()}
 
     def add(
-        self, key: Document | Clusters, response: Document | Clusters | None, id: str | None = None
+        self,
+        key: Document | Clusters,
+        response: Document | Clusters | None,
+        id: str | int | None = None,
+        *,
+        word_map: WordMap | None = None,
     ) -> None:
         """Add one document. If it is refused, the scorer stays as it was.
 
         Args:
-            key: The correct annotation: a Document, or clusters of (start, end) spans, both ends included.
+            key: The correct annotation: a Document, or clusters of (start, end) spans. If both sides are
+                clusters, a mention may be any hashable.
             response: The system's output in either form, or None if it gave no answer.
             id: The document's name in the result. By default it is the key's id, or else a number.
+            word_map: The word of each word piece, if the spans count pieces.
 
         Raises:
             InputError: If the clusters are malformed, or the response does not fit the key.
         """
-        key = document_from(key, id or "")
-        name = id or key.id
+        name = "" if id is None else str(plain(id))
+        if not name and isinstance(key, Document):
+            name = key.id
+        shown_name = name or f"#{len(self._documents) + 1}"
+        key, response = documents_from(key, response, shown_name, self._layout._replace(word_map=word_map))
+        key_digest = digest(key)
+        if self._is_skipped(name, key.dataset or NO_DATASET, key_digest):
+            return
         if not self._documents and self._options is not None:
             self._protocol = choose_protocol(default_protocol(key), **self._options)
         gap.check_protocol(key, response, self._protocol.name)
-        shown_name = name or f"#{len(self._documents) + 1}"
         if key.id != shown_name:
             key = replace(key, id=shown_name)
-        nothing = () if self._protocol.has_chains else GapAnswers(id=key.id)
-        answer = document_from(nothing if response is None else response, key.id, len(key.words))
+        answer = response or (Document if self._protocol.has_chains else GapAnswers)(id=key.id)
         origin = answer.origin
         if answer.entities or answer.words or answer.faults:
             answer = align(key, answer, repair=self._protocol.repair)
         # Nothing is recorded before this point, so that a refused document leaves the scorer as it was.
-        self._documents.append(
+        self._keep(
             _Added(
                 name,
                 key.genre or NO_GENRE,
                 key.dataset or NO_DATASET,
-                digest(key),
+                key_digest,
                 response is not None,
                 origin.chains_field,
                 answer.repairs,
@@ -195,6 +226,34 @@ class Scorer:
         self._waiting_size += len(key.words) + 2 * len(key.entities) + 10
         if self._waiting_size >= BATCH_SIZE:
             self._count_waiting()
+
+    def add_batch(
+        self,
+        keys: Iterable[Document | Clusters],
+        responses: Iterable[Document | Clusters | None],
+        ids: Iterable[str | int] | None = None,
+        *,
+        word_maps: Iterable[WordMap] | None = None,
+    ) -> None:
+        """Add several documents, as `add` would one by one. Each argument has an item for each document.
+
+        Raises:
+            InputError: If the arguments differ in length, or `add` refuses a document. Those before it stay.
+
+        Example:
+            >>> scorer = Scorer(padding=-1)
+            >>> clusters = [[[(0, 0), (2, 2)]], [[(1, 1), (-1, -1)]]]
+            >>> scorer.add_batch(clusters, clusters, ids=[7, 8])
+            >>> scorer.result().documents
+            ('7', '8')
+        """
+        keys = _batch(keys, "keys")
+        columns = [
+            [None] * len(keys) if given is None else _batch(given, name, len(keys))
+            for name, given in (("responses", responses), ("ids", ids), ("word_maps", word_maps))
+        ]
+        for key, response, id, word_map in zip(keys, *columns, strict=True):
+            self.add(key, response, id, word_map=word_map)
 
     def merge(self, *others: "Scorer") -> Self:
         """Take in the documents of other scorers, such as those of parallel workers.
@@ -229,10 +288,7 @@ class Scorer:
                 raise InputError(
                     "the scorers to merge have different settings", "create them with the same arguments"
                 )
-            self._documents += other._documents
-            self._counts += other._counts
-            self._former_counts += other._former_counts
-            self._notices += other._notices
+            self._take_documents(other)
             _gather(self._provenance, other._provenance)
             _gather(self._layers, other._layers)
             _gather(self._singletons, other._singletons)
@@ -254,9 +310,8 @@ class Scorer:
         ids = distinct_ids(ids, [added.dataset for added in self._documents])
         if len(set(ids)) < len(ids):
             [(repeated, _)] = Counter(ids).most_common(1)
-            raise InputError(
-                "this document was added twice", "give each document its own id", document=repeated
-            )
+            fix = 'give each document its own id or, if a sampler repeats some, use Scorer(on_repeat="skip")'
+            raise InputError("this document was added twice", fix, document=repeated)
         order = sorted(range(len(ids)), key=ids.__getitem__)
         repaired = {ids[row]: self._documents[row].repairs for row in order if self._documents[row].repairs}
         scores = Scores(
@@ -296,6 +351,32 @@ class Scorer:
     def _settings(self) -> tuple[object, ...]:
         return self._protocol, self._metrics, self._by_entity_type, self._recounted
 
+    def _is_skipped(self, id: str, dataset: str, key_digest: bytes) -> bool:
+        """Return whether a document is a repeat to pass over, and warn if only its id is the same."""
+        if not self._skips_repeats or (dataset, id) not in self._digests:
+            return False
+        if self._digests[dataset, id] != key_digest:
+            self._notices.append(Notice(notices.OTHER_KEY_SKIPPED, id))
+        return True
+
+    def _keep(self, added: _Added) -> None:
+        self._documents.append(added)
+        if added.id:
+            self._digests[added.dataset, added.id] = added.digest
+
+    def _take_documents(self, other: "Scorer") -> None:
+        """Take in another scorer's documents, with their counts and notices, but not the skipped ones."""
+        rows = []
+        for row, added in enumerate(other._documents):
+            if not self._is_skipped(added.id, added.dataset, added.digest):
+                self._keep(added)
+                rows.append(row)
+        self._counts.append(Counts.stacked(other._counts).select(rows))
+        self._former_counts.append(Counts.stacked(other._former_counts).select(rows))
+        # What both scorers have to say of a repeated document is said once.
+        said = set(self._notices) if len(rows) < len(other._documents) else set()
+        self._notices += [notice for notice in other._notices if notice not in said]
+
     def _count_waiting(self) -> None:
         if not self._waiting:
             return
@@ -315,6 +396,8 @@ class Scorer:
     def _overall_notices(self) -> Iterator[Notice]:
         """Yield the warnings that can be judged only once all the documents are in."""
         yield from notices.shared_documents((added.id, added.digest) for added in self._documents)
+        if self._skips_repeats and not all(added.id for added in self._documents):
+            yield Notice(notices.NO_IDS)
         if not self._compares_entities:
             return
         yield from notices.missing_heads(self._provenance)
@@ -326,6 +409,17 @@ class Scorer:
     def __getstate__(self) -> dict[str, object]:
         self._count_waiting()  # so that counts travel, not text
         return self.__dict__
+
+
+def _batch(given: Any, name: str, size: int | None = None) -> Sequence[Any]:
+    """Return one argument of `add_batch` as a list, which must have `size` items."""
+    items = plain(given)
+    if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
+        raise InputError(f"{name} is {given!r:.60}", "give a list with an item for each document")
+    items = list(items)
+    if size is not None and len(items) != size:
+        raise InputError(f"there are {size} keys and {len(items)} {name}", "give one for each document")
+    return items
 
 
 def _gather(into: dict[str, set[T]], more: Mapping[str, set[T]]) -> None:

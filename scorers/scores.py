@@ -348,6 +348,24 @@ class Scores:
         result["warnings"] = list(self.warnings)
         return result
 
+    def flat(self, prefix: str = "") -> dict[str, float]:
+        """Return the figures for a logger, under names such as "muc/recall". Undefined ones are left out.
+
+        If the key is a collection of datasets, the macro-averages follow, as in "macro/conll/f1".
+
+        Args:
+            prefix: What to put before each name, such as "dev/".
+        """
+        metrics = {name: self.figures(name) for name in self.metric_names}
+        if self.has_datasets:
+            metrics |= {f"macro/{name}": figures for name, figures in self.macro.items()}
+        return {
+            f"{prefix}{name}/{field}": float(value)
+            for name, figures in metrics.items()
+            for field, value in figures.items()
+            if value is not None
+        }
+
     def to_frame(self, by: Breakdown | None = None) -> "pandas.DataFrame":
         """Return a pandas table with a row for each metric and a column for each field.
 
@@ -370,4 +388,4 @@ class Scores:
     def __repr__(self) -> str:
         headlines = ((name, self.headline(name)) for name in self.metric_names)
         figures = ", ".join(f"{name}={value:.2f}" for name, value in headlines if value is not None)
-        return f"Scores({figures}; {self.signature})"
+        return f"Scores(protocol {self.protocol.name}, {self.describe()}: {figures}; {self.signature})"

@@ -30,7 +30,7 @@ from corefio.files.copies import Repeats
 from corefio.files.source import stem_of
 from corefio.formats import format_of, has_text
 from corefio.formats.marked import Unanswered
-from corefio.problems import InputError, describe_place
+from corefio.problems import InputError, describe_place, option
 
 if TYPE_CHECKING:
     from corefio.align.nearest_keys import NearestKeys
@@ -358,7 +358,8 @@ def _unknown_text(response: Document, keys: list[Document]) -> InputError:
     nearest = max(keys, key=lambda key: common_length(text, _characters(key)))
     place = describe_place(nearest.origin.file, nearest.origin.line, nearest.id)
     difference = describe_difference(nearest, response)
-    fix = "run the system on the key's text, or remove this document; --repair aligns a careless copy"
+    repair = option("repair", True)
+    fix = f"run the system on the key's text, or remove this document; {repair} aligns a careless copy"
     if text.startswith(_characters(nearest)):
         fix = "if this is several documents, mark where each starts (in CoNLL-U, with '# newdoc')"
     return response.error(f"no key document has this text; the nearest is {place}: {difference}", fix)

@@ -16,7 +16,7 @@ from corefio.align.spelling import agree, alike, bare_words, common_length, is_m
 from corefio.align.unplaced import is_labelled, match_labels
 from corefio.document import Document
 from corefio.formats import format_of, has_text
-from corefio.problems import InputError
+from corefio.problems import InputError, option
 
 _BY_POSITION = "the response's words differ from the key's, so they were paired by position"
 _NOTHING = "a response document has no words and no mentions"
@@ -64,7 +64,7 @@ def align(key: Document, response: Document, *, repair: bool = False) -> Documen
 def _without_faults(response: Document, repair: bool) -> Document:
     if not repair:
         fault = response.faults[0]
-        fix = f"{fault.fix}, or pass --repair to leave out broken marks"
+        fix = f"{fault.fix}, or pass {option('repair', True)} to leave out broken marks"
         raise InputError(fault.cause, fix, fault.file, fault.line, response.id or None)
     return replace(response, faults=(), repairs={"marks_dropped": len(response.faults)})
 
@@ -173,7 +173,8 @@ def _by_position(key: Document, response: Document) -> Document:
             return with_notice(response, _BY_POSITION, f"{word[:SHOWN]!r} for {key_word[:SHOWN]!r}")
     raise response.error(
         f"the text differs from the key's: {describe_difference(key, response)}",
-        "run the system on the key's text, and keep every word; or pass --repair to align a careless copy",
+        "run the system on the key's text, and keep every word; "
+        f"or pass {option('repair', True)} to align a careless copy",
     )
 
 

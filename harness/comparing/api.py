@@ -14,11 +14,10 @@ from harness.findings.comparison import (
     Systems,
     rank,
 )
+from harness.given import Input, InputOptions
 from harness.reports.results import description
 from harness.scorers.measures import parse_measures
-from harness.scorers.protocol import Options
 from harness.scorers.stats.resampling import DEFAULT, Resampling
-from harness.scoring import Input
 
 
 def compare(
@@ -31,7 +30,7 @@ def compare(
     resampling: Resampling = DEFAULT,
     key_format: str | None = None,
     response_format: str | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[InputOptions],
 ) -> Comparisons:
     """Score responses against one key, and test whether they really differ.
 
@@ -46,7 +45,7 @@ def compare(
         resampling: The number of resamples, the seed and the confidence level.
         key_format: The key's format, if it should not be recognised from the content.
         response_format: The responses' format, if it should not be recognised from the content.
-        **options: The scoring options of `harness.score`, such as `protocol` and `singletons`.
+        **options: The options of `harness.score`, such as `protocol`, `singletons` and `padding`.
 
     Returns:
         Each system's figures with their intervals, and a test of each difference.

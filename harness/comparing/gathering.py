@@ -1,17 +1,17 @@
 """Gathering the scores of the systems to compare, from responses or from stored runs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from corefio import InputError
 from corefio.reading import check_stdin_once
 from harness.comparing.responses import is_path
+from harness.given import InputOptions, reusable, split_options
 from harness.inputs import Key
 from harness.runs.comparable import check_same_key
 from harness.runs.from_files import distinct
 from harness.runs.run import Run
 from harness.scorers.measures import Measure
-from harness.scorers.protocol import Options
 from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 from harness.scorers.stats.samples import Seeds
@@ -24,14 +24,14 @@ def score_seeds(
     measures: Sequence[Measure],
     key_format: str | None,
     response_format: str | None,
-    options: Options,
+    options: InputOptions,
 ) -> dict[str, Seeds]:
     """Return the scores of each seed of each system. For response files, a key's files are read only once."""
     paths = [seed for seeds in responses.values() for seed in seeds if is_path(seed)]
     check_stdin_once(key, *paths)
-    if isinstance(key, Iterator):
-        key = list(key)  # it has to serve every response
-    gold = Key(key, key_format, **options) if is_path(key) else None
+    key, options = reusable(key), reusable(options)  # they have to serve every response
+    scoring, _ = split_options(options)
+    gold = Key(key, key_format, **scoring) if is_path(key) else None
     has_chains = gold.protocol.has_chains if gold else options.get("protocol") != "gap"
     counting: dict[str, Any] = {
         "metrics": [measure.metric for measure in measures] or ("all,pronouns" if has_chains else None),

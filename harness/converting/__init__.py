@@ -21,20 +21,21 @@ from corefio.problems import Notice
 from corefio.reading import PathLike, dataset_names
 from corefio.writing import WRITERS, write, write_into, writer_for
 from harness.converting.corefud import as_valid_corefud, with_heads_for
+from harness.converting.in_memory import UNANSWERED, as_documents, on_words_of
 from harness.converting.outputs import files_for, holds_several_files
 from harness.converting.scorer_pl import COPIES_KEPT, without_copies
+from harness.given import Input, is_plain, reusable
 from harness.inputs import named_split, stream_input
 from harness.scorers.matching.heads import with_scored_heads
 from harness.scorers.protocol import choose_protocol
 
-_UNANSWERED = "a key document is not in the input, so it was written with no mentions"
 _UNREAD = (
     "CoNLL-U's multiword tokens, enhanced dependencies, bridging and other attributes are not carried over"
 )
 
 
 def convert(
-    documents: Iterable[Document],
+    documents: Input,
     output: PathLike,
     format: str | None = None,
     key: PathLike | Sequence[PathLike] | None = None,
@@ -45,7 +46,7 @@ def convert(
     """Write documents in a format that an official scorer or another tool reads.
 
     Args:
-        documents: The chains to write, as `harness.read` gives them.
+        documents: The chains to write, in any form that `harness.score` takes.
         output: The file to write, or `-` for standard output. A folder or a .zip archive gets a file for
             each dataset of the key or, with no key, of the documents.
         format: The name of a writer. By default the extension of `output` decides, or for a folder the
@@ -73,13 +74,16 @@ def convert(
     """
     if repair and key is None:
         raise InputError("a response can be repaired only against a key", "give the key too")
-    if not with_chains:
-        if key is not None:
-            raise InputError("a copy of a key could give its chains away", "convert the key itself instead")
-        documents = map(without_chains, documents)
     if key is not None:
+        if not with_chains:
+            raise InputError("a copy of a key could give its chains away", "convert the key itself instead")
         paths = [key] if isinstance(key, str | os.PathLike) else key
-        return _convert_onto(paths, documents, output, format, repair)
+        if not isinstance(paths, Iterable) or not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputError("the key is not a path", "give its file, or pass it to harness.write")
+        return _convert_onto(paths, _responses(documents, paths), output, format, repair)
+    documents = as_documents(documents, {})
+    if not with_chains:
+        documents = map(without_chains, documents)
     if not holds_several_files(output, format):
         return _write_alone(documents, output, writer_for(output, format))
     documents = list(documents)
@@ -87,6 +91,14 @@ def convert(
     datasets = by_dataset(documents)
     with files_for(datasets, output, format, _files_of(documents)) as files:
         return [notice for name in datasets for notice in _write_alone(datasets[name], files[name], format)]
+
+
+def _responses(given: Input, key: Sequence[PathLike]) -> Iterable[Document]:
+    """Return the documents to write on the key. Plain clusters are first given the key's ids and words."""
+    given = reusable(given)
+    if not is_plain(given):
+        return as_documents(given, {})
+    return on_words_of([document for path in key for document in stream_input(path)], given, {}, [])
 
 
 def without_chains(document: Document) -> Document:
@@ -206,7 +218,7 @@ def _without_key(documents: Iterable[Document], target: Format, notices: list[No
 def as_answer(key: Document, response: Document | None, target: Format) -> Document:
     """Return the key's document with the response's chains, empty nodes and warnings."""
     if response is None:
-        response = Document(id=key.id, notices=(Notice(_UNANSWERED, key.id),))
+        response = Document(id=key.id, notices=(Notice(UNANSWERED, key.id),))
     if target.is_read_by_scorer_pl and has_repeats(response):
         response = without_copies(key, response)
     if target.names_heads:

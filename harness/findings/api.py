@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from harness.findings.error_analysis import answers_to, diff_warnings
+from harness.given import Input, InputOptions
 from harness.scorers.analysis import Analysis, Diff
-from harness.scorers.protocol import Options
 from harness.scorers.scorer import InputWarning
-from harness.scoring import Input
 
 
 def errors(
@@ -18,7 +17,7 @@ def errors(
     key_format: str | None = None,
     response_format: str | None = None,
     warn: bool = True,
-    **options: Unpack[Options],
+    **options: Unpack[InputOptions],
 ) -> Analysis:
     """Find where a response loses its points: which links fail, at what rates, and each class of error.
 
@@ -28,7 +27,7 @@ def errors(
         key_format: The format of the key's files. By default it is recognised from their content.
         response_format: The same for the response.
         warn: Whether to issue warnings about the input as `InputWarning`.
-        **options: The scoring options of `harness.score`, such as `singletons` and `repair`.
+        **options: The options of `harness.score`, such as `singletons`, `repair` and `padding`.
 
     Returns:
         The analysis that `harness errors` prints.
@@ -57,7 +56,7 @@ def diff(
     key_format: str | None = None,
     response_format: str | None = None,
     warn: bool = True,
-    **options: Unpack[Options],
+    **options: Unpack[InputOptions],
 ) -> Diff:
     """List the links that a new response fixes and breaks, and the change in each error rate.
 
@@ -68,7 +67,7 @@ def diff(
         key_format: The format of the key's files. By default it is recognised from their content.
         response_format: The same for the responses.
         warn: Whether to issue warnings about the input as `InputWarning`.
-        **options: The scoring options of `harness.score`, such as `singletons` and `repair`.
+        **options: The options of `harness.score`, such as `singletons`, `repair` and `padding`.
 
     Returns:
         The changes that `harness diff` prints.

@@ -1,27 +1,26 @@
 """Responses beside their key, ready for error analysis: from files, from memory or from stored runs."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Unpack
 
 from corefio import Document, InputError
 from corefio.align.words import align
+from corefio.datasets import distinct_ids
 from corefio.reading import check_stdin_once
+from harness.given import Input, InputOptions, Pair, paired_inputs, reusable, split_options
 from harness.inputs import Key
 from harness.runs.comparable import as_baseline_scored
-from harness.runs.from_files import distinct
 from harness.runs.run import Run
 from harness.runs.store import Store
 from harness.scorers.analysis import Analysis, Diff, analyse, changed_links
 from harness.scorers.analysis.analysis import Responses, check_has_chains
 from harness.scorers.analysis.slices import UNKNOWN
-from harness.scorers.clusters import document_from
-from harness.scorers.protocol import Options, ScoringProtocol, choose_protocol, default_protocol
+from harness.scorers.protocol import ScoringProtocol, choose_protocol, default_protocol
 from harness.scorers.scorer import Scorer
-from harness.scorers.scores import Scores
+from harness.scorers.scores import NO_DATASET
 from harness.scorers.signature import Signature
-from harness.scoring import Input, paired_inputs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,48 +77,45 @@ def answers_to(
     responses: Sequence[Input],
     key_format: str | None = None,
     response_format: str | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[InputOptions],
 ) -> list[AnsweredKey]:
     """Take a key and its responses in any form that `harness.score` takes. The key is read once."""
     check_stdin_once(key, *responses)
-    file = Key(key, key_format, **options) if isinstance(key, str | os.PathLike) else None
-    documents = file.documents if file else _reusable(key)
-    answers = []
-    for response in responses:
+    scoring, layout = split_options(options)
+    repair = bool(scoring.get("repair"))
+    file = Key(key, key_format, **scoring) if isinstance(key, str | os.PathLike) else None
+    documents, word_map = file.documents if file else reusable(key), reusable(layout.get("word_map"))
+
+    def paired(response: Input) -> list[Pair]:
         if file and isinstance(response, str | os.PathLike):
-            pairs = list(file.paired(response, response_format))
-        else:
-            pairs = _pairs_in_memory(documents, response, response_format, bool(options.get("repair")))
-        if not pairs:
-            raise InputError("there is no document to analyse", "give a key that has at least one")
-        protocol = file.protocol if file else choose_protocol(default_protocol(pairs[0][0]), **options)
+            return [
+                Pair(wanted.id, wanted, given) for wanted, given in file.paired(response, response_format)
+            ]
+        return list(paired_inputs(documents, reusable(response), None, response_format, repair, word_map))
+
+    given = list(map(paired, responses))
+    if not all(given):
+        raise InputError("there is no document to analyse", "give a key that has at least one")
+    answers = []
+    for own in given:
+        pairs = [
+            _aligned(*pair.documents(place + 1, layout, [other[place] for other in given]), place + 1, repair)
+            for place, pair in enumerate(own)
+        ]
+        protocol = file.protocol if file else choose_protocol(default_protocol(pairs[0][0]), **scoring)
         answers.append(_answered(pairs, protocol))
     return answers
 
 
-def _reusable(value: Any) -> Any:
-    """Return an input with lists in place of generators, so that it can be paired with several responses."""
-    if isinstance(value, Mapping):
-        return {name: _reusable(item) for name, item in value.items()}
-    if isinstance(value, Iterator | list | tuple):
-        return [_reusable(item) for item in value]
-    return value
-
-
-def _pairs_in_memory(
-    key: Input, response: Input, response_format: str | None, repair: bool
-) -> list[tuple[Document, Document | None]]:
-    """Return each document of the key with the response's, on its words. One with no id gets a number."""
-    pairs: list[tuple[Document, Document | None]] = []
-    for number, (wanted, given) in enumerate(paired_inputs(key, response, None, response_format, repair), 1):
-        document = document_from(wanted, f"#{number}")
-        if not document.id:
-            document = replace(document, id=f"#{number}")
-        answer = None if given is None else document_from(given, document.id, len(document.words))
-        if answer and (answer.entities or answer.words or answer.faults):
-            answer = align(document, answer, repair=repair)
-        pairs.append((document, answer))
-    return pairs
+def _aligned(
+    key: Document, response: Document | None, number: int, repair: bool
+) -> tuple[Document, Document | None]:
+    """Return the key, which gets its number if it has no id, with the response on its words."""
+    if not key.id:
+        key = replace(key, id=f"#{number}")
+    if response and (response.entities or response.words or response.faults):
+        response = align(key, response, repair=repair)
+    return key, response
 
 
 def _answered(pairs: Sequence[tuple[Document, Document | None]], protocol: ScoringProtocol) -> AnsweredKey:
@@ -129,22 +125,15 @@ def _answered(pairs: Sequence[tuple[Document, Document | None]], protocol: Scori
     for document, answer in pairs:
         scorer.add(document, answer)
     scores = scorer.result(warn=False)
-    ids = list(distinct(scores.documents))
+    keys = [key for key, _ in pairs]
+    ids = distinct_ids([key.id for key in keys], [key.dataset or NO_DATASET for key in keys])
     return AnsweredKey(
-        key=_by_id(ids, (document for document, _ in pairs), scores),
+        key={name: replace(key, id=name) for name, key in zip(ids, keys, strict=True)},
         predictions={name: answer for name, (_, answer) in zip(ids, pairs, strict=True) if answer},
         signature=scores.scoring,
         by_dataset=scores.has_datasets,
         warnings=scores.warnings,
     )
-
-
-def _by_id(ids: Sequence[str], documents: Iterable[Document], scores: Scores) -> dict[str, Document]:
-    """Return the documents under these ids, each with the dataset in which it was scored."""
-    return {
-        name: replace(document, id=name, dataset=dataset)
-        for name, document, dataset in zip(ids, documents, scores.datasets, strict=True)
-    }
 
 
 def answers_in_run(store: Store, reference: str, system: str | None) -> AnsweredKey:

@@ -41,6 +41,8 @@ def render(documents: Iterable[Document]) -> Iterator[str]:
             ],
             "clusters": [[mention.span for mention in entity] for entity in document.entities],
         }
+        if not document.words:  # Spans with no text count the words of their key.
+            del record["sentences"], record["speakers"]
         if (extras := _extras(document)) != Extras():
             record[FIELD] = extras
         yield msgspec.json.encode(record).decode() + "\n"

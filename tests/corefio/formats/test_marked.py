@@ -176,7 +176,7 @@ def test_lists_of_strings_are_refused_with_the_reason(answer, repair, tmp_path):
     ],
 )
 def test_a_broken_mark_is_refused_unless_it_is_repaired(answer):
-    with pytest.raises(InputError, match="--repair"):
+    with pytest.raises(InputError, match="repair=True"):
         read_answer(KEY, answer, repair=False)
     document = read_answer(KEY, answer)
     assert chains(document) == {((0, 0), (6, 6)), ((0, 2),)}
@@ -194,5 +194,5 @@ def test_a_broken_mark_is_reported_at_once_in_a_key_or_by_validation(tmp_path):
 
 
 def test_a_miscopied_word_is_refused_even_if_the_text_has_the_same_shape():
-    with pytest.raises(InputError, match=r"(?s)'Anna'.*'Ana'.*--repair"):
+    with pytest.raises(InputError, match=r"(?s)'Anna'.*'Ana'.*repair=True"):
         read_answer(KEY, ANSWERS[0].replace("Anna", "Ana"), repair=False)
