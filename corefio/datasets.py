@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
 from pathlib import PurePath
 
 from corefio.align.documents import DocumentPair, pair_documents
@@ -59,11 +59,14 @@ def pair_datasets(key: Datasets, response: Datasets, *, repair: bool = False) ->
     files = _files_by_dataset(key, response)
     unmatched = chain.from_iterable(response[name] for name in files.pop(None, []))
     if not files:
+        # A response that cannot be read is reported first, since it would explain all else.
+        unmatched = chain(list(islice(unmatched, 1)), unmatched)
         yield from pair(_without_shared_ids(chain.from_iterable(key.values())), unmatched)
         return
 
     unanswered: list[Document] = []
     strays: list[Document] = []
+    answered_ids: set[str] = set()
     keys_before = 0
     for dataset, keys in key.items():
         answers = chain.from_iterable(response[name] for name in files.get(dataset, []))
@@ -72,8 +75,14 @@ def pair_datasets(key: Datasets, response: Datasets, *, repair: bool = False) ->
             if given is None:
                 unanswered.append(wanted)
             else:
+                answered_ids.add(wanted.id)
                 yield wanted, given
     strays += unmatched
+    answered_ids -= {wanted.id for wanted in unanswered}
+    for stray in strays:
+        if stray.id in answered_ids:
+            fix = "give the files of one run; to compare several, use `harness compare`"
+            raise stray.error("the response answers this document twice", fix)
     if strays:
         yield from pair(_without_shared_ids(unanswered), strays)
     else:

@@ -29,6 +29,7 @@ from harness.inputs import named_split, stream_input
 from harness.scorers.matching.heads import with_scored_heads
 from harness.scorers.protocol import choose_protocol
 
+_SHARED_IDS = "several datasets use an id, so it changed; end the output in / to get a file for each dataset"
 _UNREAD = (
     "CoNLL-U's multiword tokens, enhanced dependencies, bridging and other attributes are not carried over"
 )
@@ -199,9 +200,12 @@ def with_tree_heads(document: Document) -> Document:
 
 def _without_key(documents: Iterable[Document], target: Format, notices: list[Notice]) -> Iterator[Document]:
     """Yield the documents ready to be written, and add their warnings to `notices`."""
+    datasets: dict[str, str] = {}
     for document in documents:
         if document.faults:
             raise document.faults[0]
+        if document.id and datasets.setdefault(document.id, document.dataset) != document.dataset:
+            notices.append(Notice(_SHARED_IDS, document.id))
         source = format_of(document)
         notices.extend(document.notices)
         if source.has_unread_annotation and document.syntax.parents:

@@ -182,7 +182,10 @@ def _system_of(run: Run, system: str | None, reference: str) -> str:
 def _answers_of(store: Store, run: Run, system: str, key: Mapping[str, Document]) -> AnsweredKey:
     scores = run.scores(system)
     return AnsweredKey(
-        key=_by_id(run.documents, (key[name] for name in run.documents), scores),
+        key={
+            name: replace(key[name], id=name, dataset=dataset)
+            for name, dataset in zip(run.documents, scores.datasets, strict=True)
+        },
         predictions=store.predictions(run, system),
         signature=run.scoring,
         pronouns_only=scores.pronouns_only,
