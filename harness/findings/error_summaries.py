@@ -17,9 +17,11 @@ _PHRASES: dict[Grouping, str] = {
     "document_length": "in documents of {} words",
     "genre": "in the genre {}",
     "dataset": "in the dataset {}",
+    "document": "in the document {}",
 }
 _IRREGULAR_PHRASES: dict[tuple[Grouping, str], str] = {
-    ("pronoun_type", "other pronoun"): "from other pronouns (demonstratives, zeros)",
+    ("pronoun_type", "zero"): "from zeros",
+    ("pronoun_type", "other pronoun"): "from pronouns not marked as personal, possessive or reflexive",
     ("pronoun_type", "not a pronoun"): "from nominals and names",
     ("distance", "same sentence"): "within a sentence",
     ("distance", "1 sentence"): "to the sentence before",
@@ -117,4 +119,8 @@ def _share(rate: Rate) -> str:
 
 
 def _percent(rate: Rate, decimals: int = 0) -> str:
-    return f"{rate.value or 0:.{decimals}f}%"
+    """Return a rate as a percentage, with enough decimals that only none is 0% and only all is 100%."""
+    value = rate.value or 0
+    while 0 < value < 100 and round(value, decimals) in (0, 100):
+        decimals += 1
+    return f"{value:.{decimals}f}%"

@@ -119,8 +119,12 @@ def mention_table(mentions: Mentions, by: MentionGrouping) -> Table:
 
 
 def short_interval(interval: Interval | None) -> FigureText:
-    """Return an interval in whole points, which keeps a table of many rates narrow."""
-    return FigureText(f"[{interval[0]:z.0f}, {interval[1]:z.0f}]" if interval else UNDEFINED)
+    """Return an interval in whole points, which keeps a table narrow, or in tenths if it lies near 0."""
+    if not interval:
+        return FigureText(UNDEFINED)
+    low, high = interval
+    decimals = 1 if max(abs(low), abs(high)) < 10 else 0
+    return FigureText(f"[{low:z.{decimals}f}, {high:z.{decimals}f}]")
 
 
 def fraction(rate: Rate) -> FigureText:

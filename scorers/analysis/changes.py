@@ -5,7 +5,7 @@ responses link wrongly has not changed, even if they chose different antecedents
 links less the fixed ones are the change in the number of errors.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -79,22 +79,33 @@ def changed_links(
     key = list(key)
     batches = batch_of(key, old, protocol), batch_of(key, new, protocol)
     before, after = (links_of(batch, pronouns_only, by_dataset) for batch in batches)
-    old_answers, new_answers = map(_pronoun_answers if pronouns_only else _answers, batches)
-
-    def described(links: Links, changed: Bools) -> list[ChangedLink]:
-        places = _places(links.rows.document[changed], links.rows.counterpart[changed])
-        return [
-            ChangedLink(link, old_answers.get(place, Answer()), new_answers.get(place, Answer()))
-            for link, place in zip(links.errors(changed), places, strict=True)
-        ]
-
+    old_answers, new_answers = (
+        defaultdict(Answer, _pronoun_answers(batch) if pronouns_only else _answers(batch))
+        for batch in batches
+    )
     fixed, broken = _errors_only_in(before, after), _errors_only_in(after, before)
     return Diff(
-        fixed=described(before, fixed),
-        broken=described(after, broken),
+        fixed=[
+            ChangedLink(link, _answer_at_fault(link, old_answers[place]), new_answers[place])
+            for link, place in _placed_errors(before, fixed)
+        ],
+        broken=[
+            ChangedLink(link, old_answers[place], _answer_at_fault(link, new_answers[place]))
+            for link, place in _placed_errors(after, broken)
+        ],
         rates=changes_between(before, after),
         shifts=largest_shifts(before, after, fixed, broken),
     )
+
+
+def _placed_errors(links: Links, chosen: Bools) -> Iterable[tuple[Link, _Place]]:
+    places = _places(links.rows.document[chosen], links.rows.counterpart[chosen])
+    return zip(links.errors(chosen), places, strict=True)
+
+
+def _answer_at_fault(link: Link, answer: Answer) -> Answer:
+    """Return what the response with this error did. Of a repeated mention, that is the wrong copy."""
+    return Answer(link.anaphor, link.antecedent) if link.error == "wrong" else answer
 
 
 def _places(documents: Numbers, mentions: Numbers) -> list[_Place]:

@@ -16,7 +16,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corefio import Document, Mention
-from corefio.english.pronouns import PronounType, pronoun_type
+from corefio.english.pronouns import PronounType
 from harness.scorers.analysis import slices
 from harness.scorers.analysis.partners import matches_of
 from harness.scorers.analysis.slices import Grouping, Groups
@@ -128,6 +128,11 @@ class Links:
             groups["dataset"] = slices.named(text.dataset for text in self.texts).select(rows.document)
         return groups
 
+    @cached_property
+    def groups_and_documents(self) -> dict[Grouping, Groups]:
+        """The `groups`, and each link's document. Those are too many for a table, but one can stand out."""
+        return self.groups | {"document": Groups(tuple(text.id for text in self.texts), self.rows.document)}
+
     def errors(self, among: Bools | None = None) -> list[Link]:
         """Return the links that fail, of all the rows or of those flagged in `among`."""
         chosen = self.rows.failed if among is None else self.rows.failed & among
@@ -148,7 +153,7 @@ class Links:
                     antecedent=rows.antecedent[row],
                     kind=kinds[row],
                     antecedent_kind=antecedent_kinds[row],
-                    pronoun_type=pronoun_type(text, anaphor),
+                    pronoun_type=slices.pronoun_type_in_any_language(text, anaphor),
                     distance=None if isnan(distance) else int(distance),
                     chain_length=lengths[row],
                 )

@@ -1,9 +1,12 @@
 """Error rates: the share of the key's links that are missed, and of the response's that are wrong.
 
 Over all links, these are 100 less MUC's recall and 100 less its precision. Intervals come from resampling
-documents, as they do for scores, since the links of one document tend to fail together.
+documents, as they do for scores, since the links of one document tend to fail together. A few documents can
+agree by chance, so no interval is narrower than it would be if the links failed independently.
 """
 
+from math import sqrt
+from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -71,7 +74,7 @@ class RateChanges(NamedTuple):
 def rates_of(links: Links) -> Rates:
     """Return all the rates of one response."""
     counts = _counts(links)
-    intervals = _intervals([counts], least=0)
+    intervals = _intervals([counts])
     rates = [Rate(*total, found) for total, found in zip(_totals(counts), intervals, strict=True)]
     return Rates(*_arranged(rates, links))
 
@@ -81,9 +84,7 @@ def changes_between(old: Links, new: Links) -> RateChanges:
     before, after = _counts(old), _counts(new)
     changes = [
         RateChange(Rate(*was), Rate(*now), found)
-        for was, now, found in zip(
-            _totals(before), _totals(after), _intervals([before, after], least=-100), strict=True
-        )
+        for was, now, found in zip(_totals(before), _totals(after), _intervals([before, after]), strict=True)
     ]
     return RateChanges(*_arranged(changes, new))
 
@@ -120,7 +121,7 @@ def _totals(counts: Floats) -> list[tuple[int, int]]:
     return [(int(errors), int(links)) for errors, links in counts.sum(axis=0).tolist()]
 
 
-def _intervals(responses: list[Floats], least: float) -> list[Interval | None]:
+def _intervals(responses: list[Floats]) -> list[Interval | None]:
     """Return the interval of each rate of one response or, given two, of the second's less the first's."""
     documents, rates, _ = responses[0].shape
 
@@ -136,10 +137,33 @@ def _intervals(responses: list[Floats], least: float) -> list[Interval | None]:
     pooled = Design(strata=[np.arange(documents)], parts=[np.arange(documents)])
     [draws] = bootstrap([(counts, figures)], pooled, RESAMPLING)
     sizes = np.sum(responses, axis=0)[..., 1]
+    fewest_links = np.min([response[..., 1].sum(axis=0) for response in responses], axis=0).tolist()
+    is_change = len(responses) == 2
     intervals: list[Interval | None] = []
     for rate, value in enumerate(values.tolist()):
         found = interval(
             value, draws[:, rate], left_out[:, rate], sizes[:, rate], pooled, RESAMPLING.confidence
         )
-        intervals.append(found and (max(found[0], float(least)), min(found[1], 100.0)))
+        intervals.append(found and _widened(found, value, fewest_links[rate], is_change))
     return intervals
+
+
+def _widened(resampled: Interval, value: float, links: float, is_change: bool) -> Interval:
+    """Return the interval widened to that of independent links, and cut to the values that are possible."""
+    # A change of so many points takes at least that share of the links to change.
+    low, high = _wilson_interval(abs(value), links)
+    if value < 0:
+        low, high = -high, -low
+    elif value == 0 and is_change:
+        low = -high
+    least = -100.0 if is_change else 0.0
+    return max(min(resampled[0], low), least), min(max(resampled[1], high), 100.0)
+
+
+def _wilson_interval(percentage: float, links: float) -> Interval:
+    """Return Wilson's score interval for a percentage of so many independent links."""
+    z = NormalDist().inv_cdf((1 + RESAMPLING.confidence) / 2)
+    share, weight = percentage / 100, z**2 / links
+    centre = (share + weight / 2) / (1 + weight)
+    margin = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return 100 * (centre - margin), 100 * (centre + margin)

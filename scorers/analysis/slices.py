@@ -10,15 +10,23 @@ import numpy as np
 
 from corefio import Document, Mention
 from corefio.english.levels import levels_of
-from corefio.english.pronouns import pronoun_type
+from corefio.english.pronouns import PronounType, pronoun_type
 from harness.scorers.arrays import Bools, Ints, Numbers
 
 Grouping = Literal[
-    "kind", "pronoun_type", "pair", "distance", "chain_length", "document_length", "genre", "dataset"
+    "kind",
+    "pronoun_type",
+    "pair",
+    "distance",
+    "chain_length",
+    "document_length",
+    "genre",
+    "dataset",
+    "document",
 ]
 
 KINDS = ("pronoun", "nominal", "name")
-PRONOUN_TYPES = ("personal", "possessive", "reflexive", "other pronoun", "not a pronoun")
+PRONOUN_TYPES = ("personal", "possessive", "reflexive", "zero", "other pronoun", "not a pronoun")
 PAIRS = tuple(f"{anaphor} to {antecedent}" for anaphor in KINDS for antecedent in KINDS)
 """The anaphor's kind with the antecedent's."""
 UNKNOWN = "unknown"
@@ -42,10 +50,10 @@ DOCUMENT_LENGTHS = {
 }
 MENTION_LENGTHS = {"1": 1, "2": 2, "3 to 5": 5, "6 to 10": 10, "over 10": np.inf}
 
-_FORMS = ("personal", "possessive", "reflexive", "PRO", "NOM", "NAM")
-"""A form is a mention's pronoun type if it has one, and otherwise its level."""
-_KIND_OF_FORM = np.array([0, 0, 0, 0, 1, 2])
-_PRONOUN_TYPE_OF_FORM = np.array([0, 1, 2, 3, 4, 4])
+_FORMS = ("personal", "possessive", "reflexive", "zero", "PRO", "NOM", "NAM")
+"""A mention's form is "zero" if an empty node heads it, or else its pronoun type, or else its level."""
+_KIND_OF_FORM = np.array([0, 0, 0, 0, 0, 1, 2])
+_PRONOUN_TYPE_OF_FORM = np.array([0, 1, 2, 3, 4, 5, 5])
 
 
 class Groups(NamedTuple):
@@ -84,8 +92,24 @@ def forms_of(texts: Sequence[Document], documents: Ints, mentions: Sequence[Ment
     for text, start, stop in zip(texts, bounds, bounds[1:], strict=False):
         in_text = mentions[start:stop]
         for mention, level in zip(in_text, levels_of(text, in_text), strict=True):
-            forms.append(numbers[pronoun_type(text, mention) or level])
+            form = "zero" if mention.zero else pronoun_type_in_any_language(text, mention) or level
+            forms.append(numbers[form])
     return np.array(forms, np.int64)
+
+
+def pronoun_type_in_any_language(text: Document, mention: Mention) -> PronounType | None:
+    """Return the type of an English pronoun, or of a word whose Universal Dependencies features give one."""
+    if mention.start != mention.end or mention.nodes:
+        return None
+    english = pronoun_type(text, mention)
+    if english or mention.start >= len(text.syntax.features):
+        return english
+    features = text.syntax.features[mention.start].split("|")
+    if "PronType=Prs" not in features:
+        return None
+    if "Poss=Yes" in features:
+        return "possessive"
+    return "reflexive" if "Reflex=Yes" in features else "personal"
 
 
 def kinds(forms: Ints) -> Groups:
@@ -94,7 +118,7 @@ def kinds(forms: Ints) -> Groups:
 
 
 def pronoun_types(forms: Ints) -> Groups:
-    """Group mentions by their type of pronoun. "other pronoun" takes such as "this", "who" and zeros."""
+    """Group mentions by their type of pronoun. "other pronoun" takes such as "this" and "who"."""
     return Groups(PRONOUN_TYPES, _PRONOUN_TYPE_OF_FORM[forms])
 
 

@@ -24,11 +24,13 @@ STANDOUTS = 3
 LEAST_STRENGTH = 0.1
 """A slice is left out if it accounts for less than this share of what the strongest does."""
 CROSSING_PENALTY = 0.8
-"""Of the many crossings one will lead by chance, so a crossing must beat a plain group clearly."""
+"""Of the many crossings and documents one will lead by chance, so it must beat a plain group clearly."""
 SYMPTOM_PENALTY = 0.4
 """When a response changes, its own links move between some groups, which then show the change's effect."""
 WIDEST_RUN = 0.5
 """A run of bands, such as chains of up to 10 mentions, points at nothing if it has most of the links."""
+LEAST_IN_A_DOCUMENT = 10
+"""A document is named only if so many of its links changed, since a short one changes whole by chance."""
 
 Slice = tuple[tuple[Grouping, str], ...]
 """The groups that a link must be in, each with its grouping."""
@@ -117,8 +119,9 @@ def _plain_groupings(links: Links) -> list[tuple[Grouping, ...]]:
 
 
 def _crossings_for_changes(links: Links, error: LinkError) -> _Crossings:
-    """Return each grouping, and each kind of anaphor in each setting, weighted so that causes lead."""
+    """Return each grouping, the documents, and each anaphor in each setting, weighted so that causes lead."""
     crossings = dict.fromkeys(_plain_groupings(links), 1.0)
+    crossings[("document",)] = CROSSING_PENALTY
     for anaphor, setting in product(_ANAPHORS, _SETTINGS):
         if setting in links.groups:
             crossings[anaphor, setting] = CROSSING_PENALTY
@@ -154,7 +157,7 @@ def _candidates(
     links: Links, error: LinkError, rows: Bools, values: Floats, crossing: tuple[Grouping, ...]
 ) -> Iterator[_Candidate]:
     """Yield the slices of one grouping, or of a crossing of two, whose values are above 0 and the mean."""
-    groups = [links.groups[by] for by in crossing]
+    groups = [links.groups_and_documents[by] for by in crossing]
     shape = [len(found.names) for found in groups]
     cells = np.ravel_multi_index([found.numbers[rows] for found in groups], shape)
     sizes = np.bincount(cells, minlength=prod(shape)).reshape(shape)
@@ -166,6 +169,8 @@ def _candidates(
         size, total = int(sizes[block].sum()), float(sums[block].sum())
         if total <= 0 or total * len(cells) <= size * whole or UNKNOWN in names:
             continue
+        if "document" in crossing and total < LEAST_IN_A_DOCUMENT:
+            continue
         share = size / len(cells)
         if share > WIDEST_RUN and any(len(places) > 1 for _, places in chosen):
             continue
@@ -176,7 +181,7 @@ def _candidates(
 
 
 def _members(links: Links, chosen: Slice) -> Bools:
-    return np.asarray(np.all([links.groups[by].having(name) for by, name in chosen], axis=0))
+    return np.asarray(np.all([links.groups_and_documents[by].having(name) for by, name in chosen], axis=0))
 
 
 def _rate(links: Links, rows: Bools) -> Rate:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import harness
 from corefio import Document, Mention
 from harness import diff, errors
+from harness.findings.error_summaries import analysis_summary
 from harness.scorers.analysis import LINK_ERRORS
 
 WORDS = ("Ada", "told", "the", "old", "miller", "she", "sold", "his", "mill", "and", "he", "left")
@@ -135,3 +136,67 @@ def test_input_in_memory_is_taken_as_score_takes_it():
     for response in ([[(3, 1)]], {"b": clusters}, 7):
         with pytest.raises(harness.InputError):
             errors({"a": clusters}, response)
+
+
+def test_a_fault_in_one_document_is_not_blamed_on_its_genre():
+    right = [[(word, word) for word in range(len(WORDS))]]
+    key = corpus([right] * 6)
+    [shift] = diff(key, key, corpus([right] * 5 + [[]]), warn=False).shifts
+    assert shift.slice == (("document", "d5"),)
+
+
+def test_a_few_documents_that_agree_give_no_certainty():
+    key = corpus([[[ADA, SHE]]] * 3)
+    unlinked = corpus([[]] * 3)
+    # Wilson's interval for 0 of 3 reaches 56.15%.
+    for found, expected in [
+        (errors(key, key, warn=False), (0, 56.15)),
+        (errors(key, unlinked, warn=False), (43.85, 100)),
+        (diff(key, unlinked, key, warn=False), (-100, -43.85)),
+        (diff(key, key, key, warn=False), (-56.15, 56.15)),
+    ]:
+        assert found.rates.overall["missed"].interval == pytest.approx(expected, abs=0.01)
+
+
+def test_a_wrong_link_at_a_repeated_mention_names_the_copy_at_fault():
+    key = document([[MILLER, HE], [ADA, SHE]])
+    new = [[MILLER, HE], [ADA, SHE], [(3, 3), MILL], [HIS, MILL]]
+    wrong = [change for change in diff(key, key, new, warn=False).broken if change.link.error == "wrong"]
+    assert sorted(change.new.antecedent.span for change in wrong) == [(3, 3), HIS]
+
+
+SPANISH = """\
+# newdoc id = venta
+# global.Entity = eid-etype-head-other
+# sent_id = 1
+1 Ada Ada PROPN _ _ 2 nsubj 2:nsubj Entity=(e1--1)
+2 dijo decir VERB _ _ 0 root 0:root _
+2.1 _ _ PRON _ _ _ _ 4:nsubj Entity=(e1--1)
+3 le él PRON _ Person=3|PronType=Prs 4 obl 4:obl Entity=(e1--1)
+4 vendió vender VERB _ _ 2 ccomp 2:ccomp _
+5 su su DET _ Poss=Yes|PronType=Prs 6 det 6:det Entity=(e1--1)
+6 molino molino NOUN _ _ 4 obj 4:obj _
+7 sí él PRON _ PronType=Prs|Reflex=Yes 4 obl 4:obl Entity=(e1--1)
+8 esta este PRON _ PronType=Dem 4 obl 4:obl Entity=(e1--1)
+"""
+
+
+def test_zeros_and_the_pronouns_of_other_languages_have_their_own_types(tmp_path):
+    path = tmp_path / "key.conllu"
+    lines = [line if line.startswith("#") else line.replace(" ", "\t") for line in SPANISH.splitlines()]
+    path.write_text("\n".join(lines) + "\n\n", encoding="utf-8")
+    rows = errors(path, path, warn=False).rates.by["pronoun_type"]
+    assert {name: row["missed"].links for name, row in rows.items()} == {
+        "personal": 1,
+        "possessive": 1,
+        "reflexive": 1,
+        "zero": 1,
+        "other pronoun": 1,
+        "not a pronoun": 0,
+    }
+
+
+def test_a_rate_is_never_rounded_to_none_or_all():
+    key = [[(word, word) for word in range(1001)]]
+    assert analysis_summary(errors(key, [key[0][:-1]], warn=False))[0].startswith("0.1% (1 of 1,000)")
+    assert analysis_summary(errors(key, [key[0][:2]], warn=False))[0].startswith("99.9% (999 of 1,000)")
