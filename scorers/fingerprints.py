@@ -20,6 +20,7 @@ from corefio.english.pronouns import pronoun_form, pronoun_type
 from corefio.formats.gap.key import GapExample
 from harness.scorers.arrays import is_first
 from harness.scorers.matching.batch import Batch
+from harness.scorers.remembering import once_per_document
 
 _encoder = Encoder()
 
@@ -39,6 +40,7 @@ class _HashedMention(Struct, gc=False, omit_defaults=True):
     ace: dict[str, object] | None = None
 
 
+@once_per_document
 def digest(key: Document) -> bytes:
     """Return the hash of one document's words and entities, whatever the order of its mentions."""
     hashed = [
@@ -124,6 +126,7 @@ def _trees(key: Document, matches_heads: bool) -> list[object]:
     return content
 
 
+@once_per_document
 def _tagged_pronouns(key: Document) -> list[object]:
     """Return the mentions that the tags class otherwise than their spelling does, each with its class."""
     untagged = Text(id=key.id, words=key.words)

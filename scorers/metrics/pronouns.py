@@ -28,6 +28,7 @@ from harness.scorers.arrays import Floats, ratio
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.heads import head_position
 from harness.scorers.metrics.ratios import harmonic_mean
+from harness.scorers.remembering import once_per_document
 
 GROUPS = ("personal", "possessive", "reflexive", "third_person", "third_personal")
 """The parts of the metric. "third_personal" is the third-person pronouns that are personal ones."""
@@ -44,14 +45,28 @@ class _Outcome(NamedTuple):
     anaphoric: bool
 
 
+class _Pronoun(NamedTuple):
+    """A pronoun of the key, with all that judging an answer to it needs."""
+
+    mention: Mention
+    antecedent: Mention | None
+    groups: list[bool]
+    """Whether it is in each of `GROUPS`."""
+    entity_spans: set[tuple[Span, object]]
+    """The span and the nodes of each mention of its entity."""
+    entity_heads: set[float]
+    """The heads of those mentions, if the key has trees."""
+
+
 def count(batch: Batch) -> dict[str, Floats]:
     """Return each document's counts, for all pronouns (under "") and for each group."""
-    counts = {group: np.zeros((len(batch), len(_Outcome._fields))) for group in ("", *GROUPS)}
+    counts = np.zeros((1 + len(GROUPS), len(batch), len(_Outcome._fields)))
     for place, (key, response) in enumerate(zip(batch.keys, batch.responses, strict=True)):
-        for groups, row in _outcomes(key, response.entities):
-            for group in groups:
-                counts[group][place] += row
-    return counts
+        if pronouns := _pronouns_of(key):
+            membership = np.array([[True, *pronoun.groups] for pronoun in pronouns], float)
+            outcomes = [_outcome(key, *judgement) for judgement in judgements(key, response.entities)]
+            counts[:, place] = membership.T @ np.array(outcomes, float)
+    return dict(zip(("", *GROUPS), counts, strict=True))
 
 
 def antecedents_in(text: Text, entities: Iterable[Entity]) -> dict[Span, Mention]:
@@ -77,43 +92,54 @@ def judgements(
     key: Document, entities: Iterable[Entity]
 ) -> Iterator[tuple[Mention, Mention | None, Mention | None, bool]]:
     """Yield each key pronoun, its antecedent there, the one in `entities`, and whether that is correct."""
-    gold_antecedents, answers = antecedents_in(key, key.entities), antecedents_in(key, entities)
-    spans = {(mention.span, mention.nodes) for mention in key.mentions}
+    answers = antecedents_in(key, entities)
+    key_spans = {(mention.span, mention.nodes) for mention in key.mentions}
+    for pronoun in _pronouns_of(key):
+        answer = answers.get(pronoun.mention.span)
+        if answer is None:
+            correct = False
+        elif (answer.span, answer.nodes) in key_spans:
+            correct = (answer.span, answer.nodes) in pronoun.entity_spans
+        else:  # An answer that is no mention of the key is judged by its head.
+            correct = head_position(key, answer) in pronoun.entity_heads
+        yield pronoun.mention, pronoun.antecedent, answer, correct
+
+
+@once_per_document
+def _pronouns_of(key: Document) -> list[_Pronoun]:
+    """Return the key's pronouns, entity by entity."""
+    pronouns = []
+    antecedents = antecedents_in(key, key.entities)
     for entity in key.entities:
-        entity_spans = {(mention.span, mention.nodes) for mention in entity}
-        entity_heads = {head_position(key, mention) for mention in entity} if key.syntax.parents else set()
-        for pronoun in entity:
-            if not pronoun_type(key, pronoun):
-                continue
-            gold, answer = gold_antecedents.get(pronoun.span), answers.get(pronoun.span)
-            # An answer that is no mention of the key is judged by its head.
-            correct = answer is not None and (
-                (answer.span, answer.nodes) in entity_spans
-                or ((answer.span, answer.nodes) not in spans and head_position(key, answer) in entity_heads)
-            )
-            yield pronoun, gold, answer, correct
+        typed = [(mention, kind) for mention in entity if (kind := pronoun_type(key, mention))]
+        if not typed:
+            continue
+        spans: set[tuple[Span, object]] = {(mention.span, mention.nodes) for mention in entity}
+        heads = {head_position(key, mention) for mention in entity} if key.syntax.parents else set()
+        for mention, kind in typed:
+            groups: set[str] = {kind}
+            if pronoun_form(key, mention.start).person == 3:
+                groups.add("third_person")
+                if kind == "personal":
+                    groups.add("third_personal")
+            membership = [group in groups for group in GROUPS]
+            pronouns.append(_Pronoun(mention, antecedents.get(mention.span), membership, spans, heads))
+    return pronouns
 
 
-def _outcomes(key: Document, entities: Iterable[Entity]) -> Iterator[tuple[list[str], _Outcome]]:
-    """Yield the groups and the row of counts of each of the key's pronouns."""
-    for pronoun, gold, answer, correct in judgements(key, entities):
-        instance, answered = _same_sentence(key, pronoun, gold), _same_sentence(key, pronoun, answer)
-        anaphoric = gold is not None
-        kind = str(pronoun_type(key, pronoun))
-        groups = ["", kind]
-        if pronoun_form(key, pronoun.start).person == 3:
-            groups.append("third_person")
-            if kind == "personal":
-                groups.append("third_personal")
-        outcome = _Outcome(
-            correct=instance and answered and correct,
-            instance=instance,
-            answered_instance=instance and answered,
-            answered=answered,
-            anaphoric_correct=anaphoric and correct,
-            anaphoric=anaphoric,
-        )
-        yield groups, outcome
+def _outcome(
+    key: Document, pronoun: Mention, gold: Mention | None, answer: Mention | None, correct: bool
+) -> _Outcome:
+    """Return the row of counts for one of `judgements`."""
+    instance, answered = _same_sentence(key, pronoun, gold), _same_sentence(key, pronoun, answer)
+    return _Outcome(
+        correct=instance and answered and correct,
+        instance=instance,
+        answered_instance=instance and answered,
+        answered=answered,
+        anaphoric_correct=gold is not None and correct,
+        anaphoric=gold is not None,
+    )
 
 
 def _same_sentence(text: Text, pronoun: Mention, antecedent: Mention | None) -> bool:
