@@ -141,7 +141,7 @@ def rank(
         undefined = (name for name in of_systems if all(is_undefined(own, measure) for own in seeds[name]))
         rankings[str(measure)] = Ranking(
             measure=measure,
-            scores={name: _score(sample, resampling.confidence) for name, sample in of_systems.items()},
+            scores={name: _score(sample, resampling) for name, sample in of_systems.items()},
             comparisons=[pair for pair in comparisons if pair.metric == str(measure)],
             undefined=frozenset(undefined),
             documents=len(first.counts),
@@ -185,8 +185,8 @@ def is_undefined(scores: Scores, measure: Measure | str) -> bool:
     return figure is not None and isnan(figure)
 
 
-def _score(sample: Sample, confidence: float) -> SystemScore:
-    value, interval = score_estimate(sample, confidence)
+def _score(sample: Sample, resampling: Resampling) -> SystemScore:
+    value, interval = score_estimate(sample, resampling)
     return SystemScore(value, interval, seed_deviation(sample.seed_values), len(sample.seed_values))
 
 

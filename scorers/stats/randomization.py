@@ -20,7 +20,7 @@ import numpy as np
 from harness.scorers.arrays import Floats, Ints
 from harness.scorers.stats.resampling import ROUNDING, Resampling, all_subsets, random_subsets
 from harness.scorers.stats.samples import Sample
-from harness.scorers.stats.seeds import margin
+from harness.scorers.stats.seeds import difference_errors, margin
 
 
 class Significance(NamedTuple):
@@ -39,6 +39,7 @@ class Family:
 
     samples: Mapping[str, Sample]
     pairs: Sequence[tuple[str, str]]
+    resampling: Resampling
 
     @cached_property
     def counts(self) -> Floats:
@@ -53,8 +54,9 @@ class Family:
     @cached_property
     def seed_errors(self) -> Floats:
         """Draws of the seeds' error in each pair's difference, with a column for each pair."""
+        noises = {name: sample.seed_noise for name, sample in self.samples.items()}
         return np.column_stack(
-            [self.samples[b].seed_errors - self.samples[a].seed_errors for a, b in self.pairs]
+            [difference_errors(noises[a], noises[b], self.resampling) for a, b in self.pairs]
         )
 
     @cached_property
@@ -65,11 +67,12 @@ class Family:
 
     def only(self, pair: tuple[str, str]) -> "Family":
         """Return the family of just this pair."""
-        return Family({name: self.samples[name] for name in pair}, [pair])
+        return Family({name: self.samples[name] for name in pair}, [pair], self.resampling)
 
-    def is_enumerable(self, resampling: Resampling) -> bool:
-        """Return whether there are so few ways to swap that all can be tried, and no seeds to draw."""
-        return bool(2 ** len(self.differing) <= resampling.resamples) and not self.seed_errors.any()
+    @property
+    def is_enumerable(self) -> bool:
+        """Whether there are so few ways to swap that all can be tried, and no seeds to draw."""
+        return bool(2 ** len(self.differing) <= self.resampling.resamples) and not self.seed_errors.any()
 
     def swapped(self, totals: Floats) -> Floats:
         """Return each pair's difference once the documents with these summed `counts` have changed hands."""
@@ -92,27 +95,25 @@ def randomization_tests(families: Sequence[Family], resampling: Resampling) -> l
     if not families:
         return []
     design = next(iter(families[0].samples.values())).design
-    too_large = [
-        (family.counts, family.swapped) for family in families if not family.is_enumerable(resampling)
-    ]
+    too_large = [(family.counts, family.swapped) for family in families if not family.is_enumerable]
     drawn = iter(random_subsets(too_large, design, resampling))
     return [
-        _tested(family, family.all_swaps() if family.is_enumerable(resampling) else next(drawn), resampling)
-        for family in families
+        _tested(family, family.all_swaps() if family.is_enumerable else next(drawn)) for family in families
     ]
 
 
-def _tested(family: Family, swaps: Floats, resampling: Resampling) -> list[Significance]:
+def _tested(family: Family, swaps: Floats) -> list[Significance]:
     """Return the outcome for each pair, given a row of the pairs' differences for each swap."""
     # A difference has to survive the choice of documents by itself too, so the seeds never shrink a swap's.
     by_chance = np.maximum(abs(swaps), abs(swaps + family.seed_errors))
-    if not family.is_enumerable(resampling):
+    if not family.is_enumerable:
         by_chance = np.vstack([by_chance, family.observed])  # what was observed counts too, so p is never 0
-    corrected = max_t(family.observed, by_chance, _margins(swaps, family.seed_errors, resampling.confidence))
+    margins = _margins(swaps, family.seed_errors, family.resampling.confidence)
+    corrected = max_t(family.observed, by_chance, margins)
     outcomes = []
     for place, pair in enumerate(family.pairs):
         alone = family.only(pair)
-        exact = alone.is_enumerable(resampling)
+        exact = alone.is_enumerable
         p = _share_as_large(abs(alone.all_swaps()) if exact else by_chance[:, place], family.observed[place])
         adjusted = max(p, corrected[place]) if len(family.pairs) > 1 else p
         outcomes.append(Significance(p, adjusted, exact, len(alone.differing)))

@@ -17,7 +17,14 @@ from harness.scorers.arrays import Floats
 from harness.scorers.measures import Measure, defined
 from harness.scorers.scores import Scores
 from harness.scorers.stats.resampling import Design, Interval, Resampling, bootstrap, interval
-from harness.scorers.stats.seeds import margin, seed_errors, widened
+from harness.scorers.stats.seeds import (
+    SeedNoise,
+    difference_errors,
+    margin,
+    score_errors,
+    seed_noise,
+    widened,
+)
 
 Seeds = Sequence[Scores]
 """One system's scores, with an entry for each seed."""
@@ -41,8 +48,7 @@ class Sample:
     """A row for each document, averaged over the seeds."""
     seed_values: Floats
     """The score of each seed."""
-    seed_errors: Floats
-    """Draws of the error that the choice of seeds puts into `value`."""
+    seed_noise: SeedNoise
     draws: Floats
 
     @cached_property
@@ -101,10 +107,10 @@ def draw_samples(
     samples: dict[Measure, dict[str, Sample]] = {}
     for measure in measures:
         own_values = {name: values[measure, name] for name in systems if (measure, name) in values}
-        errors = seed_errors(own_values, resampling)
+        noises = seed_noise(own_values, resampling)
         for name, seed_values in own_values.items():
             samples.setdefault(measure, {})[name] = Sample(
-                measure, design, counts[measure, name], seed_values, errors[name], draws[measure, name]
+                measure, design, counts[measure, name], seed_values, noises[name], draws[measure, name]
             )
     return samples
 
@@ -121,27 +127,29 @@ def _counts_of_seeds(measure: Measure, seeds: Seeds) -> list[Floats]:
     return [np.zeros_like(counted[0]) if matrix is None else matrix for matrix in matrices]
 
 
-def score_estimate(sample: Sample, confidence: float) -> Estimate:
+def score_estimate(sample: Sample, resampling: Resampling) -> Estimate:
     """Return the system's score and its interval. With a single seed, that is an interval for this seed."""
-    value = sample.value
+    value, confidence = sample.value, resampling.confidence
     found = interval(
         value, value + sample.shifts, sample.shifts_without_each, sample.sizes, sample.design, confidence
     )
     if found is None:
         return Estimate(defined(value), None)
     if len(sample.seed_values) > 1:
-        found = widened(found, value, margin(sample.seed_errors, confidence))
+        found = widened(found, value, margin(score_errors(sample.seed_noise, resampling), confidence))
     return Estimate(defined(value), _within(found, *sample.measure.definition.bounds))
 
 
-def difference_estimate(a: Sample, b: Sample, confidence: float) -> Estimate:
+def difference_estimate(a: Sample, b: Sample, resampling: Resampling) -> Estimate:
     """Return the score of b minus that of a, with its paired interval."""
-    delta = b.value - a.value
+    delta, confidence = b.value - a.value, resampling.confidence
     left_out = b.shifts_without_each - a.shifts_without_each
     found = interval(delta, delta + (b.shifts - a.shifts), left_out, a.sizes + b.sizes, a.design, confidence)
     if found is None:
         return Estimate(defined(delta), None)
-    found = widened(found, delta, margin(b.seed_errors - a.seed_errors, confidence))
+    found = widened(
+        found, delta, margin(difference_errors(a.seed_noise, b.seed_noise, resampling), confidence)
+    )
     least, most = a.measure.definition.bounds
     return Estimate(defined(delta), _within(found, least - most, most - least))
 

@@ -57,7 +57,7 @@ def estimate(
     parsed = {asked: Measure.parse(asked) for asked in measures}
     samples = draw_samples({"": [scores]}, parsed.values(), resampling)
     return {
-        asked: score_estimate(samples[measure][""], resampling.confidence)
+        asked: score_estimate(samples[measure][""], resampling)
         for asked, measure in parsed.items()
         if measure in samples
     }
@@ -70,7 +70,7 @@ def differences(
     parsed = {asked: Measure.parse(asked) for asked in measures}
     samples = draw_samples({"a": [a], "b": [b]}, parsed.values(), resampling)
     return {
-        asked: difference_estimate(samples[measure]["a"], samples[measure]["b"], resampling.confidence)
+        asked: difference_estimate(samples[measure]["a"], samples[measure]["b"], resampling)
         for asked, measure in parsed.items()
         if len(samples.get(measure, ())) == 2
     }
@@ -87,22 +87,22 @@ def compare_samples(
         else:
             pairs = [(against, name) for name in systems if name != against and against in systems]
         if pairs:
-            families.append(Family(systems, pairs))
+            families.append(Family(systems, pairs, resampling))
     return [
-        _comparison(family.samples, pair, outcome, resampling.confidence)
+        _comparison(family.samples, pair, outcome, resampling)
         for family, outcomes in zip(families, randomization_tests(families, resampling), strict=True)
         for pair, outcome in zip(family.pairs, outcomes, strict=True)
     ]
 
 
 def _comparison(
-    samples: Mapping[str, Sample], pair: tuple[str, str], outcome: Significance, confidence: float
+    samples: Mapping[str, Sample], pair: tuple[str, str], outcome: Significance, resampling: Resampling
 ) -> Comparison:
     name_a, name_b = pair
     a, b = samples[name_a], samples[name_b]
     gains = b.measure.figure(b.counts) - a.measure.figure(a.counts)
     wins, losses = int((gains > ROUNDING).sum()), int((gains < -ROUNDING).sum())
-    difference = difference_estimate(a, b, confidence)
+    difference = difference_estimate(a, b, resampling)
     return Comparison(
         a=name_a,
         b=name_b,
@@ -117,7 +117,7 @@ def _comparison(
         wins=wins,
         ties=len(gains) - wins - losses,
         losses=losses,
-        note=_too_few(len(gains), outcome.differing, 1 - confidence),
+        note=_too_few(len(gains), outcome.differing, 1 - resampling.confidence),
     )
 
 
