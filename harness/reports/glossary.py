@@ -20,6 +20,13 @@ BASICS = {
     "signature": "A line that records how a score was made. Scores with equal signatures are comparable.",
     "measure": "One figure of a metric, named as in conll, muc:recall or pronouns/reflexive.",
     "n/a": "The figure has nothing to divide by, such as the precision of a response with no links.",
+    "recall": "The share of what the key holds that the response has too.",
+    "precision": "The share of what the response holds that the key has too.",
+    "F1": "The harmonic mean of recall and precision.",
+    "macro-average": "The mean of the datasets' scores. A pooled score sums all their counts instead.",
+    "stereotype gap": (
+        "WinoBias's score on sentences that follow a gender stereotype, minus that on the others."
+    ),
 }
 
 RUNS = {
@@ -39,6 +46,7 @@ RUNS = {
         "The figure after a document's name in the dashboard. It is the system's score on that document"
         " alone or, when two systems are compared, the difference between their scores."
     ),
+    "Cost to the run": "The points that the run would regain if this document were as in the baseline.",
 }
 
 METRICS = {
@@ -70,6 +78,8 @@ PRONOUNS = {
     "reflexive": "Reflexive pronouns, such as myself and themselves.",
     "third_person": "Third-person pronouns of every type, such as she, her and herself.",
     "third_personal": "Personal pronouns of the third person, such as he, she, it and they.",
+    "strict F1": "The harmonic mean of recall and strict precision.",
+    "anaphoric accuracy": "The share of the anaphoric pronouns that are given a right antecedent.",
 }
 
 STATISTICS = {
@@ -78,6 +88,11 @@ STATISTICS = {
     "Adjusted p": "The p-value after the max-T correction for testing several pairs of systems on a metric.",
     "seed": "One of several trainings of the same system. A system's score is the mean over its seeds.",
     "SD": "The sample standard deviation of a system's scores over its seeds.",
+    "To the leader": "A system's score minus that of the system in the first row.",
+    "Clearly better": "The one of two systems whose lead is real, which means an adjusted p below 0.05.",
+    "paired difference": (
+        "One system's score minus another's. Its interval draws the same documents for both."
+    ),
 }
 
 SYSTEMS = {
@@ -87,18 +102,20 @@ SYSTEMS = {
     "nearest": "A floor for pronouns, which takes the closest earlier mention that agrees.",
     "singletons": "A floor that links nothing.",
     "head-match": "A floor that links mentions with the same head word.",
-    "link-first": "Logistic regression scores pairs, and a mention takes its closest positive candidate.",
-    "link-best": "Logistic regression scores pairs, and a mention takes its most confident candidate.",
-    "greedy": "Logistic regression scores pairs, and entities are merged greedily while the gain rises.",
-    "link-first-vp": "The decoder of link-first, with a voted perceptron to score the pairs.",
-    "link-best-vp": "The decoder of link-best, with a voted perceptron to score the pairs.",
-    "greedy-vp": "The decoder of greedy, with a voted perceptron to score the pairs.",
+    "link-first": "A learner scores pairs, and a mention takes its closest positive candidate.",
+    "link-best": "A learner scores pairs, and a mention takes its most confident candidate.",
+    "greedy": "A learner scores pairs, and entities are merged greedily while the gain rises.",
+    "link-first-vp": "The same as link-first, but its default learner is the voted perceptron.",
+    "link-best-vp": "The same as link-best, but its default learner is the voted perceptron.",
+    "greedy-vp": "The same as greedy, but its default learner is the voted perceptron.",
     "exact": "An integer program that searches for the optimum which greedy approximates.",
     "ranker": "A gradient-boosted mention ranker, and the strongest of the built-in systems.",
 }
 
 DECODING = {
-    "learner": "The classifier that scores pairs of mentions: logistic regression or a voted perceptron.",
+    "learner": (
+        "The classifier that scores pairs of mentions: logistic regression by default, or a voted perceptron."
+    ),
     "decoder": "The method that turns the scores of pairs of mentions into entities.",
     "cost ratio": "The cost of misjudging a coreferent pair, where misjudging any other pair costs 1.",
     "decoder gain": "The sum of the scores of the pairs inside entities, which greedy and exact maximize.",

@@ -2,8 +2,8 @@
 
 Drawing the seeds with replacement, as the documents are drawn, understates this badly: of two seeds, no draw
 lies outside the two. So the error is drawn from Student's distribution, as in Welch's test. That test calls
-too many differences real where a noisy system has few seeds and a steady one has many, so here both are
-credited with only the degrees of freedom of the one with fewer seeds.
+too many differences real where a noisy system has few seeds and a steady one has many. If the numbers of
+seeds differ, the degrees of freedom are therefore only those of the system with fewer.
 """
 
 from collections.abc import Mapping
@@ -70,7 +70,7 @@ def difference_errors(a: SeedNoise, b: SeedNoise, resampling: Resampling) -> Flo
     if standard_error <= ROUNDING:
         return np.zeros_like(a.normal)
     freedom: float = min(a.freedom, b.freedom)
-    if not (a.is_borrowed or b.is_borrowed):
+    if a.freedom == b.freedom and not (a.is_borrowed or b.is_borrowed):
         # This is Satterthwaite's rule. Two estimates of one size are worth twice as much as one.
         freedom *= standard_error**4 / (a.standard_error**4 + b.standard_error**4)
     return _studentized(b.standard_error * b.normal - a.standard_error * a.normal, freedom, resampling)
