@@ -22,7 +22,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from corefio.align.spelling import alike, bare_words, common_length, id_readings
+from corefio.align.spelling import alike, bare_words, common_length, id_readings, with_underscores
 from corefio.align.waiting_keys import AlikeTexts, Index
 from corefio.align.words import align, describe_difference
 from corefio.document import Document
@@ -304,7 +304,7 @@ class _Pairing:
         readings = id_readings(response.id)
         name, _ = readings[0]
         # A response may give one name, with no part number, for all the parts of a document.
-        is_bare_name = name == response.id.replace("/", "_")
+        is_bare_name = name == with_underscores(response.id)
         same_name: list[Hashable] = [name] if is_bare_name else []
         if not self._key_readings.isdisjoint(readings):
             return same_name

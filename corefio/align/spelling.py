@@ -17,7 +17,7 @@ _XML_CHARACTERS = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "
 _XML_ESCAPE = re.compile(f"&({'|'.join(_XML_CHARACTERS)});")
 _MASK = re.compile(r"_*|\[WORD\]")
 _HEADER = re.compile(r"\((.*)\)(?:;?\s*part\s*(\d{1,9}))?;?")
-_NUMBERED = re.compile(r"(.+)(?:_(0|[1-9]\d{0,8})|-(\d{3}))")
+_NUMBERED = re.compile(r"(.+)(?:_(0|[1-9]\d{0,8})|[-_](\d{3}))")
 
 
 def without_space(word: str) -> str:
@@ -86,6 +86,11 @@ def _plain_punctuation(found: re.Match[str]) -> str:
     return {"apostrophe": "'", "dash": "-", None: '"'}[found.lastgroup]
 
 
+def with_underscores(document_id: str) -> str:
+    """Return the id with one separator. A file's name cannot keep slashes, and COFR writes them as colons."""
+    return document_id.replace("/", "_").replace(":", "_")
+
+
 def id_readings(document_id: str) -> list[tuple[str, int]]:
     """Return each document name and part number that an id can stand for, the most literal first.
 
@@ -95,7 +100,7 @@ def id_readings(document_id: str) -> list[tuple[str, int]]:
     >>> id_readings("x_1"), id_readings("(x); part 001")
     ([('x_1', 0), ('x', 1)], [('x', 1)])
     """
-    name = document_id.replace("/", "_")  # An id that was a file's name cannot have kept its slashes.
+    name = with_underscores(document_id)
     part = 0
     if header := _HEADER.fullmatch(name):
         name, part = header[1], int(header[2] or 0)

@@ -24,6 +24,19 @@ _NARROW = 4
 _ROWS_TRIED = 24
 
 
+def multiword_tokens(table: CellGrid, rows: Ints) -> Ints:
+    """Return the unmarked rows such as ANCOR's `46-47 au`, which only repeat the words that follow them."""
+    if table.numbers(rows[:2], 0).max(initial=-1) < 0:  # The first column does not count words.
+        return rows[:0]
+    numbers = table.numbers(rows, 0)
+    before_word = np.flatnonzero((numbers[:-1] < 0) & (numbers[1:] >= 0))
+    others, next_numbers = rows[before_word], numbers[before_word + 1].tolist()
+    ids = zip(table.cells(others, 0), next_numbers, strict=True)
+    is_range = np.array([cell.startswith(f"{number}-") for cell, number in ids], bool)
+    ranges: Ints = others[is_range & table.holds(others, table.widths[others] - 1, "-", "_")]
+    return ranges
+
+
 def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) -> Ints:
     """Return the column of each row's word, or NO_COLUMN. Each document's rows end at one of `stops`."""
     bounds = np.array(sorted({0, *stops}))  # np.unique would import numpy.ma, which is slow

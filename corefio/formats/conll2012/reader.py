@@ -26,7 +26,13 @@ from corefio.files.source import Source
 from corefio.formats.common.cells import HASH, CellGrid
 from corefio.formats.common.pieces import joined
 from corefio.formats.conll2012.chain_cell import NO_MENTION, brackets_for_scorer_pl, brackets_in
-from corefio.formats.conll2012.layouts import NO_COLUMN, ONTONOTES, headerless_documents, word_columns
+from corefio.formats.conll2012.layouts import (
+    NO_COLUMN,
+    ONTONOTES,
+    headerless_documents,
+    multiword_tokens,
+    word_columns,
+)
 from corefio.formats.conll2012.ontonotes import Columns
 from corefio.problems import Notice, describe_place
 
@@ -104,6 +110,8 @@ class _Block:
         marker_lines = [line for line, _ in self.markers]
         is_row[marker_lines] = False
         self.rows = np.flatnonzero(is_row)
+        if not source.as_scorer_pl and len(ranges := multiword_tokens(table, self.rows)):
+            self.rows = np.delete(self.rows, np.searchsorted(self.rows, ranges))
 
         blank_lines_before = np.cumsum(table.blank)[self.rows]
         self.sentence_starts = np.flatnonzero(np.diff(blank_lines_before, prepend=-1)).tolist()

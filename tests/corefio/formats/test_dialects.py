@@ -1,7 +1,10 @@
 """The layouts that other tools and corpora really write. tests/cases/dialects scores one file of each."""
 
+import json
+
 import pytest
 
+import harness
 from corefio import InputError, read
 from harness.converting import convert
 
@@ -248,3 +251,20 @@ def test_gaps_offsets_may_have_a_fraction_of_zero(save):
 def test_the_word_is_found_in_a_text_that_starts_and_ends_with_no_letters(layout, edge, save):
     text = rows(layout).replace("Ann", edge).replace("ran", edge)
     assert read(save(headed(text)))[0].words == (edge, *WORDS[1:-1], edge)
+
+
+def test_ancor_in_json_is_paired_with_its_columns(save):
+    key = save(f"#begin document (es/005); part 002\n{rows()}#end document\n", "key")
+    record = {"doc_key": "es:005_002", "sentences": [WORDS], "clusters": [sorted(chain) for chain in CHAINS]}
+    assert harness.score(key, save(json.dumps(record)))["conll"]["f1"] == 100
+
+
+def test_the_row_of_a_multiword_token_is_no_word(save, tmp_path):
+    text = rows("{from_1} {word} lemma NN _ {cell}").replace("3\ther", "3-4\thergoat\t_\t_\t_\t_\n3\ther")
+    key = save(headed(f"1-2\tAnnfed\t_\t_\t_\t_\n{text}"), "key")
+    (document,) = read(key)
+    assert (document.words, chains(document)) == (WORDS, CHAINS)
+    response = save(json.dumps({"doc_key": "d", "clusters": [sorted(chain) for chain in CHAINS]}))
+    convert(read(response, role="response"), tmp_path / "out.conll", key=key)
+    assert chains(read(tmp_path / "out.conll")[0]) == CHAINS
+    assert "hergoat" in (tmp_path / "out.conll").read_text()
