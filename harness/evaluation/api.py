@@ -10,6 +10,7 @@ from msgspec import structs
 
 from corefio import Entity
 from corefio.files.output import PathLike
+from corefio.problems import option
 from harness.corpora.manifest import SyntaxSource
 from harness.evaluation.calls import Calls
 from harness.evaluation.crashes import Failure, attempt
@@ -54,7 +55,8 @@ class Evaluation:
     @property
     def crashes(self) -> list[str]:
         """A message for each system that crashed."""
-        advice = "\nThe run is partial. Run it again with --resume to ask only for the unanswered documents."
+        resume = option("resume", True)
+        advice = f"\nThe run is partial. Run it again with {resume} to ask only for the unanswered documents."
         return [
             failure.report(name) + (advice if name in self.run.partial else "")
             for name, failure in self.failures.items()
@@ -119,7 +121,7 @@ def carry_out(
     )
     messages = list(dict.fromkeys(notice for fold in plan.folds for notice in fold.mismatch.notices))
     messages += [f"{', '.join(names)}: {warning}" for warning, names in warned.items()]
-    messages += resuming.finish(list(failures))
+    messages += resuming.finish(list(failures), is_limited=bool(plan.corpus.limited_from))
     return Evaluation(run, plan, outcomes, messages, failures)
 
 

@@ -19,7 +19,7 @@ from harness.evaluation.tasks import Outcome
 from harness.execution.processes import Processes, Task
 from harness.execution.programs import Ending, run_program
 from harness.loading.answers import Answer, InvalidOutput
-from harness.loading.command_lines import answer_in, answers_in, fields_of, input_lines
+from harness.loading.command_lines import answer_in, answers_in, fields_of, input_lines, load_readers
 from harness.loading.external import Command
 from harness.loading.specs import Spec
 
@@ -28,6 +28,7 @@ def ask_command(spec: Spec, keys: Sequence[Document], ledger: Ledger, calls: Cal
     """Run a command until the ledger has nothing left to ask. The keys serve only to align its answers."""
     command: Command = spec.build()
     by_id = {key.id: key for key in keys}
+    load_readers(keys[0])
     deadline = monotonic() + command.timeout
     one_at_a_time = False
     while ledger.needs_task and (questions := ledger.questions()):

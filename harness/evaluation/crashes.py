@@ -91,7 +91,7 @@ def failure_of(error: BaseException, spec: Spec, stage: str) -> Failure:
 
 def timed_out(document: str) -> Failure:
     """Return the failure of a call that passed --document-timeout."""
-    return Failure(f"a timeout while resolving {document}", "The call took longer than --document-timeout.")
+    return Failure(f"a timeout while resolving {document}", "The call passed the document timeout.")
 
 
 def seed(number: int) -> None:

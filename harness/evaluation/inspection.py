@@ -9,9 +9,10 @@ from harness.evaluation.crashes import DIED, Failure, attempt
 from harness.execution.processes import run_in_subprocess
 from harness.loading.answers import InvalidOutput
 from harness.loading.external import Command
+from harness.loading.identity import settings_digest, setup_of
 from harness.loading.public_words import keys_in, spelled_names, texts_in
-from harness.loading.settings import choices_of, in_full, recorded, settings_digest
-from harness.loading.specs import ReadyMade, Spec
+from harness.loading.settings import choices_of, in_full, recorded
+from harness.loading.specs import Spec
 from harness.storage.cache import digest_of
 from harness.systems.base import MissingLibrary, Saveable
 
@@ -24,7 +25,7 @@ class Capabilities:
     settings_digest: str = ""
     """Saved answers are reused only under the same digest."""
     code_digest: str = ""
-    """This tells whether the user's source files have changed."""
+    """This tells whether the user's source files have changed. It is empty if they are not known."""
     learns: bool = False
     saveable: bool = False
     """Whether it has the methods `state` and `restore`."""
@@ -90,9 +91,9 @@ def _inspected(spec: Spec) -> Capabilities:
         return Capabilities(
             settings=settings,
             settings_digest=settings_digest(
-                factory.settings if isinstance(factory, ReadyMade) else in_full(factory, arguments)
+                {"given": in_full(factory, arguments), "made with": setup_of(spec.found())}
             ),
-            code_digest=digest_of(file.read_bytes() for file in files),
+            code_digest=digest_of(file.read_bytes() for file in files) if files or spec.entry else "",
             learns=learns,
             saveable=saveable,
             cached=cached,

@@ -7,6 +7,7 @@ from typing import Any, Literal, cast, get_args
 
 from corefio import InputError
 from corefio.files.output import PathLike
+from corefio.problems import option
 from harness.corpora import Corpus
 from harness.corpora.manifest import SyntaxSource
 from harness.evaluation.splits import Split, chosen_folds, corpus_side, file_side
@@ -92,7 +93,7 @@ class Request:
     def _check_documents(self) -> None:
         pools_folds = len(self.folds) > 1
         if self.split and self.test:
-            cause = "--split and --test both name the test documents"
+            cause = f"{option('split')} and {option('test')} both name the test documents"
             raise InputError(cause, "leave out one", os.fspath(self.test))
         if self.split == "train" and not self.train:
             raise InputError("the systems train on the split train", "test on dev or test")
@@ -111,9 +112,11 @@ class Request:
                 raise InputError(f"{value!r} is not a choice here", f"use {' or '.join(choices)}")
         if self.chosen_mentions == "gold" and self._default_mentions != "gold":
             cause = f"the gold mentions of {self.corpus.name} give the answers away"
-            raise InputError(cause, "use --mentions predicted or none")
+            raise InputError(cause, f"use {option('mentions', 'predicted')} or {option('mentions', 'none')}")
         if self.chosen_mentions != "gold" and self.pronoun_types == "gold":
             absent = (
-                "predicted mentions have" if self.chosen_mentions == "predicted" else "--mentions none has"
+                "predicted mentions have"
+                if self.chosen_mentions == "predicted"
+                else f"{option('mentions', 'none')} has"
             )
-            raise InputError(f"{absent} no gold types", "leave out --pronoun-types gold")
+            raise InputError(f"{absent} no gold types", f"leave out {option('pronoun_types', 'gold')}")

@@ -7,6 +7,7 @@ mending that is often what a user does before resuming.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from corefio.problems import option
 from harness.evaluation.calls import Calls
 from harness.evaluation.folds import Fold
 from harness.evaluation.inspection import Capabilities
@@ -44,19 +45,25 @@ class Resuming:
             self.tell(
                 f"{spec.name}: {found if ledger.settled else 'no answers are saved'} for these settings"
             )
-        elif saved.is_unfinished and not spec.entry:
-            self.tell(f"{spec.name}: an earlier run did not finish; --resume would reuse its answers")
+        else:
+            saved.start_afresh()
+            if saved.is_unfinished and not spec.entry:
+                advice = f"{option('resume', True)} would reuse its answers"
+                self.tell(f"{spec.name}: an earlier run did not finish; {advice}")
         return ledger
 
-    def finish(self, failed: Sequence[str]) -> list[str]:
-        """Record that all but the failed systems finished, and return warnings on unsaved answers."""
+    def finish(self, failed: Sequence[str], is_limited: bool) -> list[str]:
+        """Record that all but the failed systems finished, and return warnings on their saved answers."""
+        resume = option("resume", True)
+        warnings = []
         for name, saved in self._files:
             if name not in failed:
-                saved.finish()
-        problems = {name: saved.problem for name, saved in self._files if saved.problem}
-        return [
-            f"{name}: its answers could not be saved for --resume: {why}" for name, why in problems.items()
-        ]
+                saved.finish(is_limited)
+            if saved.problem:
+                warnings.append(f"{name}: its answers could not be saved for {resume}: {saved.problem}")
+            if saved.resumes_other_code:
+                warnings.append(f"{name}: {resume} reused answers from before its code was last changed")
+        return list(dict.fromkeys(warnings))
 
     def _key(self, spec: Spec, capabilities: Capabilities, fold: Fold) -> str:
         parts = [

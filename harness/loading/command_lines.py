@@ -1,6 +1,7 @@
 """The lines of JSON that a command is given, and those that it writes back."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,12 +14,19 @@ from corefio.align.documents import pair_documents
 from corefio.reading import stream
 from harness.loading.answers import Answer, answer_of, as_shown
 from harness.systems.base import Resolution
-from harness.systems.view import View
+from harness.systems.view import View, view_with
 
 
 def input_lines(views: Iterable[View]) -> bytes:
     """Return the lines that show these documents to a command."""
     return msgspec.json.Encoder().encode_lines(map(_question, views))
+
+
+def load_readers(key: Document) -> None:
+    """Read an empty answer, so that the first real ones do not wait unsaved while modules are imported."""
+    view = view_with(key, ())
+    with suppress(InputError):
+        answer_in(msgspec.json.encode({"doc_key": key.id, "clusters": []}), key, view)
 
 
 def fields_of(line: bytes) -> dict[str, Any]:

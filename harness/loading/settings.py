@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
@@ -11,12 +10,7 @@ import msgspec
 
 from corefio import InputError
 from harness.loading.public_words import declared_choices
-from harness.runs.credentials import is_credential
-from harness.storage.cache import digest_of
 from harness.systems.registry import SYSTEMS
-
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
-"""An object's address in its repr, which differs from run to run."""
 
 
 class CommandLineValue(str):
@@ -69,12 +63,6 @@ def choices_of(factory: Callable[..., Any]) -> frozenset[str]:
 def in_full(factory: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Return every setting, defaults included, as the constructor gets it."""
     return {name: arguments.get(name, item.default) for name, item in _parameters(factory).items()}
-
-
-def settings_digest(settings: Mapping[str, Any]) -> str:
-    """Return a digest that tells these settings from others. A credential may be renewed, and is left out."""
-    text = repr([(name, settings[name]) for name in sorted(settings) if not is_credential(name)])
-    return digest_of([_ADDRESS.sub("", text).encode(errors="replace")])
 
 
 def signature_of(function: Callable[..., Any]) -> inspect.Signature:

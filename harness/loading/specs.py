@@ -7,7 +7,8 @@ A reference is what follows --system: a built-in or installed name, `file.py:Nam
 import os
 import re
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
+from contextlib import suppress
+from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
@@ -91,26 +92,25 @@ class Spec:
 
     def load(self) -> tuple[Any, dict[str, Any]]:
         """Import the class or function that builds the system, and return it with its checked arguments."""
-        factory = self._factory()
+        factory = _as_factory(self.found())
         presets = self.entry.presets if self.entry else {}
         return factory, arguments_for(factory, self.name, {**presets, **self.settings})
 
-    def _factory(self) -> Any:
+    def found(self) -> Any:
+        """Import and return the class, function or object that the system is named by."""
         if self.entry:
             return resolve_name(self.entry.path)
-        if isinstance(self.source, External):
-            return self.source.configured
-        if isinstance(self.source, UserCode):
-            return _as_factory(self.source.load())
-        return _as_factory(self.source)
+        return self.source.load() if isinstance(self.source, UserCode) else self.source
 
 
 def _as_factory(found: Any) -> Any:
     """Return what builds a system, given a class, a ready-made system, or a function of either kind."""
     if isinstance(found, type):
         return found
+    if isinstance(found, External):
+        return found.configured
     if hasattr(found, "resolve") or not callable(found):
-        return ReadyMade(found)
+        return lambda: _copy_of(found)
     signature = signature_of(found)
     parameters = list(signature.parameters.values())
     if not parameters or parameters[0].name != "view":
@@ -125,20 +125,15 @@ def _as_factory(found: Any) -> Any:
     return build
 
 
-@dataclass(frozen=True)
-class ReadyMade:
-    """What builds a system that was given as an object, by copying it."""
-
-    system: Any
-
-    def __call__(self) -> Any:
-        return deepcopy(self.system)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The object's plain attributes, which are all that can be known of how it was set up."""
-        attributes = getattr(self.system, "__dict__", {})
-        return {name: value for name, value in attributes.items() if isinstance(value, str | int | float)}
+def _copy_of(system: Any) -> Any:
+    """Return a copy of a ready-made system. It shares any attribute that cannot be copied, as a client."""
+    with suppress(TypeError):
+        return deepcopy(system)
+    duplicate = copy(system)
+    for name, value in vars(system).items():
+        with suppress(TypeError):
+            vars(duplicate)[name] = deepcopy(value)
+    return duplicate
 
 
 def plugins() -> dict[str, EntryPoint]:

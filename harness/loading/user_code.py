@@ -123,7 +123,7 @@ def _root_of(module: str) -> Path | None:
     for place in places:
         root = Path(place).resolve().parent
         if _spec_under(root, module):
-            return root if _provides(root, module) and not _is_installed(root) else None
+            return root if _provides(root, module) and not is_installed(root) else None
     raise InputError(
         f"no module is called {first_word(module)!r}",
         "install it, run from its folder, or use path/file.py:Name",
@@ -145,6 +145,7 @@ def _provides(root: Path, module: str) -> bool:
     return bool(found and found.origin and not is_ours(Path(found.origin)))
 
 
-def _is_installed(path: Path) -> bool:
+def is_installed(path: Path) -> bool:
+    """Return whether a path lies in Python's own library or among its installed packages."""
     in_python = any(path.is_relative_to(Path(prefix, "lib")) for prefix in (sys.prefix, sys.base_prefix))
     return in_python or "site-packages" in path.parts or "dist-packages" in path.parts

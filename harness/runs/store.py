@@ -19,6 +19,7 @@ from harness.runs.credentials import is_credential
 from harness.runs.publishing import WITHHELD
 from harness.runs.reading import read_run, read_summary
 from harness.runs.run import Run, RunSummary
+from harness.runs.secrets import without_secrets
 from harness.storage.folders import hide_from_git, prepared_folder
 from harness.storage.gzipped_json import UnreadableFile, read_gzipped_json, write_gzipped_json
 from harness.storage.home import home
@@ -192,7 +193,7 @@ def _without_credentials(run: Run) -> Run:
     systems = {}
     for name, system in run.systems.items():
         withheld = {setting: {WITHHELD: None} for setting in system.settings if is_credential(setting)}
-        systems[name] = msgspec.structs.replace(system, settings=system.settings | withheld)
+        systems[name] = msgspec.structs.replace(system, settings=without_secrets(system.settings) | withheld)
     return msgspec.structs.replace(run, systems=systems)
 
 
