@@ -69,7 +69,10 @@ class AnsweredKey:
 def diff_warnings(old: AnsweredKey, new: AnsweredKey) -> list[str]:
     """Return the warnings about two responses. One that holds for only one of them says which."""
     warnings = [text if text in new.warnings else f"old response: {text}" for text in old.warnings]
-    return warnings + [f"new response: {text}" for text in new.warnings if text not in old.warnings]
+    warnings += [f"new response: {text}" for text in new.warnings if text not in old.warnings]
+    if old.pronouns_only != new.pronouns_only:
+        warnings.append("one system resolves only pronouns, so both are judged on pronouns alone")
+    return warnings
 
 
 def answers_to(

@@ -135,16 +135,5 @@ def errors_by_mention(
     return missed, wrong
 
 
-def pronoun_corrections(key: Document, predictions: Responses, protocol: ScoringProtocol) -> dict[int, str]:
-    """Return what the key says of each pronoun that the response got wrong, by the pronoun's word number."""
-    corrections: dict[int, str] = {}
-    for link in find_links([key], predictions, protocol, pronouns_only=True):
-        if link.error == "missed":
-            corrections[link.anaphor.start] = f"The key has “{key.quote(*link.antecedent.span)}”."
-        else:
-            corrections.setdefault(link.anaphor.start, "The key gives it no antecedent.")
-    return corrections
-
-
 def _quoted(document: Document, mention: Mention, quoting: bool = True) -> str:
     return f"“{quote(document, mention)}”" if quoting else f"[{position(mention)}]"

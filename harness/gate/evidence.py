@@ -113,10 +113,15 @@ def broken_links(
     ]
     diff = changed_links(documents, old, new, current.settings.protocol, pronouns_only, scores.has_datasets)
     shown = sample(diff.broken, LINKS_SHOWN, lambda change: change.link.document)
+    summary = diff_summary(diff)
+    if drop.dataset is not None:
+        summary.append(f"Only the links of the dataset {drop.dataset} are counted.")
+    if pronouns_only and not scores.pronouns_only:
+        summary.append("Only pronouns are counted, each by the antecedent that it was given.")
     return BrokenLinks(
         system=drop.system,
         count=len(diff.broken),
         examples=[change_record(change, key, quote) for change in shown],
         fixed=len(diff.fixed),
-        summary=diff_summary(diff),
+        summary=summary,
     )

@@ -129,3 +129,26 @@ def test_a_miscopied_answer_is_analysed_after_repair(cli, printed):
     assert printed("errors", "key.jsonl", "marked.jsonl", "--repair")["links"]["wrong"] == 1
     broken = printed("diff", "key.jsonl", "key.jsonl", "marked.jsonl", "--repair")["broken"]
     assert [record["new"]["description"] for record in broken] == ["linked to “Ben”"] * 2
+
+
+def test_a_diff_says_when_it_judges_only_pronouns(cli):
+    cli("evaluate", "--system", "nearest", "--system", "head-match")
+    result = cli("diff", "--run", "latest", "--system", "head-match", "--system", "nearest")
+    assert "both are judged on pronouns alone" in result.stderr
+
+
+def test_the_gate_says_when_it_counts_only_some_links(cli, printed):
+    for folder, files in {"keys": ("key", "key"), "old": ("bad", "good"), "new": ("good", "bad")}.items():
+        Path(folder).mkdir()
+        for dataset, file in zip(("en", "fr"), files, strict=True):
+            shutil.copy(file, f"{folder}/{dataset}.conll")
+    for name in ("old", "new"):
+        cli("score", "keys", name, "--label", f"{name}-run")
+    [links] = printed("check", "old-run", "new-run")["broken_links"]
+    assert links["summary"][-1] == "Only the links of the dataset fr are counted."
+
+    for name in ("good", "bad"):
+        cli("score", "key", name, "--label", f"{name}-run")
+    lenient = ("--tolerance", "100", "--tolerance", "pronouns=0")
+    [links] = printed("check", "good-run", "bad-run", *lenient)["broken_links"]
+    assert links["summary"][-1].startswith("Only pronouns are counted")

@@ -1,7 +1,7 @@
 """Errors are described in words, at the mention that is at fault."""
 
 from corefio import Document, Mention
-from harness.findings.error_cases import errors_by_mention, example_case, link_case, pronoun_corrections
+from harness.findings.error_cases import errors_by_mention, example_case, link_case
 from harness.scorers.analysis import Example, find_links
 from harness.scorers.protocol import ScoringProtocol
 
@@ -30,8 +30,3 @@ def test_missed_and_wrong_links_are_marked_on_their_own_sides():
     missed, wrong = errors_by_mention(KEY, RESPONSE, PROTOCOL, pronouns_only=False)
     assert missed == {SHE.span: ["Missed link to “Ada”"]}
     assert wrong == {SHE.span: ["Wrong link to “Ben”"]}
-
-
-def test_a_pronoun_is_corrected_with_the_keys_antecedent():
-    corrections = pronoun_corrections(KEY, {"d": [(BEN, SHE)]}, PROTOCOL)
-    assert corrections == {SHE.start: "The key has “Ada”."}
