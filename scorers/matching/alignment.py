@@ -52,6 +52,12 @@ def align(key: Side, response: Side, protocol: ScoringProtocol) -> Alignment:
         take(_best_pairs(key, response, key_rows, response_rows, head_overlaps))
     elif inexact or (protocol.minimal_spans and any(m.minimal for m in key.mentions[key_rows])):
         take(_best_pairs(key, response, key_rows, response_rows, partial(span_weights, protocol=protocol)))
+    if protocol.repeats == "scorer.pl":
+        # A span that matches inexactly is a key mention too, and its copies would each earn credit.
+        copies = np.flatnonzero(~is_first(response.identity))
+        surplus = copies[np.isin(response.identity[copies], response.identity[pairs.response])]
+        if len(surplus):
+            return align(key, response.select(np.delete(np.arange(len(response)), surplus)), protocol)
     return Alignment(key, response, pairs)
 
 
