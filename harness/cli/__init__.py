@@ -58,6 +58,8 @@ class LazyGroup(click.Group):
             return None
         if cmd_name in READING_COMMANDS:
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core
+            # Imports and documents are many small objects with no cycles, so frequent collection is wasted.
+            gc.set_threshold(200_000)
             atexit.register(gc.freeze)  # Python would collect garbage on the way out
         module, _ = COMMANDS[cmd_name]
         command: click.Command = import_module(f"{__name__}.{module}").command

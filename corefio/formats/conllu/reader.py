@@ -253,7 +253,7 @@ class _Block:
             if index not in self._columns:
                 self._columns[index] = self.table.cells(self.word_rows, index)
             values = self._columns[index][start:stop]
-            return values if any(cell != "_" for cell in values) else []
+            return values if values.count("_") < len(values) else []
 
         def column(index: int) -> Sequence[str]:
             return Lazy(lambda: cells(index))
