@@ -17,7 +17,7 @@ from msgspec.json import Encoder
 from corefio import Document, Mention, Text
 from corefio.document import AceAttributes, EmptyNode, Span
 from corefio.english.pronouns import pronoun_form, pronoun_type
-from corefio.formats.gap.key import GapExample
+from corefio.formats.gap.documents import GapExample
 from harness.scorers.arrays import is_first
 from harness.scorers.matching.batch import Batch
 from harness.scorers.remembering import once_per_document

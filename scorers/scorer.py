@@ -14,7 +14,7 @@ from corefio import Document, InputError
 from corefio.align import repairs
 from corefio.align.words import align
 from corefio.datasets import distinct_ids
-from corefio.formats.gap.key import GapAnswers
+from corefio.formats.gap.documents import GapAnswers
 from corefio.problems import Notice
 from harness.scorers import notices
 from harness.scorers.clusters import Clusters, Layout, WordMap, documents_from, plain

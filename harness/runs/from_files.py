@@ -8,7 +8,8 @@ from typing import NamedTuple, Unpack
 
 from corefio import Document, Entity, InputError
 from corefio.files.source import as_unicode
-from corefio.formats.gap.key import GapAnswers, GapExample, answered_entities
+from corefio.formats.gap.documents import GapAnswers, GapExample
+from corefio.formats.gap.key import answered_entities
 from corefio.reading import PathLike, check_stdin_once
 from harness.inputs import Key, NamedSplit
 from harness.runs.run import CorpusInfo, Run, RunSettings, SystemRun

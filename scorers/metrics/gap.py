@@ -13,7 +13,7 @@ import numpy as np
 from corefio import Document
 from corefio.align.unplaced import cuts_word
 from corefio.document import Span
-from corefio.formats.gap.key import GapAnswers, GapExample
+from corefio.formats.gap.documents import GapAnswers, GapExample
 from corefio.problems import option
 from harness.scorers.arrays import Floats
 from harness.scorers.matching.batch import Batch

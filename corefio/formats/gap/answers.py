@@ -13,7 +13,8 @@ from dataclasses import replace
 
 from corefio.document import Document, Origin
 from corefio.files.source import Source
-from corefio.formats.gap.key import ANSWERS, GapAnswers, predicted_columns
+from corefio.formats.gap.documents import GapAnswers
+from corefio.formats.gap.key import ANSWERS, predicted_columns
 from corefio.problems import Notice, describe_place
 
 _ROW = re.compile(r'^[^\t,;\n]+[\t,; ]+"?(?:true|false)"?[\t,; ]+"?(?:true|false)"?[\t,; ]*$', re.I | re.M)

@@ -11,12 +11,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from corefio.document import Document, Entity, Mention, Origin, Span
 from corefio.files.source import Source
 from corefio.formats.common.companions import is_offset
 from corefio.formats.common.tokenization import SplitText
+from corefio.formats.gap.documents import GapExample
 from corefio.problems import InputError
 
 GENDERS = dict.fromkeys(("he", "him", "his"), "masculine") | dict.fromkeys(("she", "her", "hers"), "feminine")
@@ -28,23 +28,6 @@ _ZERO_FRACTION = re.compile(r"[.,]0+$")  # A spreadsheet may write 12 as 12.0.
 _GOLD_COLUMNS = ("a-coref", "b-coref")
 _SYSTEM = r"(?:pred(?:icted|iction)?|sys(?:tem)?|model|output)"
 _PREDICTED = re.compile(rf"([ab])(?:[-_ ]coref)?[-_ ]{_SYSTEM}|{_SYSTEM}[-_ ]([ab])(?:[-_ ]coref)?", re.I)
-
-
-@dataclass(frozen=True, kw_only=True)
-class GapAnswers(Document):
-    """A document that says which of GAP's two names its pronoun refers to."""
-
-    answers: tuple[bool | None, ...] = (None, None)
-    """These say whether the pronoun refers to A, and to B. None is a missing or unreadable answer."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class GapExample(GapAnswers):
-    """A whole row of GAP's key: the answers, the text, and the words of the pronoun and of the names."""
-
-    pronoun: Span
-    names: tuple[Span, ...]
-    gender: str
 
 
 def recognises(source: Source) -> bool:

@@ -5,8 +5,6 @@ texts must also agree.
 """
 
 from collections.abc import Iterable
-from difflib import SequenceMatcher
-from html import escape
 
 import numpy as np
 
@@ -53,6 +51,10 @@ def _texts_agree(key: str, response: str) -> bool:
 
     NIST compares the bytes in the file, where & is still &amp;.
     """
+    # These are slow to import, and only APF under the 2007 edition needs them.
+    from difflib import SequenceMatcher
+    from html import escape
+
     texts = [escape(text, quote=False).encode().upper() for text in (key, response)]
     if key.isascii() and response.isascii():
         texts = [bytes(byte for byte in text if chr(byte).isalnum()) for text in texts]
