@@ -7,7 +7,13 @@ import click
 
 from harness.cli.shared.options import file_format_options, format_option, protocol_options, refuse_with_run
 from harness.cli.shared.output import print_json, warn
-from harness.findings.error_analysis import AnsweredKey, answers_in_runs, answers_to, diff_warnings
+from harness.findings.error_analysis import (
+    AnsweredKey,
+    answers_in_runs,
+    answers_to,
+    diff_signature,
+    diff_warnings,
+)
 from harness.findings.error_summaries import diff_summary
 from harness.reports.diff_tables import changed_links_table, diff_fields, diff_report
 from harness.reports.examples import Sentences, render_all
@@ -61,7 +67,7 @@ def command(
     if by:
         new = replace(new, by_dataset=True)
 
-    diff, key, signature = new.changes_since(old), new.key, old.signature
+    diff, key, signature = new.changes_since(old), new.key, diff_signature(old, new)
     parts = {name: part.changes_since(old) for name, part in new.datasets().items()} if by else {}
     if as_json or output == "json":
         fields = {"signature": str(signature), "documents": len(key), **diff_fields(diff, key, examples)}

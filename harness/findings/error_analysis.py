@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
+from msgspec import structs
+
 from corefio import Document, InputError
 from corefio.align.words import align
 from corefio.datasets import distinct_ids
 from corefio.reading import check_stdin_once
 from harness.given import Input, InputOptions, Pair, paired_inputs, reusable, split_options
 from harness.inputs import Key
-from harness.runs.comparable import as_baseline_scored
+from harness.runs.comparable import as_baseline_scored, is_comparable
 from harness.runs.run import Run
 from harness.runs.store import Store
 from harness.scorers.analysis import Analysis, Diff, analyse, changed_links
@@ -64,6 +66,12 @@ class AnsweredKey:
         return changed_links(
             self.key.values(), old.predictions, self.predictions, protocol, pronouns_only, self.by_dataset
         )
+
+
+def diff_signature(old: AnsweredKey, new: AnsweredKey) -> Signature:
+    """Return the signature of a diff. It has the older response's rules, and is partial if either run is."""
+    partial = tuple(dict.fromkeys([*old.signature.partial, *new.signature.partial]))
+    return structs.replace(old.signature, partial=partial)
 
 
 def diff_warnings(old: AnsweredKey, new: AnsweredKey) -> list[str]:
@@ -151,7 +159,8 @@ def answers_in_runs(
     """Read an old and a new system, given the run and the name of each. The runs must be comparable."""
     old, new = (_stored(store, reference) for reference in references)
     try:
-        as_baseline_scored(old, new)
+        if not is_comparable(old, new):  # unlike the gate, a diff takes two runs with the same --limit
+            as_baseline_scored(old, new)
     except InputError as error:
         raise InputError(
             error.cause, "give two runs with the same key and settings, the older first"

@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 import harness
 from corefio.english.pronouns import pronoun_type
+from harness.findings.error_analysis import answers_to, diff_signature
 from tests.support.conll_files import write_files
 
 
@@ -152,3 +154,15 @@ def test_the_gate_says_when_it_counts_only_some_links(cli, printed):
     lenient = ("--tolerance", "100", "--tolerance", "pronouns=0")
     [links] = printed("check", "good-run", "bad-run", *lenient)["broken_links"]
     assert links["summary"][-1].startswith("Only pronouns are counted")
+
+
+def test_a_diff_of_a_limited_run_says_so(cli):
+    cli("evaluate", "--system", "singletons", "--system", "head-match", "--limit", "2")
+    text = cli("diff", "--run", "latest", "--system", "singletons", "--system", "head-match").stdout
+    assert "only the first 2 of" in text
+
+
+def test_a_diff_is_partial_if_either_run_is():
+    whole, other = answers_to("key", ["good", "bad"])
+    cut = replace(other, signature=structs.replace(other.signature, partial=("mine",)))
+    assert diff_signature(whole, cut).partial == diff_signature(cut, whole).partial == ("mine",)
