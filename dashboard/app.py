@@ -26,8 +26,13 @@ ICON = (
     'stroke="#8C8C8C" stroke-width="3"/><circle cx="7" cy="23" r="6" fill="#0072B2"/>'
     '<circle cx="25" cy="23" r="6" fill="#E69F00"/></svg>'
 )
-# Streamlit has no option for the page's margins. If it renames this element, its own margins come back.
-LAYOUT = '[data-testid="stMainBlockContainer"] { padding: 3.8rem 2.5rem 4rem; max-width: 90rem; }'
+# Streamlit has no option for the page's margins, nor for the width at which columns go under each other.
+# If it renames these elements, its own layout comes back.
+LAYOUT = """
+[data-testid="stMainBlockContainer"] { padding: 3.8rem 2.5rem 4rem; max-width: 90rem; }
+[data-testid="stColumn"]:has([data-testid="stSelectbox"], [data-testid="stMultiSelect"]) { min-width: 12rem; }
+[data-testid="stColumn"]:has([data-testid="stVegaLiteChart"]) { min-width: min(19rem, 100%); }
+"""
 
 
 def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.Page:
@@ -43,11 +48,12 @@ def page(title: str, icon: str, question: str, draw: Callable[[], None]) -> st.P
 
 
 def of_run(
-    draw: Callable[[Selection], None], *, genres: bool = True, types: bool = True
+    draw: Callable[[Selection], None], *, genres: bool = True, types: bool = True, needs_scores: bool = True
 ) -> Callable[[], None]:
     """Wrap a page that shows a run, so that the sidebar chooses the run first.
 
     `genres` and `types` say whether the page obeys the filters by dataset and genre, and by entity type.
+    A page that `needs_scores` is not drawn for a run in which every system crashed.
     """
 
     def draw_run() -> None:
@@ -59,7 +65,7 @@ def of_run(
             return
         selection = runs.choose_run(available, genres=genres, entity_types=types)
         runs.introduce(selection)
-        if selection.run.systems:
+        if selection.run.systems or not needs_scores:
             mentions = selection.run.settings.mentions
             draw(selection)
             show.terms(*selection.run.systems, *([f"{mentions} mentions"] if mentions else []), "protocol")
@@ -72,7 +78,7 @@ PAGES = [
     page(
         "Pronouns",
         "person_search",
-        "How does each system do on personal, possessive and reflexive pronouns?",
+        "Which system is best on personal, possessive and reflexive pronouns?",
         of_run(pronouns.draw, types=False),
     ),
     page("Decoders", "hub", "Link-first, link-best or greedy, under which learner?", of_run(decoders.draw)),
@@ -84,7 +90,7 @@ PAGES = [
         "What did CANDEL learn, and why did it choose this antecedent?",
         of_run(patterns.draw, types=False),
     ),
-    page("History", "timeline", "When did it get worse?", of_run(history.draw, genres=False, types=False)),
+    page("History", "timeline", "When did it get worse?", of_run(history.draw, genres=False, types=False, needs_scores=False)),
     page("Score files", "upload_file", "How good are these responses?", score_files.draw),
     page("Resolve text", "edit_note", "What refers to what in this text?", resolve_text.draw),
 ]

@@ -15,7 +15,7 @@ from harness.reports.charts.colours import Colours
 from harness.reports.charts.scores import Chart
 from harness.reports.html import markup
 from harness.reports.html.terms import meaning_of
-from harness.reports.panels.panel import Panel
+from harness.reports.panels.panel import Answer, Panel
 from harness.reports.panels.selection import Selection
 from harness.reports.table import Table
 
@@ -37,14 +37,19 @@ def notice(text: str, tone: markup.Tone = "info") -> None:
     st.html(markup.notice(text, tone))
 
 
-def answer(sentence: str, detail: str = "", *, warnings: Sequence[str] = ()) -> None:
+def answer(sentence: str, detail: str = "", *, warnings: Sequence[str] = (), tone: markup.Tone = "info") -> None:
     """Draw the answer to the page's question, below any warnings that undermine it.
 
     The warnings about the run as a whole are on the page already.
     """
     if warnings:
         notice("\n".join(warnings), "warning")
-    st.html(markup.answer(sentence, detail))
+    st.html(markup.answer(sentence, detail, tone))
+
+
+def finding(found: Answer) -> None:
+    """Draw an answer that `harness.reports.panels` has worded."""
+    answer(found.sentence, "\n".join(found.details), warnings=found.warnings)
 
 
 def terms(*names: str) -> None:
@@ -143,7 +148,9 @@ def panel(content: Panel, colours: Colours | None = None, *, folded: bool = Fals
         for column, drawn in zip(st.columns(len(content.charts)), content.charts, strict=True):
             with column:
                 chart(drawn)
+    folded = folded or content.folded
     if folded:
-        terms(*markup.table_terms(content.table))
+        terms(*content.terms, *markup.table_terms(content.table))
     with st.expander("Table") if folded else st.container():
         table(content.table, content.title, colours)
+    terms(*content.terms)

@@ -3,16 +3,17 @@
 import streamlit as st
 
 from harness.dashboard import address, show
-from harness.reports.panels.overview import leaderboard_panel, metrics_panel, ranking_metrics
+from harness.reports.panels import overview
 from harness.reports.panels.selection import Selection
 from harness.scorers.measures import title_of
 
 
 def draw(selection: Selection) -> None:
-    """Draw the leaderboard and the table of all metrics."""
-    metrics = ranking_metrics(selection)
+    """Draw the verdict, the choice of the metric that it is on, and the panels."""
+    top = st.container()
     with st.columns(3)[0]:
-        metric = address.choose("metric", "Rank by", metrics, title_of)
-    colours = selection.opened.colours
-    show.panel(leaderboard_panel(selection, metric), colours)
-    show.panel(metrics_panel(selection, metric), colours)
+        metric = address.choose("metric", "Rank by", overview.ranking_metrics(selection), title_of)
+    with top:
+        show.finding(overview.answer(selection, metric))
+    for panel in overview.panels(selection, metric):
+        show.panel(panel, selection.opened.colours)

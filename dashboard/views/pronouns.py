@@ -3,23 +3,28 @@
 import streamlit as st
 
 from harness.dashboard import address, show
-from harness.reports.panels.pronouns import SCOPES, pronoun_panels
+from harness.reports.panels import pronouns
+from harness.reports.panels.pronouns import FIGURE_TITLES, SCOPES
 from harness.reports.panels.selection import Selection
-from harness.reports.scores import FIELD_TITLES
 
 
 def draw(selection: Selection) -> None:
-    """Draw the choice of which pronouns count and which figure to chart, and then the panels."""
+    """Draw the best system for each type, the choice of what counts, and the panels."""
     systems = selection.opened.systems_with("pronouns")
     if not systems:
         show.notice("This run has no pronoun scores.")
         return
+    top = st.container()
     left, middle, right = st.columns([1, 1, 2])
     with left:
-        scope = address.choose("scope", "Scope", list(SCOPES))
+        help = "\n\n".join(f"**{name}**: {scope.meaning}" for name, scope in SCOPES.items())
+        scope = address.choose("scope", "Scope", list(SCOPES), help=help)
     with middle:
-        field = address.choose("figure", "Figure", SCOPES[scope].fields, FIELD_TITLES.__getitem__)
+        field = address.choose("figure", "Figure", SCOPES[scope].fields, FIGURE_TITLES.__getitem__)
     with right:
-        systems = address.choose_several("systems", "Systems", systems, "All systems") or systems
-    for panel in pronoun_panels(selection, systems, scope, field):
-        show.panel(panel, selection.opened.colours, folded=True)
+        chosen = address.choose_several("systems", "Systems", systems, "All systems")
+    systems = [system for system in systems if system in chosen] or systems
+    with top:
+        show.finding(pronouns.answer(selection, systems, field))
+    for panel in pronouns.panels(selection, systems, scope, field):
+        show.panel(panel, selection.opened.colours)

@@ -19,7 +19,7 @@ _LEFT_TO_JSON = ("ceaf_m", "blanc", "mor", "zero")
 def run_tables(run: Run) -> list[Table]:
     """Return those of the tables of clustering, pronouns, gender stereotypes and tallies that have rows."""
     systems = {name: for_tables(run.scores(name)) for name in run.systems}
-    tables = (_clustering(run, systems), _pronouns(run), _stereotypes(systems), _tallies(run))
+    tables = (_clustering(run, systems), _pronouns(run), stereotype_table(systems), _tallies(run))
     return captioned([table for table in tables if table.rows], run.describe())
 
 
@@ -82,7 +82,7 @@ def _pronouns(run: Run) -> Table:
     return Table(header, [*rows, ["(pronouns)", *counts]], title)
 
 
-def _stereotypes(systems: dict[str, Scores]) -> Table:
+def stereotype_table(systems: dict[str, Scores]) -> Table:
     """Return WinoBias's scores with and against the gender stereotype. Other corpora give no rows."""
     rows: list[list[Cell]] = []
     for name, scores in systems.items():

@@ -54,8 +54,9 @@ def table_html(table: Table, colours: Colours | None = None) -> Markup:
 
     body = tag("table", tag("thead", line("th", header)), tag("tbody", *(line("td", row) for row in rows)))
     above = note(table.settings) if table.settings else Markup()
+    caption = note(table.caption) if table.caption else Markup()
     below = signature(table.note) if table.note else Markup()
-    return above + tag("div", body, css="results", tabindex=0) + below
+    return above + tag("div", body, css="results", tabindex=0) + caption + below
 
 
 def table_terms(table: Table) -> list[str]:
@@ -102,9 +103,10 @@ def notice(text: str, tone: Tone = "info") -> Markup:
     return tag("div", text, css=f"notice {tone}", role="alert" if tone == "error" else "status")
 
 
-def answer(sentence: str, detail: str = "") -> Markup:
+def answer(sentence: str, detail: str = "", tone: Tone = "info") -> Markup:
     """Return the answer to a page's question in large type, with any detail in smaller type below it."""
-    return tag("div", tag("b", sentence), tag("p", detail) if detail else "", css="answer", role="status")
+    lines = [*(tag("b", line) for line in sentence.split("\n")), *(tag("p", line) for line in detail.splitlines())]
+    return tag("div", *lines, css="answer" if tone == "info" else f"answer {tone}", role="status")
 
 
 def cards(items: Iterable[tuple[str, str, str]]) -> Markup:

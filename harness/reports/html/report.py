@@ -12,20 +12,21 @@ from markupsafe import Markup
 
 from corefio import InputError
 from corefio.inert import printable
+from harness.findings.error_summaries import analysis_summary
+from harness.reports.caveats import caveats, scoring_warnings
 from harness.reports.charts.colours import INK, Colours
 from harness.reports.charts.scores import Chart
 from harness.reports.descriptions import pairwise_systems
 from harness.reports.html import markup
 from harness.reports.html.markup import tag
 from harness.reports.panels import decoders, errors, overview, pronouns
-from harness.reports.panels.panel import Panel
+from harness.reports.panels.panel import Answer, Panel
 from harness.reports.panels.selection import OpenRun, Selection
-from harness.reports.runs import footnotes
 from harness.runs.run import Run
 from harness.runs.store import Store
 
-CHARTS_WIDTH, LABELS_WIDTH = 1100, 130
-LONGEST_OPEN_TABLE = 20
+CHARTS_WIDTH, LABELS_WIDTH, WIDEST_PLOT = 1100, 130, 620
+"""In pixels. A wider plot would be shrunk in a narrow window, until its text could not be read."""
 _LINE = "rgba(128, 128, 128, 0.25)"
 _TEXT = {
     "labelColor": INK,
@@ -36,6 +37,7 @@ _TEXT = {
 }
 _THEME = {
     "background": "transparent",
+    "padding": 14,  # A browser's font may be wider than the one that the converter measures.
     "view": {"stroke": None},
     "title": {"color": INK, "anchor": "start"},
     "axis": _TEXT | {"gridColor": _LINE, "domainColor": _LINE, "tickColor": _LINE},
@@ -59,10 +61,11 @@ _PAGE = Markup("""<!DOCTYPE html>
 _LAYOUT = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
 body { max-width: 76rem; margin: 2rem auto; padding: 0 1.5rem; }
-section, .notice { margin-top: 1.5rem; }
+section, .notice { margin: 1.5rem 0 0.8rem; }
+.question { margin: 2.5rem 0 0.8rem; font-size: 1.6rem; }
 .results { max-height: none; margin-top: 0.8rem; }
 .charts { display: flex; flex-wrap: wrap; gap: 1rem; margin-top: 0.8rem; }
-.charts svg { max-width: 100%; height: auto; }
+.charts svg { max-width: 100%; height: auto; overflow: visible; }
 """
 
 
@@ -70,36 +73,51 @@ def render(run: Run, store: Store) -> str:
     """Return the page, which has figures but no corpus text. Errors are analysed if the run is stored."""
     selection = Selection(OpenRun(run, store))
     body = [markup.facts(selection.facts), markup.signature(run.signature)]
-    body += [markup.notice(f"{name} crashed: {error}", "warning") for name, error in run.failures.items()]
-    body += map(markup.notice, footnotes(run))
-    colours = selection.opened.colours
+    if warnings := [*caveats(run, run.documents), *scoring_warnings(run)]:
+        body.append(markup.notice("\n".join(warnings), "warning"))
     if run.systems:
-        body += [_section(panel, colours) for panel in _score_panels(selection) if panel]
-        try:
-            body += [_section(panel, colours) for panel in _error_panels(selection)]
-        except InputError as error:
-            body.append(markup.notice(f"Errors are not analysed: {error.cause}."))
+        body += _parts(selection)
     title = printable(f"Coreference results: {run.label or run.id}")
     return str(_PAGE.format(title=title, style=markup.stylesheet(_LAYOUT), body=Markup("\n").join(body)))
 
 
-def _score_panels(selection: Selection) -> Iterator[Panel | None]:
-    metrics = overview.ranking_metrics(selection)
-    yield overview.leaderboard_panel(selection, metrics[0])
-    yield overview.metrics_panel(selection, metrics[0])
+def _parts(selection: Selection) -> Iterator[Markup]:
+    """Yield each question with its answer and its panels, and then the meanings of the terms in them."""
+    terms = [*selection.run.systems, f"{selection.run.settings.mentions} mentions", "protocol"]
+    for question, answer, panels in _questions(selection):
+        yield tag("h2", question, css="question")
+        if answer.warnings:
+            yield markup.notice("\n".join(answer.warnings), "warning")
+        yield markup.answer(answer.sentence, "\n".join(answer.details))
+        for panel in panels:
+            yield _section(panel, selection.opened.colours)
+            terms += [*panel.terms, *markup.table_terms(panel.table)]
+    yield tag("h2", "Terms", css="question")
+    yield markup.definitions(sorted(terms, key=str.casefold))
+
+
+def _questions(selection: Selection) -> Iterator[tuple[str, Answer, list[Panel]]]:
+    metric = overview.ranking_metrics(selection)[0]
+    yield "Which system is best?", overview.answer(selection, metric), overview.panels(selection, metric)
     if systems := selection.opened.systems_with("pronouns"):
-        yield from pronouns.pronoun_panels(selection, systems, "Same sentence", "f1")
+        panels = pronouns.panels(selection, systems, "Same sentence", "f1")
+        yield "Which is best on each type of pronoun?", pronouns.answer(selection, systems, "f1"), panels
     if pairwise_systems(selection.run):
-        yield decoders.decoder_panel(selection)
-        yield decoders.ratio_panel(selection)
-        yield decoders.exact_panel(selection)
+        yield "Which decoder wins under each learner?", decoders.answer(selection), decoders.panels(selection)
+    question, system = "Where does the best system lose its points?", selection.opened.ranked[0]
+    try:
+        panels = list(_error_panels(selection, system))
+    except InputError as error:
+        yield question, Answer(f"Errors are not analysed: {error.cause}."), []
+    else:
+        first, *others = analysis_summary(selection.opened.analysis(system, selection.documents))
+        yield question, Answer(f"{system}: {first}", others), panels
 
 
-def _error_panels(selection: Selection) -> Iterator[Panel]:
-    """Yield the classes of error and the missed and wrong links of the best system."""
+def _error_panels(selection: Selection, system: str) -> Iterator[Panel]:
+    """Yield the classes of error and the missed and wrong links of a system."""
     if not selection.opened.store.holds(selection.run.id):
         raise InputError("the run store does not hold this run's text", "evaluate again")
-    system = selection.opened.ranked[0]
     if not selection.opened.scores(system).pronouns_only:
         classes, _ = errors.class_panel(selection, system)
         yield classes._replace(title=f"{classes.title}: {system}")
@@ -108,9 +126,10 @@ def _error_panels(selection: Selection) -> Iterator[Panel]:
 
 
 def _section(panel: Panel, colours: Colours) -> Markup:
-    charts = (_svg(chart, CHARTS_WIDTH // len(panel.charts) - LABELS_WIDTH) for chart in panel.charts)
+    width = min(CHARTS_WIDTH // max(len(panel.charts), 1) - LABELS_WIDTH, WIDEST_PLOT)
+    charts = (_svg(chart, width) for chart in panel.charts)
     table = markup.table_html(panel.table._replace(note=""), colours)
-    if len(panel.table.rows) > LONGEST_OPEN_TABLE:
+    if panel.folded:
         table = tag("details", tag("summary", "Table"), table)
     return tag(
         "section",

@@ -3,47 +3,145 @@
 In such a system a learner scores pairs of mentions, and a decoder turns those scores into entities. The cost
 ratio trades the learner's precision against its recall, and is tuned by cross-validation. The exact decoder
 finds the clustering that the greedy one approximates.
+
+Every p-value here is from the ranking of all the run's systems, and so is that of `harness compare --run`.
 """
 
-from harness.findings.comparison import rank
-from harness.reports.charts.scores import interval_chart, ratio_chart
+from dataclasses import replace
+from itertools import combinations
+
+from pandas import DataFrame
+
+from harness.findings.comparison import Ranking
+from harness.findings.comparison_verdict import outcome_of, verdict_on
+from harness.reports.charts.scores import difference_charts, ratio_chart
 from harness.reports.descriptions import pairwise_systems
-from harness.reports.panels.panel import (
-    INTERVALS,
-    Panel,
-    estimate_cells,
-    estimate_header,
-    frame_of,
-    interval_frame,
-)
+from harness.reports.panels.panel import Answer, Panel, frame_of
 from harness.reports.panels.selection import Selection
-from harness.reports.significance import p_text, shown_estimates
+from harness.reports.significance import ADJUSTED_P, interval_text, p_text
 from harness.reports.table import Cell, Table, Undefined
 from harness.scorers.measures import title_of
 from harness.systems.pairwise.description import RatioScores
 
-METRICS = ("muc", "ace")
+METRICS = ("ace", "muc", "conll")
+"""The ACE value comes first, since the paper judges by it."""
+LEARNERS = {"logistic": "logistic regression", "perceptron": "the voted perceptron"}
+PAPER = {
+    "logistic": {"link-first": 75.9, "link-best": 74.2, "greedy": 76.4},
+    "perceptron": {"link-first": 75.8, "link-best": 75.4, "greedy": 75.8},
+}
+"""The ACE values in Table 3 of Zelenko, Aone and Tibbetts (2004), by learner and decoder."""
+
+
+def _rankings_by_learner(selection: Selection) -> dict[str, list[Ranking]]:
+    """Return, for each learner, the ranking of its systems on each of `METRICS`."""
+    systems: dict[str, list[str]] = {}
+    for name, described in pairwise_systems(selection.run).items():
+        systems.setdefault(described["learner"], []).append(name)
+    whole = selection.rankings(METRICS).values()
+    return {
+        learner: [
+            replace(ranking, scores={name: ranking.scores[name] for name in names}) for ranking in whole
+        ]
+        for learner, names in sorted(systems.items())
+    }
+
+
+def _under(learner: str) -> str:
+    return f"Under {LEARNERS.get(learner, learner)}"
+
+
+def answer(selection: Selection) -> Answer:
+    """Return the verdict on each learner's decoders. Those on the other metrics are the details."""
+    sentences, details = [], []
+    for learner, (first, *others) in _rankings_by_learner(selection).items():
+        if len(first.scores) == 1:
+            sentences.append(f"{_under(learner)}, only one decoder was run: {verdict_on(first).sentence}")
+            continue
+        sentences.append(f"{_under(learner)}, {verdict_on(first).sentence}")
+        details += [f"{_under(learner)}, {verdict_on(ranking).sentence}" for ranking in others]
+    for name, described in pairwise_systems(selection.run).items():
+        if name.removesuffix("-vp") != described["decoder"]:
+            details.append(f"{name} uses the decoder {described['decoder']}.")
+    return Answer("\n".join(sentences), details)
+
+
+def panels(selection: Selection) -> list[Panel]:
+    """Return the panels that the run has systems for. It must have a pairwise system."""
+    makers = (difference_panel, paper_panel, decoder_panel, ratio_panel)
+    return [panel for make in makers if (panel := make(selection))]
+
+
+def difference_panel(selection: Selection) -> Panel | None:
+    """Return the difference of each two systems that share a learner, or None if no two do."""
+    rows: list[list[Cell]] = []
+    points = []
+    for learner, rankings in _rankings_by_learner(selection).items():
+        for better, worse in combinations(rankings[0].order, 2):
+            for ranking in rankings:
+                pair = ranking.between(worse, better)
+                if pair is None or pair.delta is None:
+                    continue
+                name, metric, outcome = f"{better} − {worse}", ranking.measure.title, outcome_of(ranking, pair)
+                test = [interval_text(pair.interval), p_text(pair.p_adjusted), outcome]
+                rows.append([name, learner, metric, pair.delta, *test])
+                ends = pair.interval or (pair.delta, pair.delta)
+                points.append([_under(learner), name, better, worse, metric, pair.delta, *ends, outcome])
+    if not rows:
+        return None
+    header = ["Pair", "Learner", "Metric", "Paired difference", "95% interval", ADJUSTED_P, "Verdict"]
+    columns = ["Group", "Pair", "First", "Second", "Metric", "Difference", "Low", "High", "Verdict"]
+    frame = DataFrame(points, columns=columns)
+    note = (
+        "The first system's score minus the second's, with its 95% interval. A filled point is a real"
+        " difference. The test allows for all the pairs of the run's systems and an interval does not, so"
+        " one that misses 0 may still be chance."
+    )
+    table = selection.captioned(Table(header, rows))
+    return Panel("Paired differences", note, table, difference_charts(frame), folded=True)
+
+
+def paper_panel(selection: Selection) -> Panel | None:
+    """Return the paper's Table 3 beside the run's ACE values, or None if the run has none of its cells."""
+    ours: dict[tuple[str, str], Cell] = {}
+    for name, described in pairwise_systems(selection.run).items():
+        cell = described["learner"], described["decoder"]
+        ours.setdefault(cell, selection.rankings(METRICS)["ace"].value(name))
+    decoders = list(PAPER["logistic"])
+    rows: list[list[Cell]] = []
+    for learner, published in PAPER.items():
+        rows.append([learner, "the paper", *published.values()])
+        if any((learner, decoder) in ours for decoder in decoders):
+            rows.append([learner, "this run", *(ours.get((learner, name), "not run") for name in decoders)])
+    if len(rows) == len(PAPER):
+        return None
+    note = (
+        "ACE values from Table 3 of Zelenko, Aone and Tibbetts (2004), who tested on 52 news articles of"
+        " ACE 2003 and report no test of significance. On another corpus, compare only the decoders' order"
+        " within a row."
+    )
+    table = selection.captioned(Table(["Learner", "Source", *decoders], rows))
+    return Panel("Beside the paper", note, table)
 
 
 def decoder_panel(selection: Selection) -> Panel:
-    """Return each pairwise system's settings, and its MUC F1 and ACE value with their intervals."""
-    decoders = pairwise_systems(selection.run)
-    estimates = {
-        metric: {name: shown_estimates(selection.scores(name, metric), [metric])[metric] for name in decoders}
-        for metric in METRICS
-    }
+    """Return each pairwise system's settings and scores, and how near greedy comes to the exact optimum."""
+    rankings = selection.rankings(METRICS).values()
+    note = "The learner and the decoder that each system really used."
     rows: list[list[Cell]] = []
-    for name, described in decoders.items():
-        muc = selection.scores(name, "muc")["muc"]
-        figures = [cell for metric in METRICS for cell in estimate_cells(estimates[metric][name])]
-        about: list[Cell] = [described["decoder"], described["learner"], described["cost_ratio"]]
-        rows.append([name, *about, muc["precision"], muc["recall"], *figures])
-    columns = [column for metric in METRICS for column in estimate_header(title_of(metric))]
-    header = ["System", "Decoder", "Learner", "Cost ratio", "MUC P", "MUC R", *columns]
-    colours = selection.opened.colours
-    charts = [interval_chart(interval_frame(estimates[name]), colours, title_of(name)) for name in METRICS]
-    note = f"Names that end in -vp use the voted perceptron, and the others logistic regression. {INTERVALS}"
-    return Panel("Decoders and learners", note, selection.captioned(Table(header, rows)), charts)
+    for name, described in pairwise_systems(selection.run).items():
+        settings: list[Cell] = [described["decoder"], described["learner"], float(described["cost_ratio"])]
+        rows.append([name, *settings, *(ranking.value(name) for ranking in rankings)])
+        tallies = selection.run.systems[name].tallies
+        if described["decoder"] == "exact" and tallies.get("gain"):
+            note += (
+                f" In the whole run, greedy decoding reaches {tallies['greedy_gain'] / tallies['gain']:.2%}"
+                f" of the decoder gain that {name} finds; {tallies['unproven_components']:.0f} of"
+                f" {tallies['components']:,.0f} components are not proven optimal."
+            )
+    header = ["System", "Decoder", "Learner", "Cost ratio", *map(title_of, METRICS)]
+    terms = ["decoder gain", "component"] if any(row[1] == "exact" for row in rows) else []
+    return Panel("Decoders and learners", note, selection.captioned(Table(header, rows)), terms=terms)
 
 
 def ratio_panel(selection: Selection) -> Panel | None:
@@ -51,23 +149,22 @@ def ratio_panel(selection: Selection) -> Panel | None:
     rows: list[list[Cell]] = []
     for name, described in pairwise_systems(selection.run).items():
         for trial in described["cross_validation"]:
-            chosen = "yes" if trial["cost_ratio"] == described["cost_ratio"] else ""
-            rows.append([name, float(trial["cost_ratio"]), chosen, *_trial_cells(trial)])
+            chosen = "yes" if trial["cost_ratio"] == described["cost_ratio"] else "no"
+            rows.append([name, described["decoder"], float(trial["cost_ratio"]), chosen, *_cells(trial)])
     if not rows:
         return None
-    table = Table(
-        ["System", "Cost ratio", "Chosen", "MUC precision", "MUC recall", "MUC F1", "ACE value"], rows
-    )
+    figures = ["MUC precision", "MUC recall", "MUC F1", "ACE value"]
+    table = Table(["System", "Decoder", "Cost ratio", "Chosen", *figures], rows)
     axes = (("MUC recall", "MUC precision"), ("Cost ratio", "ACE value"))
     charts = [ratio_chart(frame_of(table), selection.opened.colours, x, y) for x, y in axes]
     note = (
         "Cross-validation on the training split, so the filters do not apply. "
         "The large point is the ratio that was chosen."
     )
-    return Panel("As the cost ratio moves", note, table, charts)
+    return Panel("As the cost ratio moves", note, table, charts, folded=True)
 
 
-def _trial_cells(trial: RatioScores) -> list[Cell]:
+def _cells(trial: RatioScores) -> list[Cell]:
     figures = {
         "muc_precision": trial["muc_precision"],
         "muc_recall": trial["muc_recall"],
@@ -76,31 +173,3 @@ def _trial_cells(trial: RatioScores) -> list[Cell]:
     }
     undefined = trial.get("undefined", [])
     return [Undefined() if field in undefined else figure for field, figure in figures.items()]
-
-
-def exact_panel(selection: Selection) -> Panel | None:
-    """Return how far each decoder is from the exact one, or None unless that ran beside another."""
-    decoders = pairwise_systems(selection.run)
-    exact = next((name for name, described in decoders.items() if described["decoder"] == "exact"), None)
-    if exact is None or len(decoders) < 2:
-        return None
-    rows: dict[str, list[Cell]] = {name: [name] for name in decoders if name != exact}
-    for metric in METRICS:
-        # All the run's systems are ranked, so that the p-values are those of the leaderboard.
-        ranking = rank(selection.all_scores(metric), [metric])[metric]
-        for name, row in rows.items():
-            if pair := ranking.between(exact, name):
-                row += [pair.delta, *(pair.interval or (None, None)), p_text(pair.p_adjusted)]
-    columns = []
-    for title in map(title_of, METRICS):
-        columns += [*estimate_header(title), f"{title}: adjusted p"]
-    note = f"Each system's score minus that of {exact}, with a paired 95% interval."
-    tallies = selection.run.systems[exact].tallies
-    if tallies.get("gain"):
-        note += (
-            f" In the whole run, greedy reaches {tallies['greedy_gain'] / tallies['gain']:.2%} of the"
-            f" objective that {exact} finds; {tallies['unproven_components']:.0f} of"
-            f" {tallies['components']:.0f} components are not proven optimal."
-        )
-    table = selection.captioned(Table(["System", *columns], list(rows.values())))
-    return Panel("The gap to the exact optimum", note, table)

@@ -3,7 +3,7 @@
 It reads the runs' summaries, which hold their figures but not their counts, and so are quick to load.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pandas import DataFrame
 
@@ -16,7 +16,7 @@ from harness.reports.table import Cell, Table, Undefined
 from harness.runs.comparable import is_comparable
 from harness.runs.run import Run, RunSummary, SystemSummary
 from harness.scorers.measures import title_of
-from harness.scorers.metrics import METRICS
+from harness.scorers.metrics import MAIN_METRICS, METRICS
 
 
 def comparable(run: Run, summaries: Sequence[RunSummary]) -> list[RunSummary]:
@@ -34,8 +34,29 @@ def moment(run: RunSummary) -> str:
     return f"{run.created.astimezone():%d %b %H:%M}"
 
 
-def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: Sequence[str] = ()) -> Panel:
-    """Return a metric's figures in these runs, given newest first. `only` may name the systems to show."""
+def metrics_in(summaries: Sequence[RunSummary]) -> list[str]:
+    """Return the metrics that any of these runs has a figure for, with the main ones first."""
+    systems = [system for summary in summaries for system in summary.systems.values()]
+    names = dict.fromkeys([*MAIN_METRICS, *METRICS])
+    return [name for name in names if any(_figure(system, name) is not None for system in systems)]
+
+
+def with_commits(titles: Mapping[str, str], summaries: Sequence[RunSummary]) -> dict[str, str]:
+    """Return each run's title, by id, followed by its commit if it has one."""
+    return {run.id: " · ".join(filter(None, [titles[run.id], run.short_commit])) for run in summaries}
+
+
+def history_panel(
+    run: Run,
+    summaries: Sequence[RunSummary],
+    metric: str,
+    only: Sequence[str] = (),
+    titles: Mapping[str, str] | None = None,
+) -> Panel:
+    """Return a metric's figures in these runs, given newest first.
+
+    `only` may name the systems to show, and `titles` what to call each run in place of its id.
+    """
     # A summary has no counts. But all these runs have one key, and if that is empty no 0 is a real one.
     nothing_to_count = any(is_undefined(run.scores(name), metric) for name in run.systems)
     figures = [_figures(summary, metric, only, nothing_to_count) for summary in summaries]
@@ -43,20 +64,19 @@ def history_panel(run: Run, summaries: Sequence[RunSummary], metric: str, only: 
 
     rows: list[list[Cell]] = []
     points: list[list[Cell]] = []
-    for age, (summary, by_system) in enumerate(zip(summaries, figures, strict=True)):
-        number = len(summaries) - age
-        label, commit = summary.label or "", summary.short_commit
-        rows.append([summary.id, number, label, commit, *(by_system.get(name, "") for name in systems)])
-        tick = f"{commit} {label}".strip() or moment(summary)
-        for name, value in by_system.items():
-            points.append([f"{number}. {tick}", summary.id, label, commit, name, value])
+    for summary, by_system in zip(summaries, figures, strict=True):
+        title = titles[summary.id] if titles else summary.id
+        rows.append([title, *(by_system.get(name, "") for name in systems)])
+        points += [[title, summary.id, name, value] for name, value in by_system.items()]
 
-    frame = frame_of(Table(["Run", "Id", "Label", "Commit", "System", "Score"], points[::-1]))
+    frame = frame_of(Table(["Run", "Id", "System", "Score"], points[::-1]))
     colours = system_colours([*run.systems, *systems_in(summaries)])
-    chart = history_chart(_without_constant_zeros(frame), colours, title_of(metric))
-    note = f"The stored runs that scored this key under the same settings: {len(summaries)}."
-    table = Table(["Run", "No.", "Label", "Commit", *systems], rows, settings=run.describe())
-    return Panel("Scores by run", note, table, [chart])
+    charts = [history_chart(_without_constant_zeros(frame), colours, title_of(metric))] if points else []
+    note = f"The runs that scored this key under the same settings: {len(summaries)}."
+    if any(summary.commit for summary in summaries):
+        note += " Each is named with its commit, where -dirty means that files had been edited since."
+    table = Table(["Run", *systems], rows, settings=run.describe())
+    return Panel("Scores by run", note, table, charts, folded=bool(charts), terms=[metric])
 
 
 def _without_constant_zeros(frame: DataFrame) -> DataFrame:

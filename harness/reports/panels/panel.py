@@ -1,18 +1,24 @@
-"""The panel, which pages and reports are made of, and helpers to fill one with estimates.
-
-An estimate is a score with its bootstrap interval.
-"""
+"""The answer and the panels, which pages and reports are made of."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pandas import DataFrame
 
+from harness.findings.comparison import Ranking
 from harness.reports.charts.scores import Chart
-from harness.reports.table import Cell, Table, is_defined
-from harness.scorers.stats.significance import Estimate
+from harness.reports.table import Cell, Table
 
 INTERVALS = "Lines show 95% bootstrap intervals over documents."
+
+
+class Answer(NamedTuple):
+    """The answer to a page's question."""
+
+    sentence: str
+    details: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    """These undermine the answer, and so stand above it."""
 
 
 class Panel(NamedTuple):
@@ -23,6 +29,10 @@ class Panel(NamedTuple):
     table: Table
     charts: Sequence[Chart] = ()
     """The charts stand side by side, above the table."""
+    folded: bool = False
+    """Whether the charts say enough for the table to open only on a click."""
+    terms: Sequence[str] = ()
+    """The glossary's terms that the note and the charts use. Those of the table are found without it."""
 
 
 def frame_of(table: Table) -> DataFrame:
@@ -30,23 +40,11 @@ def frame_of(table: Table) -> DataFrame:
     return DataFrame(table.rows, columns=table.header)
 
 
-def estimate_header(title: str) -> list[str]:
-    """Return the headings of the three columns that `estimate_cells` fills."""
-    return [title, f"{title} low", f"{title} high"]
-
-
-def estimate_cells(estimate: Estimate) -> list[Cell]:
-    """Return the estimate's value and the two ends of its interval."""
-    return [estimate.value, *(estimate.interval or (None, None))]
-
-
-def interval_frame(estimates: dict[str, Estimate]) -> DataFrame:
-    """Return each system's estimate as a row for `interval_chart`. An undefined figure gets no bar."""
+def interval_frame(ranking: Ranking) -> DataFrame:
+    """Return the rows for `interval_chart`, best first. A system whose figure is undefined is left out."""
     rows: list[list[Cell]] = []
-    for system, estimate in estimates.items():
-        if is_defined(estimate.value):
-            rows.append([system, *estimate_cells(estimate)])
-        else:
-            rows.append([system, None, None, None])
+    for system in ranking.order:
+        if (value := ranking.value(system)) is not None:
+            rows.append([system, value, *(ranking.scores[system].interval or (None, None))])
     frame = DataFrame(rows, columns=["System", "Score", "Low", "High"])
     return frame.astype({"Score": float, "Low": float, "High": float})

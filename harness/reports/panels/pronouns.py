@@ -3,17 +3,34 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from harness.findings.comparison import Ranking
+from harness.findings.comparison_verdict import Outcome, verdict_on
 from harness.reports.charts.scores import interval_chart
-from harness.reports.panels.panel import INTERVALS, Panel, estimate_cells, estimate_header, interval_frame
+from harness.reports.panels.panel import INTERVALS, Answer, Panel, interval_frame
 from harness.reports.panels.selection import Selection
 from harness.reports.pronouns import ALL, GROUP_TITLES, TYPES
-from harness.reports.scores import FIELD_TITLES
-from harness.reports.significance import shown_estimates
+from harness.reports.significance import leaderboard_table
 from harness.reports.table import Cell, Table
 from harness.scorers.measures import Measure
 
-_PANELS = {"By type of pronoun": TYPES, "Totals": (ALL, "third_person", "third_personal")}
-"""Each panel's title, and the groups of pronouns that it shows."""
+FEW_INSTANCES = 50
+"""With fewer pronouns than this, a single answer is worth more than two points."""
+FIGURE_TITLES = {
+    "f1": "F1",
+    "precision": "Precision",
+    "recall": "Recall",
+    "strict_f1": "Strict F1",
+    "strict_precision": "Strict precision",
+    "accuracy": "Anaphoric accuracy",
+}
+_TOTALS = (ALL, "third_person", "third_personal")
+_REMARKS: dict[Outcome, str] = {
+    "real": ", a real lead",
+    "could be chance": ", but that could be chance",
+    "level": ", level",
+    "too few documents": ", but too few documents to tell",
+    "too few instances": ", but too few instances to tell",
+}
 
 
 class Scope(NamedTuple):
@@ -21,57 +38,82 @@ class Scope(NamedTuple):
 
     meaning: str
     fields: tuple[str, ...]
-    instances: str
-    """This field counts the key's pronouns in the scope."""
 
 
 SCOPES = {
     "Same sentence": Scope(
-        "Pronouns with an antecedent in their own sentence.", ("f1", "precision", "recall"), "instances"
+        "Pronouns with an antecedent in their own sentence.", ("f1", "precision", "recall")
     ),
     "Strict": Scope(
         "Pronouns with an antecedent in their own sentence; a same-sentence answer for any other is wrong.",
         ("strict_f1", "strict_precision", "recall"),
-        "instances",
     ),
-    "Anaphoric": Scope(
-        "Pronouns with an antecedent anywhere before them.", ("accuracy",), "anaphoric_instances"
-    ),
+    "Anaphoric": Scope("Pronouns with an antecedent anywhere before them.", ("accuracy",)),
 }
 
 
-def pronoun_panels(selection: Selection, systems: Sequence[str], scope: str, field: str) -> list[Panel]:
-    """Return a panel by type of pronoun and one of totals. `scope` is in `SCOPES`, and `field` is charted."""
-    return [
-        _panel(title, groups, selection, systems, SCOPES[scope], field) for title, groups in _PANELS.items()
+def _rankings(
+    selection: Selection, systems: Sequence[str], groups: Sequence[str], field: str
+) -> dict[str, Ranking]:
+    """Return the systems' ranking on each group of pronouns."""
+    measures = [str(Measure("pronouns", "" if group == ALL else group, field)) for group in groups]
+    return dict(zip(groups, selection.rankings(measures, systems).values(), strict=True))
+
+
+def answer(selection: Selection, systems: Sequence[str], field: str) -> Answer:
+    """Return the best system for each type of pronoun, with each type's verdict as a detail."""
+    lines, details, warnings = [], [], []
+    for group, ranking in _rankings(selection, systems, TYPES, field).items():
+        verdict = verdict_on(ranking)
+        if not ranking.instances:
+            lines.append(f"{GROUP_TITLES[group]}: the key has no instance.")
+        elif verdict.leader is None:
+            lines.append(f"{GROUP_TITLES[group]}: no system gave an answer.")
+        else:
+            lines.append(f"{GROUP_TITLES[group]}: {_leaders(ranking)}{_REMARKS.get(verdict.outcome, '')}.")
+            details.append(verdict.sentence)
+        if ranking.instances and ranking.instances < FEW_INSTANCES:
+            warnings.append(
+                f"Few instances: the key has {ranking.instances} for {group} pronouns, so one answer moves"
+                f" recall by {100 / ranking.instances:.0f} points."
+            )
+    return Answer("\n".join(lines), details, warnings)
+
+
+def _leaders(ranking: Ranking) -> str:
+    first, *others = ranking.best
+    if not others:
+        return f"{first} scores highest" if len(ranking.scores) > 1 else f"only {first} is scored"
+    named = f"{first} and {others[0]}" if len(others) == 1 else f"{first} and {len(others)} others"
+    return f"{named} score highest"
+
+
+def panels(selection: Selection, systems: Sequence[str], scope: str, field: str) -> list[Panel]:
+    """Return a panel by type of pronoun and one of totals. `scope` is in `SCOPES`, and `field` is ranked."""
+    found = [
+        _panel(title, selection, _rankings(selection, systems, groups, field), SCOPES[scope])
+        for title, groups in (("By type of pronoun", TYPES), ("Totals", _TOTALS))
     ]
+    return [panel for panel in found if panel]
 
 
-def _panel(
-    title: str, groups: Sequence[str], selection: Selection, systems: Sequence[str], scope: Scope, field: str
-) -> Panel:
-    scores = {system: selection.scores(system, "pronouns") for system in systems}
-    measures = [str(_measure(group, name)) for group in groups for name in scope.fields]
-    estimates = {system: shown_estimates(scores[system], measures) for system in systems}
+def _panel(title: str, selection: Selection, rankings: dict[str, Ranking], scope: Scope) -> Panel | None:
+    """Return a chart and a leaderboard for each group that has instances, or None if no group has."""
+    rankings = {group: ranking for group, ranking in rankings.items() if ranking.instances}
+    if not rankings:
+        return None
     charts = []
     rows: list[list[Cell]] = []
-    for group in groups:
-        group_title = "All pronouns" if group == ALL else GROUP_TITLES[group]
-        charted = _measure(group, field)
-        # The instances come from the key, so any system's will do.
-        instances = int(scores[systems[0]][charted.counts_name][scope.instances] or 0)
-        frame = interval_frame({system: estimates[system][str(charted)] for system in systems})
-        heading = f"{group_title} (n = {instances:,})"
-        charts.append(interval_chart(frame, selection.opened.colours, FIELD_TITLES[field], heading))
-        for system in systems:
-            row: list[Cell] = [system, group_title, instances]
-            for name in scope.fields:
-                row += estimate_cells(estimates[system][str(_measure(group, name))])
-            rows.append(row)
-    columns = [column for name in scope.fields for column in estimate_header(FIELD_TITLES[name])]
-    table = selection.captioned(Table(["System", "Pronouns", "Instances", *columns], rows))
-    return Panel(title, f"{scope.meaning} {INTERVALS}", table, charts)
-
-
-def _measure(group: str, field: str) -> Measure:
-    return Measure("pronouns", "" if group == ALL else group, field)
+    for group, ranking in rankings.items():
+        measure, leaderboard = ranking.measure, leaderboard_table(ranking)
+        figure, others = FIGURE_TITLES[measure.field], [f for f in scope.fields if f != measure.field]
+        heading = f"{GROUP_TITLES[group]} (n = {ranking.instances:,})"
+        charts.append(interval_chart(interval_frame(ranking), selection.opened.colours, figure, heading))
+        for system, (_, *standing) in zip(ranking.order, leaderboard.rows, strict=True):
+            figures = selection.scores(system, "pronouns")[measure.counts_name]
+            rows.append([system, GROUP_TITLES[group], ranking.instances, *map(figures.get, others), *standing])
+    header = ["System", "Type", "Instances", *map(FIGURE_TITLES.__getitem__, others), figure]
+    table = selection.captioned(Table([*header, *leaderboard.header[2:]], rows))
+    note = f"{scope.meaning} n counts the instances. {INTERVALS}"
+    terms = ["instance", *(group for group in rankings if group != ALL)]
+    return Panel(title, note, table, charts, folded=True, terms=terms)

@@ -4,12 +4,13 @@ A run holds each metric's counts for each document. So a filter by genre or data
 counts, while a filter by entity type has to count again from the stored predictions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from corefio import Document
 from corefio.document import Span
+from harness.findings.comparison import ByDataset, Ranking, rank, rank_by_dataset
 from harness.reports.charts.colours import system_colours
 from harness.reports.scores import for_tables
 from harness.reports.table import Table
@@ -20,7 +21,7 @@ from harness.scorers.analysis.analysis import batch_of
 from harness.scorers.arrays import Floats
 from harness.scorers.counting import count_by_type
 from harness.scorers.counts import counts_name, split_name
-from harness.scorers.measures import value_of
+from harness.scorers.measures import Measure, value_of
 from harness.scorers.metrics import MAIN_METRICS, METRICS
 from harness.scorers.scores import Scores
 
@@ -29,7 +30,7 @@ class OpenRun:
     """A run that reads each of its parts from the store when that is first needed, and keeps it.
 
     `scores`, `predictions` and `explanations` take a system's name. `analysis` and `typed_counts` are the
-    cached forms of the private methods of those names.
+    cached forms of the private methods of those names. Selections keep their rankings here too.
     """
 
     def __init__(self, run: Run, store: Store) -> None:
@@ -43,6 +44,8 @@ class OpenRun:
             lambda system: batch_of(self.key.values(), self.predictions(system), run.settings.protocol)
         )
         self.analysis = cache(self._analysis)
+        self.rankings: dict[Hashable, dict[str, Ranking]] = {}
+        self.rankings_by_dataset: dict[Hashable, ByDataset] = {}
 
     @cached_property
     def key(self) -> dict[str, Document]:
@@ -145,6 +148,31 @@ class Selection:
     def all_scores(self, metric: str) -> dict[str, Scores]:
         """Return the filtered scores of each system that has this metric."""
         return {system: self.scores(system, metric) for system in self.opened.systems_with(metric)}
+
+    def rankings(self, measures: Sequence[str], systems: Sequence[str] = ()) -> dict[str, Ranking]:
+        """Return the ranking on each measure, as `harness compare --run` has it for these systems, or all."""
+        request = (self.signature, tuple(measures), tuple(systems))
+        if request not in self.opened.rankings:
+            found: dict[str, Ranking] = {}
+            for metric in dict.fromkeys(Measure.parse(measure).metric for measure in measures):
+                scores = self.all_scores(metric)
+                own = [measure for measure in measures if Measure.parse(measure).metric == metric]
+                found |= rank({name: scores[name] for name in systems or scores}, own)
+            self.opened.rankings[request] = found
+        return self.opened.rankings[request]
+
+    def ranking(self, metric: str) -> Ranking:
+        """Return the ranking of all the systems that have this metric."""
+        return self.rankings([metric])[metric]
+
+    def ranking_by_dataset(self, metric: str) -> ByDataset | None:
+        """Return the ranking in each selected dataset and on their macro-average, unless there is but one."""
+        if not self.opened.datasets or len({self.run.datasets[row] for row in self.rows}) < 2:
+            return None
+        request = (self.signature, metric)
+        if request not in self.opened.rankings_by_dataset:
+            self.opened.rankings_by_dataset[request] = rank_by_dataset(self.all_scores(metric), metric)
+        return self.opened.rankings_by_dataset[request]
 
     @property
     def filters(self) -> dict[str, str]:
