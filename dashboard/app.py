@@ -90,7 +90,12 @@ PAGES = [
         "What did CANDEL learn, and why did it choose this antecedent?",
         of_run(patterns.draw, types=False),
     ),
-    page("History", "timeline", "When did it get worse?", of_run(history.draw, genres=False, types=False, needs_scores=False)),
+    page(
+        "History",
+        "timeline",
+        "When did it get worse?",
+        of_run(history.draw, genres=False, types=False, needs_scores=False),
+    ),
     page("Score files", "upload_file", "How good are these responses?", score_files.draw),
     page("Resolve text", "edit_note", "What refers to what in this text?", resolve_text.draw),
 ]

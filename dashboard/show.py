@@ -37,7 +37,9 @@ def notice(text: str, tone: markup.Tone = "info") -> None:
     st.html(markup.notice(text, tone))
 
 
-def answer(sentence: str, detail: str = "", *, warnings: Sequence[str] = (), tone: markup.Tone = "info") -> None:
+def answer(
+    sentence: str, detail: str = "", *, warnings: Sequence[str] = (), tone: markup.Tone = "info"
+) -> None:
     """Draw the answer to the page's question, below any warnings that undermine it.
 
     The warnings about the run as a whole are on the page already.

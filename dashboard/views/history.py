@@ -126,7 +126,8 @@ def _scores_by_run(run: Run, alike: Sequence[RunSummary], titles: dict[str, str]
 def _gate_report(verdict: Verdict, selection: Selection) -> None:
     """Draw the figures that fail and the documents behind them. The other figures open on a click."""
     colours = selection.opened.colours
-    show.heading("Gate report", "The figures that the gate holds to their tolerances, and any that moved.")
+    show.heading("Gate report", "A figure fails if it falls by more than its tolerance.")
+    show.terms("gate", "baseline", "tolerance")
     if verdict.regressions:
         failures = structs.replace(verdict, changes=verdict.regressions, broken_links=[])
         failing, *documents = report.tables(failures)
@@ -139,7 +140,6 @@ def _gate_report(verdict: Verdict, selection: Selection) -> None:
         show.note(remark)
     if verdict.accept:
         show.note(f"To make this run the project's baseline: {verdict.accept}")
-    show.terms("gate", "baseline", "tolerance")
 
 
 def _changed_links(verdict: Verdict, baseline: Run, selection: Selection) -> None:

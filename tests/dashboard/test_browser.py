@@ -24,8 +24,8 @@ pytestmark = pytest.mark.xdist_group("browser")
 
 CHART_COUNTS = {
     "Overview": 1,
-    "Pronouns": 6,
-    "Decoders": 4,
+    "Pronouns": 3,
+    "Decoders": 3,
     "Errors": 2,
     "Documents": 0,
     "Patterns": 2,
@@ -270,7 +270,7 @@ def test_markup_in_names_and_words_stays_text(page, url):
             expect(page.locator(".chains .mention").first).to_contain_text(MARKUP)
             page.get_by_text("Scores of all documents").click()
             assert all(row[1].startswith(f"'{MARKUP}") for row in downloaded(page)[1:])
-    expect(page.locator(".notice.error")).to_contain_text("Failed")  # its systems have other names
+    expect(page.locator(".answer")).to_contain_text("no earlier run")  # its systems have other names
 
 
 def test_pasted_text_is_resolved(page, url, require):
@@ -298,5 +298,5 @@ def test_the_report_needs_no_network_and_keeps_markup_as_text(page, store, tmp_p
     (tmp_path / "report.html").write_text(render(store.load("markup"), store), encoding="utf-8")
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("h1")).to_contain_text(MARKUP)
-    expect(page.locator("svg.marks")).to_have_count(13)
+    expect(page.locator("svg.marks")).to_have_count(12)
     expect(page.locator("script, img, link")).to_have_count(0)

@@ -107,11 +107,11 @@ def test_the_listing_reads_only_what_has_changed(stored):
 def test_the_default_baseline_is_the_last_comparable_run_or_none(stored):
     stored(*GAP)
     first = stored(*CHAINS).run
-    assert page("history").run().selectbox(key="choice-baseline").value == ""
+    assert "Baseline" not in [box.label for box in page("history").run().selectbox]
     second, _ = stored(*CHAINS).run, stored(*CHAINS)
     box = page("history", run=second.id).run().selectbox(key="choice-baseline")
     assert box.value == first.id
-    assert len(set(box.options)) == 3
+    assert len(box.options) == 1
 
 
 def test_answers_to_gap_are_shown_as_chains(stored):

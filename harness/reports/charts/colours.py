@@ -23,7 +23,7 @@ _BUILT_IN = {
     "link-first": ORANGE,
     "link-first-vp": "#DDCC77",
     "link-best": GREEN,
-    "link-best-vp": "#44BB99",
+    "link-best-vp": "#8FD9B6",
     "greedy": BLUE,
     "greedy-vp": SKY,
     "exact": "#999933",

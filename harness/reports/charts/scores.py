@@ -6,6 +6,7 @@ more recall and less precision.
 
 import json
 from collections.abc import Iterable, Mapping
+from math import ceil
 from typing import Any
 
 import altair as alt
@@ -16,16 +17,15 @@ from harness.reports.names import WIDTH, short_names
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 ROW_HEIGHT = 26
+LEGEND_COLUMNS = 3
 _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "triangle-right")
 
 
 def interval_chart(frame: DataFrame, colours: Colours, measure: str, title: str = "") -> Chart:
     """Draw a bar with its interval and its figure for each row of the columns System, Score, Low and High."""
-    base = alt.Chart().encode(
-        y=_names("System", frame), tooltip=tooltips(frame.dropna(axis="columns"))
-    )
+    base = alt.Chart().encode(y=_names("System", frame), tooltip=tooltips(frame.dropna(axis="columns")))
     # The ACE value can be negative. The room at the right is for the figures.
-    scale = alt.Scale(domain=[min(0, frame["Low"].min(), frame["Score"].min()), 125], nice=False)
+    scale = alt.Scale(domain=[min(0, frame["Low"].min(), frame["Score"].min()), 119], nice=False)
     axis = alt.Axis(title=f"{measure} (%)", labelExpr="datum.value > 100 ? '' : datum.label", tickCount=5)
     bars = base.mark_bar(height=15, cornerRadiusEnd=3).encode(
         x=alt.X("Score:Q", scale=scale, axis=axis), color=_colour(frame, colours, legend=None)
@@ -68,8 +68,10 @@ def difference_charts(frame: DataFrame) -> list[Chart]:
         points = base.encode(x=across, tooltip=tooltips(rows.drop(columns=["Group", "First", "Second"])))
         hollow = points.mark_point(size=70, strokeWidth=2, opacity=1)
         filled = points.transform_filter(alt.datum["Verdict"] == "real").mark_circle(size=90, opacity=1)
-        figures = base.mark_text(align="left", dx=8).encode(
-            x="High:Q", text=alt.Text("Difference:Q", format="+.2f"), color=alt.value(INK)
+        figures = (
+            base.transform_calculate(End="max(datum.High, 0)")
+            .mark_text(align="left", dx=8)
+            .encode(x="End:Q", text=alt.Text("Difference:Q", format="+.2f"), color=alt.value(INK))
         )
         height = alt.Step(ROW_HEIGHT * len(metrics) * 0.85, **{"for": "position"})
         layers = (hollow, filled, lines, figures, zero)
@@ -83,7 +85,9 @@ def heat_map(frame: DataFrame, measure: str) -> Chart:
     down, across = sorted(("Dataset", "System"), key=lambda column: -frame[column].nunique())
     axis = alt.Axis(orient="top", labelAngle=-30, labelOverlap=False, **short_labels(frame[across]))
     base = alt.Chart().encode(
-        x=alt.X(f"{across}:N", sort=None, title=None, axis=axis), y=_names(down, frame), tooltip=tooltips(frame)
+        x=alt.X(f"{across}:N", sort=None, title=None, axis=axis),
+        y=_names(down, frame),
+        tooltip=tooltips(frame),
     )
     scale = alt.Scale(domain=[0, max([1, *frame["Behind"]])], range=["#FFF8EA", ORANGE], interpolate="rgb")
     legend = alt.Legend(orient="bottom", title=f"Points of {measure} behind the best", titleLimit=320)
@@ -110,16 +114,22 @@ def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
         "strokeWidth": is_exact.then(alt.value(8)).otherwise(alt.value(1.5)),
         "strokeOpacity": is_exact.then(alt.value(0.3)).otherwise(alt.value(1)),
     }
-    return _lines(frame, colours, size, line, x=across, y=up, order="Cost ratio:Q").properties(height=430)
+    return _lines(frame, colours, size, line, 350, x=across, y=up, order="Cost ratio:Q")
 
 
 def history_chart(frame: DataFrame, colours: Colours, measure: str) -> Chart:
     """Draw a line for each System through its Score in each Run, in the order of the frame's rows."""
-    axis = alt.Axis(labelAngle=-35, labelOverlap="greedy", labelSeparation=4, ticks=False, **short_labels(frame["Run"], 44))
+    axis = alt.Axis(
+        labelAngle=-35,
+        labelOverlap="greedy",
+        labelSeparation=4,
+        ticks=False,
+        **short_labels(frame["Run"], 44),
+    )
     across = alt.X("Run:O", sort=None, title="Run, oldest first", axis=axis)
     up = alt.Y("Score:Q", **_close_up(measure))
     size = alt.value(60 if frame["Run"].nunique() < 50 else 16)
-    return _lines(frame, colours, size, {}, x=across, y=up).properties(height=480)
+    return _lines(frame, colours, size, {}, 480, x=across, y=up)
 
 
 def _close_up(measure: str) -> dict[str, Any]:
@@ -128,13 +138,15 @@ def _close_up(measure: str) -> dict[str, Any]:
     return {"title": f"{measure} (%)", "scale": scale, "axis": alt.Axis(format=".2~f")}
 
 
-def _lines(frame: DataFrame, colours: Colours, size: Any, line: dict[str, Any], **channels: Any) -> Chart:
+def _lines(
+    frame: DataFrame, colours: Colours, size: Any, line: dict[str, Any], height: int, **channels: Any
+) -> Chart:
     """Draw a line of points for each system, in a colour and a shape of its own.
 
-    The points are hollow, so that systems with equal scores all show. `line` has channels for the lines alone.
+    The points are hollow, so that systems with equal scores all show. `line` has the lines' own channels.
     """
     legend = alt.Legend(
-        orient="bottom", symbolSize=90, columns=3, title=None, **short_labels(frame["System"])
+        orient="bottom", symbolSize=90, columns=LEGEND_COLUMNS, title=None, **short_labels(frame["System"])
     )
     base = alt.Chart().encode(color=_colour(frame, colours, legend), **channels)
     systems = list(frame["System"].unique())
@@ -143,7 +155,11 @@ def _lines(frame: DataFrame, colours: Colours, size: Any, line: dict[str, Any], 
         size=size,
         tooltip=tooltips(frame),
     )
-    return alt.layer(base.mark_line(strokeWidth=1.5).encode(**line), points, data=frame)
+    lines = base.mark_line(strokeWidth=1.5).encode(**line)
+    # A page fits the legend into the chart's height.
+    return alt.layer(
+        lines, points, data=frame, height=height + ROW_HEIGHT * ceil(len(systems) / LEGEND_COLUMNS)
+    )
 
 
 def _colour(frame: DataFrame, colours: Colours, legend: alt.Legend | None) -> alt.Color:

@@ -4,7 +4,7 @@ Each function returns `Markup`, a string that is known to be safe HTML. Any plai
 escaped. The CSS classes are defined in style.css.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Literal
 
@@ -14,7 +14,7 @@ from corefio.inert import without_controls
 from harness.reports.charts.colours import CHAINS, Colours
 from harness.reports.html.terms import explained, meaning_of
 from harness.reports.names import WIDTH
-from harness.reports.table import Cell, FigureText, Table
+from harness.reports.table import Cell, FigureText, PaperFigure, Table
 
 Tone = Literal["info", "warning", "error", "good"]
 
@@ -44,15 +44,21 @@ def table_html(table: Table, colours: Colours | None = None) -> Markup:
     header, *rows = table.texts
     classes = ["number" if _holds_figures(column) else "" for column in table.columns]
 
-    def line(cell: str, texts: list[str]) -> Markup:
-        first, *others = (term(text) if text in terms else text for text in texts)
+    def content(text: str, value: Cell) -> str:
+        if isinstance(value, PaperFigure) and value.is_best:
+            return tag("b", text)
+        return term(text) if text in terms else text
+
+    def line(cell: str, texts: list[str], values: Sequence[Cell]) -> Markup:
+        first, *others = map(content, texts, values)
         if colours and texts[0] in colours:
             first = tag("span", css="swatch", style=f"background: {colours[texts[0]]}") + first
         styles = ["long", *classes[1:]] if len(texts[0]) > WIDTH else classes
         cells = (tag(cell, text, css=css) for text, css in zip([first, *others], styles, strict=True))
         return tag("tr", *cells)
 
-    body = tag("table", tag("thead", line("th", header)), tag("tbody", *(line("td", row) for row in rows)))
+    lines = (line("td", texts, values) for texts, values in zip(rows, table.rows, strict=True))
+    body = tag("table", tag("thead", line("th", header, header)), tag("tbody", *lines))
     above = note(table.settings) if table.settings else Markup()
     caption = note(table.caption) if table.caption else Markup()
     below = signature(table.note) if table.note else Markup()
@@ -105,7 +111,10 @@ def notice(text: str, tone: Tone = "info") -> Markup:
 
 def answer(sentence: str, detail: str = "", tone: Tone = "info") -> Markup:
     """Return the answer to a page's question in large type, with any detail in smaller type below it."""
-    lines = [*(tag("b", line) for line in sentence.split("\n")), *(tag("p", line) for line in detail.splitlines())]
+    lines = [
+        *(tag("b", line) for line in sentence.split("\n")),
+        *(tag("p", line) for line in detail.splitlines()),
+    ]
     return tag("div", *lines, css="answer" if tone == "info" else f"answer {tone}", role="status")
 
 

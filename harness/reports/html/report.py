@@ -100,7 +100,9 @@ def _questions(selection: Selection) -> Iterator[tuple[str, Answer, list[Panel]]
     metric = overview.ranking_metrics(selection)[0]
     yield "Which system is best?", overview.answer(selection, metric), overview.panels(selection, metric)
     if systems := selection.opened.systems_with("pronouns"):
-        panels = pronouns.panels(selection, systems, "Same sentence", "f1")
+        scope = pronouns.SCOPES["Same sentence"]
+        found = (pronouns.pronoun_panel(selection, systems, scope, "f1", name) for name in pronouns.GROUPINGS)
+        panels = [panel for panel in found if panel]
         yield "Which is best on each type of pronoun?", pronouns.answer(selection, systems, "f1"), panels
     if pairwise_systems(selection.run):
         yield "Which decoder wins under each learner?", decoders.answer(selection), decoders.panels(selection)

@@ -82,7 +82,11 @@ def difference_panel(selection: Selection) -> Panel | None:
                 pair = ranking.between(worse, better)
                 if pair is None or pair.delta is None:
                     continue
-                name, metric, outcome = f"{better} − {worse}", ranking.measure.title, outcome_of(ranking, pair)
+                name, metric, outcome = (
+                    f"{better} − {worse}",
+                    ranking.measure.title,
+                    outcome_of(ranking, pair),
+                )
                 test = [interval_text(pair.interval), p_text(pair.p_adjusted), outcome]
                 rows.append([name, learner, metric, pair.delta, *test])
                 ends = pair.interval or (pair.delta, pair.delta)

@@ -76,7 +76,7 @@ def history_panel(
     if any(summary.commit for summary in summaries):
         note += " Each is named with its commit, where -dirty means that files had been edited since."
     table = Table(["Run", *systems], rows, settings=run.describe())
-    return Panel("Scores by run", note, table, charts, folded=bool(charts), terms=[metric])
+    return Panel("Scores by run", note, table, charts, folded=bool(charts), terms=[title_of(metric)])
 
 
 def _without_constant_zeros(frame: DataFrame) -> DataFrame:

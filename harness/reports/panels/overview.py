@@ -39,7 +39,8 @@ def answer(selection: Selection, metric: str) -> Answer:
     ranking = selection.ranking(metric)
     details = []
     if by_dataset := selection.ranking_by_dataset(metric):
-        details.append(f"That is over all documents, pooled. {verdict_on(by_dataset.macro).sentence}")
+        macro = verdict_on(by_dataset.macro).sentence
+        details.append(f"That pools the documents. With equal weight for each dataset, {macro}")
     if unranked := [system for system in selection.run.systems if system not in ranking.scores]:
         details.append(f"Not scored on {ranking.measure.title}, and so not ranked: {', '.join(unranked)}.")
     return Answer(verdict_on(ranking).sentence, details)
@@ -73,7 +74,14 @@ def dataset_panel(selection: Selection, metric: str) -> Panel | None:
     table = dataset_table(found)
     chart = heat_map(_dataset_frame(found, table.header[1:]), found.macro.measure.title)
     note = "Each cell gives a score. The deeper its colour, the further that is behind the dataset's best."
-    return Panel("Systems against datasets", note, selection.captioned(table), [chart], folded=True)
+    return Panel(
+        "Systems against datasets",
+        note,
+        selection.captioned(table),
+        [chart],
+        folded=True,
+        terms=["macro-average"],
+    )
 
 
 def _dataset_frame(found: ByDataset, titles: Sequence[str]) -> DataFrame:

@@ -23,13 +23,14 @@ FIGURE_TITLES = {
     "strict_precision": "Strict precision",
     "accuracy": "Anaphoric accuracy",
 }
-_TOTALS = (ALL, "third_person", "third_personal")
+BY_TYPE = "By type"
+GROUPINGS = {BY_TYPE: TYPES, "Totals": (ALL, "third_person", "third_personal")}
+"""The groups of pronouns that are shown together."""
 _REMARKS: dict[Outcome, str] = {
     "real": ", a real lead",
     "could be chance": ", but that could be chance",
-    "level": ", level",
-    "too few documents": ", but too few documents to tell",
-    "too few instances": ", but too few instances to tell",
+    "too few documents": ", but there is too little evidence to tell",
+    "too few instances": ", but there are too few instances to tell",
 }
 
 
@@ -60,10 +61,10 @@ def _rankings(
     return dict(zip(groups, selection.rankings(measures, systems).values(), strict=True))
 
 
-def answer(selection: Selection, systems: Sequence[str], field: str) -> Answer:
-    """Return the best system for each type of pronoun, with each type's verdict as a detail."""
+def answer(selection: Selection, systems: Sequence[str], field: str, grouping: str = BY_TYPE) -> Answer:
+    """Return the best system for each group of pronouns, with each group's verdict as a detail."""
     lines, details, warnings = [], [], []
-    for group, ranking in _rankings(selection, systems, TYPES, field).items():
+    for group, ranking in _rankings(selection, systems, GROUPINGS[grouping], field).items():
         verdict = verdict_on(ranking)
         if not ranking.instances:
             lines.append(f"{GROUP_TITLES[group]}: the key has no instance.")
@@ -74,8 +75,8 @@ def answer(selection: Selection, systems: Sequence[str], field: str) -> Answer:
             details.append(verdict.sentence)
         if ranking.instances and ranking.instances < FEW_INSTANCES:
             warnings.append(
-                f"Few instances: the key has {ranking.instances} for {group} pronouns, so one answer moves"
-                f" recall by {100 / ranking.instances:.0f} points."
+                f"Few instances: the key has {ranking.instances} for {GROUP_TITLES[group].lower()} pronouns,"
+                f" so one answer moves recall by {100 / ranking.instances:.0f} points."
             )
     return Answer("\n".join(lines), details, warnings)
 
@@ -88,18 +89,12 @@ def _leaders(ranking: Ranking) -> str:
     return f"{named} score highest"
 
 
-def panels(selection: Selection, systems: Sequence[str], scope: str, field: str) -> list[Panel]:
-    """Return a panel by type of pronoun and one of totals. `scope` is in `SCOPES`, and `field` is ranked."""
-    found = [
-        _panel(title, selection, _rankings(selection, systems, groups, field), SCOPES[scope])
-        for title, groups in (("By type of pronoun", TYPES), ("Totals", _TOTALS))
-    ]
-    return [panel for panel in found if panel]
-
-
-def _panel(title: str, selection: Selection, rankings: dict[str, Ranking], scope: Scope) -> Panel | None:
-    """Return a chart and a leaderboard for each group that has instances, or None if no group has."""
-    rankings = {group: ranking for group, ranking in rankings.items() if ranking.instances}
+def pronoun_panel(
+    selection: Selection, systems: Sequence[str], scope: Scope, field: str, grouping: str = BY_TYPE
+) -> Panel | None:
+    """Return a chart and a leaderboard on `field` for each group that has instances, or None if none has."""
+    everything = _rankings(selection, systems, GROUPINGS[grouping], field)
+    rankings = {group: ranking for group, ranking in everything.items() if ranking.instances}
     if not rankings:
         return None
     charts = []
@@ -111,9 +106,11 @@ def _panel(title: str, selection: Selection, rankings: dict[str, Ranking], scope
         charts.append(interval_chart(interval_frame(ranking), selection.opened.colours, figure, heading))
         for system, (_, *standing) in zip(ranking.order, leaderboard.rows, strict=True):
             figures = selection.scores(system, "pronouns")[measure.counts_name]
-            rows.append([system, GROUP_TITLES[group], ranking.instances, *map(figures.get, others), *standing])
+            rows.append(
+                [system, GROUP_TITLES[group], ranking.instances, *map(figures.get, others), *standing]
+            )
     header = ["System", "Type", "Instances", *map(FIGURE_TITLES.__getitem__, others), figure]
     table = selection.captioned(Table([*header, *leaderboard.header[2:]], rows))
     note = f"{scope.meaning} n counts the instances. {INTERVALS}"
-    terms = ["instance", *(group for group in rankings if group != ALL)]
-    return Panel(title, note, table, charts, folded=True, terms=terms)
+    terms = ["instance", figure, *(group for group in rankings if group != ALL)]
+    return Panel(grouping, note, table, charts, folded=True, terms=terms)

@@ -8,7 +8,7 @@ import pytest
 
 import harness
 from harness.reports.latex import escaped
-from harness.reports.panels.overview import leaderboard_panel
+from harness.reports.panels.overview import answer
 from harness.reports.panels.selection import OpenRun, Selection
 
 SIZES = {"en_a-dev": 4, "es_b-dev": 8}
@@ -104,10 +104,7 @@ def test_the_command_the_report_and_the_page_agree(cli):
     scored.save(harness.Store())
     verdict = json.loads(cli("compare", "--run", "latest", "--json").stdout)["verdicts"]["conll"]
     assert json.loads(cli("report", "--json").stdout)["verdicts"]["conll"] == verdict
-    assert (
-        verdict["sentence"]
-        in leaderboard_panel(Selection(OpenRun(scored.run, harness.Store())), "conll").note
-    )
+    assert verdict["sentence"] == answer(Selection(OpenRun(scored.run, harness.Store())), "conll").sentence
     for_paper = cli("compare", "--run", "latest", "--format", "latex").stdout
     assert for_paper.partition(r"\end{table*}")[0] in cli("report", "--format", "latex").stdout
 

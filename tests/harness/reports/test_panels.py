@@ -66,10 +66,12 @@ def test_documents_come_worst_first(opened, against):
     assert figures == sorted(figures)
 
 
-def test_the_gap_is_each_decoder_minus_exact(opened):
-    rows = {row[0]: row[1] for row in decoders.exact_panel(Selection(opened)).table.rows}
-    muc = {name: opened.scores(name).headline("muc") for name in ("link-first", "exact")}
-    assert rows["link-first"] == pytest.approx(muc["link-first"] - muc["exact"])
+def test_a_paired_difference_is_the_first_system_minus_the_second(opened):
+    rows = [row for row in decoders.difference_panel(Selection(opened)).table.rows if row[2] == "MUC F1"]
+    assert len(rows) == 3
+    for pair, _, _, difference, *_ in rows:
+        first, second = (opened.scores(name).headline("muc") for name in pair.split(" − "))
+        assert difference == pytest.approx(first - second)
 
 
 def test_history_leaves_out_runs_that_measured_something_else(evaluated):

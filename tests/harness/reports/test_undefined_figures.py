@@ -92,7 +92,7 @@ def test_a_leaderboard_draws_no_bar_for_it(cli):
     cli("score", "singletons", "singletons", "--label", "run")
     panel = overview.leaderboard_panel(Selection(OpenRun(Store().find("run"), Store())), "muc")
     assert panel.table.texts[1][1:3] == ["n/a", "n/a"]
-    assert panel.charts[0].data["Score"].isna().all()
+    assert panel.charts[0].data.empty
 
 
 entities = st.lists(st.integers(0, 2), max_size=4).map(
