@@ -274,16 +274,22 @@ class _Block:
         )
 
     def _space_after(self, rows: Ints) -> list[bool]:
-        """Return whether a space follows each word. Within a multiword token none does."""
+        """Return whether a space follows each word.
+
+        Within a multiword token none does if its words spell it, as in "don't". Joining the others would
+        make a word that does not exist, such as "deel" from the "de" and "el" of "del".
+        """
         spaces = ["SpaceAfter=No" not in misc for misc in self.table.cells(rows, MISC)]
         span = np.searchsorted(self.multiword_rows, (rows[0] - 1, rows[-1])) if len(rows) else (0, 0)
         tokens = self.multiword_rows[slice(*span)]
+        forms = self.table.cells(rows, FORM) if len(tokens) else []
         for word, line in zip(np.searchsorted(rows, tokens).tolist(), self.table.lines(tokens), strict=True):
             cells = line.split("\t")
             first, last = map(int, cells[ID].split("-"))
             last_word = word + last - first
+            is_spelled = "".join(forms[word : last_word + 1]).casefold() == cells[FORM].casefold()
             for place in range(word, min(last_word + 1, len(rows))):
-                spaces[place] = place == last_word and "SpaceAfter=No" not in cells[MISC]
+                spaces[place] = "SpaceAfter=No" not in cells[MISC] if place == last_word else not is_spelled
         return spaces
 
     def _fault(self, cause: str, fix: str, line: int) -> None:
