@@ -5,7 +5,7 @@ documents that such a task did not reach go to a new one.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import monotonic
 
 from harness.evaluation.asking import Ended, Question, Started
@@ -103,10 +103,17 @@ class Ledger:
         elif not has_asked:
             self._rest.failure = DIED
         else:
-            for document, started in cut_short.items():
-                seconds, limit = monotonic() - started, self._calls.document_timeout
-                is_late = limit is not None and seconds >= limit
-                self.hear(Ended(document, timed_out(document) if is_late else DIED, seconds))
+            self._fail(cut_short)
+
+    def _fail(self, cut_short: Mapping[str, float]) -> None:
+        """Record the failure of the calls that a process's end cut short, given when each started."""
+        most_in_a_row = self._failures_in_a_row + 1  # one document may have taken the others with it
+        for document, started in cut_short.items():
+            seconds, limit = monotonic() - started, self._calls.document_timeout
+            is_late = limit is not None and seconds >= limit
+            self.hear(Ended(document, timed_out(document) if is_late else DIED, seconds))
+            most_in_a_row += is_late
+        self._failures_in_a_row = min(self._failures_in_a_row, most_in_a_row)
 
     def outcome(self) -> Outcome:
         """Return all that has come of the system, with an empty answer for each document that has none."""

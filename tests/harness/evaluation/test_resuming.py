@@ -150,3 +150,19 @@ def test_a_run_that_is_killed_again_and_again_ends_as_a_clean_one(cli, monkeypat
         assert finished.isdisjoint(names) and saved_ids() >= finished | set(names[:-2])
     assert counts(evaluated(cli, *system, "--resume")) == counts(clean)
     assert kills > 1 and finished.isdisjoint(asked())
+
+
+def test_one_document_that_kills_concurrent_calls_does_not_stop_the_rest(cli):
+    code = f"""
+        import os, threading
+        together = threading.Barrier(6)
+
+        def system(view):
+            if view.id in {IDS[:6]}:
+                together.wait()
+                os._exit(1)
+            return [view.mentions]
+    """
+    put("paid.py", code)
+    run = evaluated(cli, *FUNCTION, "--concurrency", "6", code=3)
+    assert run["systems"]["paid"]["unanswered"] == sorted(IDS[:6])
