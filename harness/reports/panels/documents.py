@@ -13,7 +13,7 @@ from harness.findings.error_cases import ErrorsBySpan, answer_text, errors_by_me
 from harness.findings.excerpts import quote
 from harness.reports.html.chains import Column, numbered
 from harness.reports.panels.selection import OpenRun, Selection
-from harness.reports.table import Cell, Table, figure_text, is_defined
+from harness.reports.table import Cell, Table, Undefined, figure_text, is_defined
 from harness.scorers.analysis import Diff, changed_links, find_links
 from harness.scorers.measures import title_of
 from harness.scorers.metrics import METRICS
@@ -62,7 +62,7 @@ def ranking(selection: Selection, system: str, against: str | None = None) -> Ta
     """Return the documents, worst first: by the system's score, or by how far it falls behind `against`.
 
     A document in which the key has nothing to find, such as no entity of the chosen type, comes last and
-    has no figures.
+    shows n/a.
     """
     systems = [system] if against is None else [system, against]
     name = shared_metric(selection.opened, system, against)
@@ -76,9 +76,8 @@ def ranking(selection: Selection, system: str, against: str | None = None) -> Ta
     rows: list[list[Cell]] = []
     for row, total in zip(selection.rows, to_find, strict=True):
         document = selection.run.documents[row]
-        figures = [
-            by_document[document][name][metric.headline] if total else None for by_document in by_system
-        ]
+        official = [by_document[document][name][metric.headline] for by_document in by_system]
+        figures: list[float | None] = [figure if total else Undefined(figure or 0) for figure in official]
         if against is not None:
             score, other_score = figures
             figures.append(score - other_score if is_defined(score) and is_defined(other_score) else None)
@@ -94,7 +93,8 @@ def verdict(selection: Selection, ranked: Table, document: str, system: str, aga
     entity_type = None if METRICS[metric].parts == "pronoun-type" else selection.entity_type
     place = f"the {entity_type} entities of this document" if entity_type else "this document"
     _, _, score, *others = next(row for row in ranked.rows if row[0] == document)
-    if score is None:
+    counts = selection.scores(system, metric).counts[metric]
+    if not METRICS[metric].key_total(counts)[selection.documents.index(document)]:
         lacking = f"no {entity_type} entity" if entity_type else "nothing"
         return f"The key has {lacking} in this document that counts for {title}."
     if not is_defined(score) or not all(map(is_defined, others)):
