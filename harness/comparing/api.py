@@ -6,14 +6,17 @@ from typing import Any, Literal, Unpack
 
 from corefio import InputError
 from corefio.reading import PathLike
-from harness.comparing.checks import checked_seeds, doubts_about_seeds, doubts_about_tests, under_common_rules
+from harness.comparing.checks import (
+    checked_seeds,
+    doubts_about_responses,
+    doubts_about_seeds,
+    doubts_about_tests,
+    under_common_rules,
+)
 from harness.comparing.gathering import score_seeds
 from harness.comparing.responses import Responses, is_path, named_seeds
 from harness.comparing.result import Comparisons
-from harness.findings.comparison import (
-    Systems,
-    rank,
-)
+from harness.findings.comparison import Systems, rank
 from harness.given import Input, InputOptions
 from harness.reports.results import description
 from harness.scorers.measures import parse_measures
@@ -66,9 +69,7 @@ def compare(
     scores = score_seeds(key, named, measures, key_format, response_format, options)
     if against is not None and against not in named:
         against = _name_of_path(against, named)
-    return compare_systems(
-        scores, metrics=list(map(str, measures)), against=against, by=by, resampling=resampling
-    )
+    return _compared(scores, list(map(str, measures)), against, by, resampling, named)
 
 
 def _name_of_path(typed: str, responses: Mapping[str, Sequence[Any]]) -> str:
@@ -112,6 +113,18 @@ def compare_systems(
         >>> test.delta, test.p < 0.05
         (50.0, True)
     """
+    return _compared(systems, metrics, against, by, resampling, responses={})
+
+
+def _compared(
+    systems: Systems,
+    metrics: Iterable[str] | str | None,
+    against: str | None,
+    by: Literal["dataset"] | None,
+    resampling: Resampling,
+    responses: Mapping[str, Sequence[object]],
+) -> Comparisons:
+    """Compare the systems. If their `responses` are known, the warnings name the seeds by their paths."""
     if not systems:
         raise InputError("there is no system to compare", "give a response, or a run that has a system")
     if by not in (None, "dataset"):
@@ -126,7 +139,7 @@ def compare_systems(
     counted = parse_measures(name for scores in everyone for name in scores.metric_names)
     rankings = rank(seeds, chosen or counted, resampling, against=against, macro=by == "dataset")
     for name, own in seeds.items():
-        warnings += dict.fromkeys(f"{name}: {warning}" for scores in own for warning in scores.warnings)
+        warnings += doubts_about_responses(name, own, responses.get(name, own))
     return Comparisons(
         signature=first.signature,
         description=description(seeds, macro=by == "dataset"),

@@ -1,15 +1,14 @@
 """Whether systems can be compared, and what should make a reader doubt the comparison."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from corefio import InputError
-from harness.findings.comparison import (
-    Ranking,
-    Systems,
-    seeds_of,
-)
+from corefio.files.source import as_unicode
+from harness.comparing.responses import is_path
+from harness.findings.comparison import Ranking, Systems, seeds_of
 from harness.scorers.scores import Scores
 from harness.scorers.stats.samples import Seeds
 
@@ -24,7 +23,18 @@ def checked_seeds(systems: Systems) -> dict[str, Seeds]:
             raise InputError(f"{name} has no scores", "give a result of harness.score, or a list of them")
         if len({frozenset(scores.metric_names) for scores in own}) > 1:
             raise InputError(f"the seeds of {name} were scored on different metrics", "score them alike")
+        if _answer_different_parts(own):
+            raise InputError(
+                f"two seeds of {name} have no document in common, so they look like parts of one response",
+                "put each seed's files in a folder of its own, and name the folders, as in ours=out/seed*",
+            )
     return seeds
+
+
+def _answer_different_parts(seeds: Seeds) -> bool:
+    """Return whether two seeds answer no document in common, as the files of two datasets do."""
+    answered = (set(scores.documents) - set(scores.unanswered) for scores in seeds if scores.unanswered)
+    return any(one and other and one.isdisjoint(other) for one, other in combinations(answered, 2))
 
 
 def under_common_rules(systems: Mapping[str, Seeds]) -> tuple[dict[str, Seeds], list[str]]:
@@ -49,14 +59,32 @@ def under_common_rules(systems: Mapping[str, Seeds]) -> tuple[dict[str, Seeds], 
     return dict(alike), warnings
 
 
+def doubts_about_responses(name: str, seeds: Seeds, responses: Sequence[object]) -> Iterator[str]:
+    """Yield the warnings on one system's seeds. One that does not hold for all of them says for which.
+
+    Args:
+        name: The system's name.
+        seeds: The scores of its seeds.
+        responses: What was given for each seed. A seed that was not given as a path goes by its number.
+    """
+    labels = [
+        as_unicode(os.path.normpath(given)) if is_path(given) else f"seed {number}"
+        for number, given in enumerate(responses, 1)
+    ]
+    for label, times in Counter(labels).items():
+        if times > 1:
+            yield f"{name}: {label} is given {times} times, and counts as {times} seeds"
+    concerned: dict[str, list[str]] = {}
+    for label, scores in zip(labels, seeds, strict=True):
+        for warning in scores.warnings:
+            concerned.setdefault(warning, []).append(label)
+    for warning, own in concerned.items():
+        yield f"{name}: {warning}" if len(own) == len(seeds) else f"{name}, in {', '.join(own)}: {warning}"
+
+
 def doubts_about_seeds(systems: Mapping[str, Seeds]) -> Iterator[str]:
     has_seeds = any(len(seeds) > 1 for seeds in systems.values())
     for name, seeds in systems.items():
-        if len({scores.unanswered for scores in seeds}) > 1:
-            yield (
-                f"{name}: its seeds answer different documents. If these files are one seed's datasets, name"
-                " their folder and not each of them"
-            )
         if len(seeds) == 1 and has_seeds:
             yield f"{name}: it has one seed, so the tests take it to vary as much as the noisiest system"
         if len(seeds) == 2 and len(systems) > 1:

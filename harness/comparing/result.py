@@ -6,12 +6,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from harness.findings.comparison import (
-    Ranking,
-    SystemScore,
-    leading_measure,
-    rank_by_dataset,
-)
+from harness.findings.comparison import Ranking, SystemScore, leading_measure, rank_by_dataset
 from harness.findings.comparison_verdict import Lead, verdict_on
 from harness.reports.results import result_tables, signature_line
 from harness.reports.significance import comparison_table, estimate_table

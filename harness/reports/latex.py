@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from corefio.inert import printable
 
-COLUMNS_ACROSS = 7
-"""The most columns of figures that fit across a page, where each has a name for its heading."""
+PAGE_WIDTH = 76
+"""About how many letters of headings fit across a page, beside the systems' names."""
+SCORE_WIDTH = 9
+"""The width of a score with its standard deviation, in letters."""
 
 _GREEK = {
     letter: rf"$\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγδεζηθικμνξπρστυφχψω"
@@ -94,10 +96,18 @@ def floating_table(columns: Sequence[Column], caption: str, signature: str) -> s
 def _blocks(columns: Sequence[Column]) -> list[Sequence[Column]]:
     """Cut a table that is too wide into even blocks, each of which repeats the first column."""
     names, *figures = columns
-    if len(figures) <= COLUMNS_ACROSS or any(column.group for column in columns):
+    if any(column.group for column in columns):
         return [columns]
-    width = ceil(len(figures) / ceil(len(figures) / COLUMNS_ACROSS))
-    return [[names, *figures[start : start + width]] for start in range(0, len(figures), width)]
+    for count in range(1, len(figures) + 1):
+        size = ceil(len(figures) / count)
+        blocks = [figures[start : start + size] for start in range(0, len(figures), size)]
+        if all(_width(block) <= PAGE_WIDTH for block in blocks):
+            return [[names, *block] for block in blocks]
+    return [columns]
+
+
+def _width(columns: Sequence[Column]) -> int:
+    return sum(max(len(column.heading), SCORE_WIDTH) for column in columns)
 
 
 def _group_headings(columns: Sequence[Column]) -> list[str]:

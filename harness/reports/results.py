@@ -57,7 +57,22 @@ def result_tables(
         for measure in chosen or [leading_measure(counted)]:
             table = dataset_table(rank_by_dataset(systems, measure, resampling, against=against))
             tables.append(table._replace(settings=description(systems, macro=True)))
-    return [table._replace(note=signature_line(systems, resampling)) for table in tables]
+    gaps, signature = _missing_datasets(systems), signature_line(systems, resampling)
+    return [table._replace(caption=" ".join([table.caption, *gaps]), note=signature) for table in tables]
+
+
+def _missing_datasets(systems: Systems) -> list[str]:
+    """Return a sentence on each system that left a dataset out, since a pasted table loses the warnings."""
+    sentences = []
+    for name, seeds in seeds_of(systems).items():
+        incomplete = [scores for scores in seeds if scores.unanswered_datasets]
+        if incomplete:
+            missing = dict.fromkeys(
+                dataset for scores in incomplete for dataset in scores.unanswered_datasets
+            )
+            when = f" in {len(incomplete)} of its {len(seeds)} seeds" if len(seeds) > 1 else ""
+            sentences.append(f"{name} has no response for {', '.join(missing)}{when}, which counts as 0.")
+    return sentences
 
 
 def description(systems: Systems, *, macro: bool) -> str:
@@ -87,8 +102,15 @@ def dataset_table(found: ByDataset) -> Table:
     """Return the table with a column for each dataset, and then the macro-average."""
     rankings = [*found.datasets.values(), found.macro]
     ending = _shared_ending(list(found.datasets))
-    header = ["System", *(name.removesuffix(ending) for name in found.datasets), "Macro-average"]
-    caption = _legend(found.macro) + (f" The datasets' names end in {ending}." if ending else "")
+    datasets = {name.removesuffix(ending): ranking for name, ranking in found.datasets.items()}
+    header = ["System", *datasets, "Macro-average"]
+    caption = _legend(found.macro)
+    small = [name for name, ranking in datasets.items() if ranking.comparisons and not ranking.is_testable]
+    if small and found.macro.is_testable:
+        which = "Each dataset alone" if len(small) == len(datasets) else f"Taken alone, {' or '.join(small)}"
+        caption += f" {which} has too few documents for a test."
+    if ending:
+        caption += f" The datasets' names end in {ending}."
     title = f"{found.macro.measure.title} by dataset"
     return Table(header, _rows(rankings, with_sd=rankings), title, caption=caption)
 
@@ -144,7 +166,6 @@ def _legend(ranking: Ranking) -> str:
         sentences.append(f"Scores are means over {number} seeds, and ± gives the standard deviation.")
     if len(ranking.scores) == 1:
         return " ".join(sentences) or "Scores are percentages."
-    sentences.append("The best in each column is bold.")
     if ranking.is_testable:
         marked = "worse than the best" if ranking.against is None else f"different from {ranking.against}"
         drawn = "documents and seeds" if seeds[-1] > 1 else "documents"

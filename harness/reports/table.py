@@ -159,6 +159,12 @@ def _csv(table: Table) -> str:
     return output.getvalue().removesuffix("\n")
 
 
+def _caption_with_bold(table: Table) -> str:
+    """Return the caption for a format that has bold type, which a terminal lacks."""
+    has_best = any(isinstance(cell, PaperFigure) and cell.is_best for row in table.rows for cell in row)
+    return f"{table.caption} The best in each column is bold." if has_best else table.caption
+
+
 def _markdown(table: Table) -> str:
     header = [markdown_text(text) for text in table.texts[0]]
     rows = [[_markdown_cell(cell) for cell in row] for row in table.rows]
@@ -168,7 +174,7 @@ def _markdown(table: Table) -> str:
         paragraphs.append(f"**{markdown_text(table.title)}**")
     paragraphs.append(markdown_text(table.settings))
     paragraphs.append("\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)))
-    paragraphs.append(markdown_text(table.caption))
+    paragraphs.append(markdown_text(_caption_with_bold(table)))
     if table.note:
         # A backtick cannot be escaped inside a code span.
         note = printable(table.note).replace("`", "'")
@@ -191,7 +197,7 @@ def _latex(table: Table) -> str:
     ]
     if table.caption:
         sentences = [f"{line}." for line in (table.title, table.settings) if line]
-        body = latex.floating_table(columns, " ".join([*sentences, table.caption]), table.note)
+        body = latex.floating_table(columns, " ".join([*sentences, _caption_with_bold(table)]), table.note)
     else:
         body = latex.tabular(columns)
     title, settings, note = (

@@ -68,8 +68,28 @@ def test_refusals(cli, argument, message):
     assert (result.exit_code, message in result.stderr) == (2, True)
 
 
-def test_datasets_that_are_given_as_seeds_are_pointed_out(cli):
-    assert "its seeds answer different documents" in cli("compare", "gold", "a=out/base/0/*").stderr
+@pytest.mark.parametrize("pattern", ["out/base/0/*", "out/base/*/*.jsonl"])
+def test_datasets_that_are_given_as_seeds_are_refused(cli, pattern):
+    result = cli("compare", "gold", f"a={pattern}")
+    assert (result.exit_code, "parts of one response" in result.stderr) == (2, True)
+
+
+def test_a_seed_without_a_dataset_is_named_and_the_caption_says_so(cli):
+    Path("out/ours/1/en_a-dev.jsonl").unlink()
+    result = cli("compare", "gold", *SYSTEMS, "--by", "dataset", "--format", "markdown")
+    assert f"ours, in {Path('out/ours/1')}: a dataset has no response" in result.stderr
+    assert "in 1 of its 3 seeds, which counts as 0." in result.stdout
+
+
+def test_a_seed_that_is_given_twice_is_pointed_out(cli):
+    assert "is given 2 times" in cli("compare", "gold", "a=out/base/*", "a=out/base/1/").stderr
+
+
+def test_a_caption_claims_only_what_the_table_shows(cli):
+    arguments = ("compare", "gold", *SYSTEMS, "--by", "dataset", "--metrics", "conll")
+    plain, markdown = cli(*arguments).stdout, cli(*arguments, "--format", "markdown").stdout
+    assert ("is bold" in plain, "is bold" in markdown) == (False, True)
+    assert "Taken alone, en_a has too few documents for a test." in plain
 
 
 def test_responses_in_memory():

@@ -33,6 +33,12 @@ def test_a_real_lead_is_found():
     assert sum(ranking.clearly_better("s0", "s1") == "s0" for ranking in rankings) >= 18
 
 
+@pytest.mark.parametrize(("seeds", "least"), [((2, 2), 7), ((3, 3), 10)])
+def test_a_plain_lead_is_found_with_few_steady_seeds(seeds, least):
+    rankings = [ranked(simulate(trial, seeds, skills=(0.8, 0), noise=0.02), trial) for trial in range(10)]
+    assert sum(ranking.clearly_better("s0", "s1") == "s0" for ranking in rankings) >= least
+
+
 def test_a_score_is_the_mean_of_its_seeds():
     systems = simulate(0, (4, 1))
     values = [seed.headline("muc") for seed in systems["s0"]]
