@@ -29,7 +29,9 @@ def test_an_entry_for_each_pair_and_metric(printed):
     assert own["interval"][0] < own["delta"] == pytest.approx(bad - good)
     assert (own["p"], own["p_adjusted"], own["wins"], own["losses"]) == (2 / 256, 2 / 256, 0, 8)
     from_python = harness.compare("key", ["good", "worse", "bad"], metrics=["conll", "pronouns"])
-    assert json.loads(json.dumps(from_python.to_dict())) == result
+    # Python's warnings name keyword arguments where the command's name flags.
+    assert len(from_python.warnings) == len(result["warnings"])
+    assert json.loads(json.dumps(from_python.to_dict())) | {"warnings": result["warnings"]} == result
 
 
 def test_a_file_against_itself(printed):
