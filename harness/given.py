@@ -132,10 +132,18 @@ def _items(
     if first and isinstance(first[0], Document) and not isinstance(given, Collection):
         # A generator may be too large to sort into datasets.
         return _Documents({"": map(_checked_document, chain(first, rest))})
-    items = reusable([*first, *rest])
+    items = [_peekable(item) for item in [*first, *rest]]
     if items and all(isinstance(item, Document) for item in items):
         return _Documents(by_dataset(items) if role == "key" else by_file(items))
     return [items] if not items or _is_one_document(items) else items
+
+
+def _peekable(item: Any) -> Any:
+    """Return a cluster or a document's clusters in a form whose first member can be looked at, and kept."""
+    is_lazy = _is_nested(item) and (
+        not isinstance(item, Collection) or any(isinstance(member, Iterator) for member in item)
+    )
+    return reusable(list(item)) if is_lazy else item
 
 
 def _checked_document(item: object) -> Document:
@@ -167,7 +175,7 @@ def _is_one_document(items: list[Any]) -> bool:
 
 def _is_empty(value: Any) -> bool:
     """Return whether the value is only collections, with no number or name in any of them."""
-    return _is_nested(value) and all(map(_is_empty, value))
+    return isinstance(value, Collection) and _is_nested(value) and all(map(_is_empty, value))
 
 
 def _is_mention(value: Any) -> bool:

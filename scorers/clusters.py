@@ -19,6 +19,8 @@ WordMap = Iterable[int | None]
 """The word of each word piece. It is None or negative for a piece of no word, such as [CLS]."""
 
 MAX_POSITION = 2**31 - 1
+_SEQUENCES = frozenset({list, tuple})
+_NEVER_SPANS = frozenset({str, bytes, frozenset})
 _SHAPE = "give a list of clusters, each a list of (start, end) pairs of integers"
 _NAMES = f"{_SHAPE}; other hashables can be mentions only if both sides are plain clusters of them"
 
@@ -111,7 +113,7 @@ def _listed(clusters: Any, layout: Layout, document: str | None) -> list[list[Ha
 
 
 def _members(collection: Any) -> Iterable[Any]:
-    if isinstance(collection, str | bytes | Mapping):
+    if type(collection) not in _SEQUENCES and isinstance(collection, str | bytes | Mapping):
         raise TypeError(f"{collection!r:.60} is not a list")
     members: Iterable[Any] = plain(collection)
     return members
@@ -121,10 +123,9 @@ def _mention(item: Any) -> Hashable:
     """Return a span as a tuple of two integers, and any other mention in a form that is hashed by value."""
     if type(item) is Mention:
         return item
-    item = plain(item)
-    if isinstance(item, Iterator):
-        item = list(item)
-    if not isinstance(item, str | bytes | frozenset):
+    if type(item) not in _SEQUENCES:
+        item = list(item) if isinstance(item, Iterator) else plain(item)
+    if type(item) not in _NEVER_SPANS:
         try:
             start, end = item
             return index(start), index(end)
@@ -155,6 +156,7 @@ def _entities(
     clusters: list[list[Any]], layout: Layout, document: str | None, words: int, is_key: bool = False
 ) -> tuple[Entity, ...]:
     word_of = None if layout.word_map is None else list(layout.word_map)
+    past_the_end = int(layout.exclusive_ends)
     size, unit = (words, "words") if word_of is None else (len(word_of), "word pieces")
 
     def outside(span: tuple[int, int]) -> InputError:
@@ -173,7 +175,7 @@ def _entities(
         if not _is_span(given):
             cause = f"these are not clusters of spans ({given!r:.60} is not a pair of integers)"
             raise InputError(cause, _NAMES, document=document)
-        first, last = given[0], given[1] - layout.exclusive_ends
+        first, last = given[0], given[1] - past_the_end
         if not 0 <= first <= last < size:
             raise outside(given)
         if word_of is None:

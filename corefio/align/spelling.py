@@ -11,7 +11,7 @@ from corefio.syntax.treebank.tags import BRACKETS
 UNKNOWN_PIECE = "[UNK]"
 """BERT's tokeniser writes this for a word that it cannot spell."""
 
-_ESCAPE = re.compile(r"-[LR][RSC]B-|^/(?=[.?-]$)|\\(?=[/*])", re.IGNORECASE)
+_ESCAPE = re.compile(r"-[LRlr][RSCrsc][Bb]-|^/(?=[.?-]$)|\\(?=[/*])")
 _PUNCTUATION = re.compile(r"``|''|[“”„«»]|(?P<apostrophe>[`‘’])|(?P<dash>--+|[–—])")
 _XML_CHARACTERS = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "#39": "'"}
 _XML_ESCAPE = re.compile(f"&({'|'.join(_XML_CHARACTERS)});")
