@@ -12,7 +12,8 @@ from contextlib import suppress
 from harness.storage.addresses import without_login as without_login
 
 _CREDENTIAL_WORDS = frozenset(
-    ["apikey", "auth", "credentials", "key", "passphrase", "passwd", "password", "pin", "secret", "token"]
+    {"apikey", "auth", "authorization", "credentials", "key", "pin", "secret", "token"}
+    | {"passphrase", "passwd", "password"}
 )
 
 

@@ -21,10 +21,10 @@ from msgspec import structs
 
 from harness.runs.credentials import is_credential
 from harness.runs.run import Run, SystemRun
+from harness.runs.secrets import without_secrets
 from harness.runs.stored_counts import StoredCounts
 from harness.scorers.counts import split_name
 from harness.scorers.metrics import METRICS
-from harness.storage.addresses import without_login
 
 WITHHELD = "withheld"
 """A value that may not go out becomes {"withheld": its checksum, or None}."""
@@ -110,7 +110,5 @@ def _withheld(name: str, value: Any) -> dict[str, int | None]:
         return {WITHHELD: None}
     if isinstance(value, dict) and list(value) == [WITHHELD] and isinstance(value[WITHHELD], int):
         return value  # it was withheld before
-    if isinstance(value, str):
-        value = without_login(value)
-    digest = sha256(msgspec.json.encode([name, value], order="sorted")).digest()
+    digest = sha256(msgspec.json.encode([name, without_secrets(value)], order="sorted")).digest()
     return {WITHHELD: int.from_bytes(digest) % _CHECKSUMS}

@@ -16,15 +16,11 @@ def without_secrets(value: Any) -> Any:
     {'url': 'http://localhost/v1?key=&v=2', 'Authorization': None}
     """
     if isinstance(value, dict):
-        return {name: None if _is_secret(name) else without_secrets(item) for name, item in value.items()}
+        return {name: None if is_credential(name) else without_secrets(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(without_secrets, value))
-    if isinstance(value, str) and "://" in value:
+    if isinstance(value, str):
         return _QUERY_FIELD.sub(
-            lambda field: f"{field[1]}=" if _is_secret(field[1]) else field[0], without_login(value)
+            lambda field: f"{field[1]}=" if is_credential(field[1]) else field[0], without_login(value)
         )
     return value
-
-
-def _is_secret(name: str) -> bool:
-    return is_credential(name) or name.lower() in ("authorization", "cookie")

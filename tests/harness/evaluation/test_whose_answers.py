@@ -9,6 +9,7 @@ from threading import Lock
 import pytest
 
 import harness
+from harness.runs.publishing import changed_settings, published
 from harness.runs.store import Store
 from tests.support.evaluation import evaluated, put, sample, systems
 
@@ -84,7 +85,9 @@ def test_a_set_among_the_settings_is_the_same_in_every_process():
 def test_a_credential_inside_a_setting_is_not_stored():
     config = {"headers": {"Authorization": "hunter2"}, "url": "http://me:hunter2@127.0.0.1/v1?key=hunter2"}
     run = harness.evaluate({"llm": with_settings}, limit=1, settings={"llm": {"config": config}})
-    assert Store().find(run.id).systems["llm"].settings["config"]["url"] == "http://127.0.0.1/v1?key="
+    stored = Store().find(run.id).systems["llm"]
+    assert stored.settings["config"]["url"] == "http://127.0.0.1/v1?key="
+    assert not list(changed_settings(published(run).systems["llm"], stored))
     assert not any(b"hunter2" in file.read_bytes() for file in Store().root.rglob("*") if file.is_file())
 
 
