@@ -76,7 +76,11 @@ def test_errors(cli):
 
 def test_evaluate(cli):
     printed = cli("evaluate", "--test", "key", "--system", "mine=predictions:unlinked").stdout
-    assert figures(printed.split("Pronouns")[0], "mine")[:3] == ["n/a", "0.00", "0.00"]
+    clustering = printed.split("Pronouns")[0]
+    [header] = [line for line in clustering.splitlines() if line.startswith("System")]
+    shown = dict(zip(re.split(r" {2,}", header)[1:], figures(clustering, "mine"), strict=True))
+    assert (shown["MUC P"], shown["MUC R"], shown["MUC"]) == ("n/a", "0.00", "0.00")
+    assert shown["Mentions"] == "100.00"  # ready predictions chose their own mentions
 
 
 def test_pages_and_their_downloads(cli):
