@@ -16,7 +16,7 @@ from harness.reports.panels import decoders, overview, pronouns
 from harness.reports.panels.selection import OpenRun, Selection
 from harness.runs.output_files import write_run
 from harness.runs.store import Store
-from tests.dashboard.test_pages import page
+from tests.dashboard.test_pages import GAP, page
 from tests.support.browser import HARNESS
 from tests.support.runs import conll
 
@@ -123,6 +123,15 @@ def test_decoders_are_compared_under_the_learner_that_they_used(cli):
     assert ours[3:] == [pytest.approx(selection.run.scores("link-best").headline("ace")), "not run"]
 
 
+def test_decoders_are_compared_on_gap_by_its_own_metric():
+    for name, text in zip(("key", "answers"), GAP, strict=True):
+        Path(name).write_text(text)
+    run = harness.run_from_files("key", {"greedy": "answers", "link-best": "answers"}).run
+    selection = Selection(OpenRun(with_learners(run, dict.fromkeys(run.systems, "logistic")), Store()))
+    assert "level on GAP F1" in decoders.answer(selection).sentence
+    assert "Beside the paper" not in [panel.title for panel in decoders.panels(selection)]
+
+
 def test_the_heat_map_has_each_datasets_score_and_the_macro_average():
     run = store_run({"a": 0.7, "b": 0.9})
     opened = OpenRun(run, Store())
@@ -136,7 +145,7 @@ def test_the_heat_map_has_each_datasets_score_and_the_macro_average():
 def test_pronouns_are_sorted_and_say_when_instances_are_few_or_none():
     selection = Selection(OpenRun(store_run({"a": 0.6, "b": 0.99, "c": 0.8}), Store()))
     found = pronouns.answer(selection, list("abc"), "f1")
-    assert any("12 for reflexive pronouns" in warning for warning in found.warnings)
+    assert any("reflexive 12" in warning for warning in found.warnings)
     for chart in pronouns.pronoun_panel(selection, list("abc"), SAME_SENTENCE, "f1").charts:
         assert chart.data.Score.is_monotonic_decreasing and len(chart.data) == 3
 

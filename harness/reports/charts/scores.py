@@ -109,10 +109,10 @@ def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
     )
     up = alt.Y(f"{y}:Q", **_close_up(y))
     size = alt.when(alt.datum["Chosen"] == "yes").then(alt.value(260)).otherwise(alt.value(40))
-    is_exact = alt.when(alt.datum["Decoder"] == "exact")
+    is_exact = alt.datum["Decoder"] == "exact"
     line = {
-        "strokeWidth": is_exact.then(alt.value(8)).otherwise(alt.value(1.5)),
-        "strokeOpacity": is_exact.then(alt.value(0.3)).otherwise(alt.value(1)),
+        "size": alt.when(is_exact).then(alt.value(8)).otherwise(alt.value(1.5)),
+        "strokeOpacity": alt.when(is_exact).then(alt.value(0.3)).otherwise(alt.value(1)),
     }
     return _lines(frame, colours, size, line, 350, x=across, y=up, order="Cost ratio:Q")
 
@@ -134,7 +134,7 @@ def history_chart(frame: DataFrame, colours: Colours, measure: str) -> Chart:
 
 def _close_up(measure: str) -> dict[str, Any]:
     """Return the options of an axis of percentages that spans only the values drawn."""
-    scale = alt.Scale(zero=False, padding=10)
+    scale = alt.Scale(zero=False, padding=10, nice=False)
     return {"title": f"{measure} (%)", "scale": scale, "axis": alt.Axis(format=".2~f")}
 
 
@@ -155,7 +155,7 @@ def _lines(
         size=size,
         tooltip=tooltips(frame),
     )
-    lines = base.mark_line(strokeWidth=1.5).encode(**line)
+    lines = base.mark_line(size=1.5).encode(**line)
     # A page fits the legend into the chart's height.
     return alt.layer(
         lines, points, data=frame, height=height + ROW_HEIGHT * ceil(len(systems) / LEGEND_COLUMNS)

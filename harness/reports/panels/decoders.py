@@ -20,7 +20,6 @@ from harness.reports.panels.panel import Answer, Panel, frame_of
 from harness.reports.panels.selection import Selection
 from harness.reports.significance import ADJUSTED_P, interval_text, p_text
 from harness.reports.table import Cell, Table, Undefined
-from harness.scorers.measures import title_of
 from harness.systems.pairwise.description import RatioScores
 
 METRICS = ("ace", "muc", "conll")
@@ -33,12 +32,18 @@ PAPER = {
 """The ACE values in Table 3 of Zelenko, Aone and Tibbetts (2004), by learner and decoder."""
 
 
+def _rankings(selection: Selection) -> dict[str, Ranking]:
+    """Return the rankings on `METRICS`. A run that has none of them, as on GAP, is ranked on its first."""
+    counted = selection.opened.metrics
+    return selection.rankings([name for name in METRICS if name in counted] or counted[:1])
+
+
 def _rankings_by_learner(selection: Selection) -> dict[str, list[Ranking]]:
-    """Return, for each learner, the ranking of its systems on each of `METRICS`."""
+    """Return, for each learner, the ranking of its systems on each metric."""
     systems: dict[str, list[str]] = {}
     for name, described in pairwise_systems(selection.run).items():
         systems.setdefault(described["learner"], []).append(name)
-    whole = selection.rankings(METRICS).values()
+    whole = _rankings(selection).values()
     return {
         learner: [
             replace(ranking, scores={name: ranking.scores[name] for name in names}) for ranking in whole
@@ -107,10 +112,13 @@ def difference_panel(selection: Selection) -> Panel | None:
 
 def paper_panel(selection: Selection) -> Panel | None:
     """Return the paper's Table 3 beside the run's ACE values, or None if the run has none of its cells."""
+    ranking = _rankings(selection).get("ace")
+    if ranking is None:
+        return None
     ours: dict[tuple[str, str], Cell] = {}
     for name, described in pairwise_systems(selection.run).items():
         cell = described["learner"], described["decoder"]
-        ours.setdefault(cell, selection.rankings(METRICS)["ace"].value(name))
+        ours.setdefault(cell, ranking.value(name))
     decoders = list(PAPER["logistic"])
     rows: list[list[Cell]] = []
     for learner, published in PAPER.items():
@@ -130,7 +138,7 @@ def paper_panel(selection: Selection) -> Panel | None:
 
 def decoder_panel(selection: Selection) -> Panel:
     """Return each pairwise system's settings and scores, and how near greedy comes to the exact optimum."""
-    rankings = selection.rankings(METRICS).values()
+    rankings = _rankings(selection).values()
     note = "The learner and the decoder that each system really used."
     rows: list[list[Cell]] = []
     for name, described in pairwise_systems(selection.run).items():
@@ -143,7 +151,7 @@ def decoder_panel(selection: Selection) -> Panel:
                 f" of the decoder gain that {name} finds; {tallies['unproven_components']:.0f} of"
                 f" {tallies['components']:,.0f} components are not proven optimal."
             )
-    header = ["System", "Decoder", "Learner", "Cost ratio", *map(title_of, METRICS)]
+    header = ["System", "Decoder", "Learner", "Cost ratio", *(ranking.measure.title for ranking in rankings)]
     terms = ["decoder gain", "component"] if any(row[1] == "exact" for row in rows) else []
     return Panel("Decoders and learners", note, selection.captioned(Table(header, rows)), terms=terms)
 

@@ -63,7 +63,7 @@ def _rankings(
 
 def answer(selection: Selection, systems: Sequence[str], field: str, grouping: str = BY_TYPE) -> Answer:
     """Return the best system for each group of pronouns, with each group's verdict as a detail."""
-    lines, details, warnings = [], [], []
+    lines, details, few = [], [], {}
     for group, ranking in _rankings(selection, systems, GROUPINGS[grouping], field).items():
         verdict = verdict_on(ranking)
         if not ranking.instances:
@@ -74,11 +74,14 @@ def answer(selection: Selection, systems: Sequence[str], field: str, grouping: s
             lines.append(f"{GROUP_TITLES[group]}: {_leaders(ranking)}{_REMARKS.get(verdict.outcome, '')}.")
             details.append(verdict.sentence)
         if ranking.instances and ranking.instances < FEW_INSTANCES:
-            warnings.append(
-                f"Few instances: the key has {ranking.instances} for {GROUP_TITLES[group].lower()} pronouns,"
-                f" so one answer moves recall by {100 / ranking.instances:.0f} points."
-            )
-    return Answer("\n".join(lines), details, warnings)
+            few[GROUP_TITLES[group].lower()] = ranking.instances
+    return Answer("\n".join(lines), details, [_few_instances(few)] if few else [])
+
+
+def _few_instances(counts: dict[str, int]) -> str:
+    listed = ", ".join(f"{group} {count}" for group, count in counts.items())
+    step = 100 / min(counts.values())
+    return f"There are few instances ({listed}), so one answer moves recall by as much as {step:.1f} points."
 
 
 def _leaders(ranking: Ranking) -> str:
