@@ -5,25 +5,16 @@ divide by as 0, as the official scorers do, and these tables show it as "n/a". W
 comes from `harness.findings.comparison`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from harness.findings.comparison import Ranking, is_undefined
+from harness.findings.comparison import Ranking
 from harness.findings.comparison_verdict import outcome_of
 from harness.reports.table import UNDEFINED, Cell, FigureText, Table, Undefined
-from harness.scorers.scores import Scores
 from harness.scorers.stats.resampling import Interval
-from harness.scorers.stats.significance import Comparison, Estimate, estimate
+from harness.scorers.stats.significance import Comparison, Estimate
 
 NO_ESTIMATE = Estimate(Undefined(), None)
 ADJUSTED_P = "Adjusted p"
-
-
-def shown_estimates(scores: Scores, measures: Iterable[str]) -> dict[str, Estimate]:
-    """Return each measure with its interval, marked where it is undefined."""
-    return {
-        measure: NO_ESTIMATE if is_undefined(scores, measure) else found
-        for measure, found in estimate(scores, measures).items()
-    }
 
 
 def shown_estimate(ranking: Ranking, system: str) -> Estimate:

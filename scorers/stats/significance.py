@@ -18,7 +18,7 @@ from harness.scorers.stats.resampling import ROUNDING as ROUNDING
 from harness.scorers.stats.resampling import Interval
 from harness.scorers.stats.resampling import Resampling as Resampling
 from harness.scorers.stats.samples import Estimate as Estimate
-from harness.scorers.stats.samples import Sample, difference_estimate, draw_samples, score_estimate
+from harness.scorers.stats.samples import Sample, difference_estimate, draw_samples
 
 Asked = TypeVar("Asked", bound=Measure | str)
 """A measure or its name. Results are keyed by whichever was given."""
@@ -48,19 +48,6 @@ class Comparison(Struct, frozen=True, kw_only=True):
     losses: int
     note: str | None
     """The reason why the test could not have found a difference, if there is one."""
-
-
-def estimate(
-    scores: Scores, measures: Iterable[Asked], resampling: Resampling = DEFAULT
-) -> dict[Asked, Estimate]:
-    """Return each of these measures that was counted, with its interval."""
-    parsed = {asked: Measure.parse(asked) for asked in measures}
-    samples = draw_samples({"": [scores]}, parsed.values(), resampling)
-    return {
-        asked: score_estimate(samples[measure][""], resampling)
-        for asked, measure in parsed.items()
-        if measure in samples
-    }
 
 
 def differences(

@@ -11,7 +11,7 @@ from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scores import Scores
 from harness.scorers.signature import Signature
 from harness.scorers.stats.resampling import student_quantile
-from harness.scorers.stats.significance import Resampling, differences, estimate
+from harness.scorers.stats.significance import Resampling, differences
 
 QUICK = Resampling(resamples=400)
 
@@ -83,7 +83,7 @@ def test_intervals_cover_as_often_as_they_claim(documents):
     for seed in range(800):
         a, b = systems(documents, 0, 0.2, seed=seed)
         alone, paired = (
-            estimate(a, ["muc"], QUICK)["muc"].interval,
+            rank({"a": a}, ["muc"], QUICK)["muc"].scores["a"].interval,
             differences(a, b, ["muc"], QUICK)["muc"].interval,
         )
         covered.append([alone[0] <= one <= alone[1], paired[0] <= two - one <= paired[1]])
@@ -122,8 +122,9 @@ def test_too_few_documents_are_said():
 
 def test_documents_without_pronouns_do_not_count_as_failures():
     rows = [[0] * 6] * 20 + [[1] * 6] * 2
-    assert estimate(scores_of(rows, "pronouns"), ["pronouns"])["pronouns"] == (100, (100, 100))
-    assert estimate(scores_of(rows[:20], "pronouns"), ["pronouns"])["pronouns"] == (None, None)
+    for documents, expected in ((rows, (100, (100, 100))), (rows[:20], (None, None))):
+        found = rank({"a": scores_of(documents, "pronouns")}, ["pronouns"])["pronouns"].scores["a"]
+        assert (found.value, found.interval) == expected
 
 
 def test_memory_is_bounded():
