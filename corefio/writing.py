@@ -34,6 +34,8 @@ class Writer(NamedTuple):
     module: str
     suffixes: tuple[str, ...]
     rewriter: str | None = None
+    needs_words: bool = True
+    """Mentions are marked on the words, so plain clusters that have no text cannot be written."""
 
 
 WRITERS = {
@@ -41,7 +43,7 @@ WRITERS = {
         "conll2012.writer", (".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), "conll2012.rewriter"
     ),
     "conllu": Writer("conllu.writer", (".conllu",), "conllu.rewriter"),
-    "jsonl": Writer("json.writer", (".jsonl", ".jsonlines", ".json")),
+    "jsonl": Writer("json.writer", (".jsonl", ".jsonlines", ".json"), needs_words=False),
     "crac": Writer("crac.writer", (".txt",)),
 }
 _RENAMED = "documents with no id of their own were given one; to have a key's ids, convert with {key}"
@@ -147,7 +149,7 @@ def _named(
 
 def _check_words(document: Document, format: str) -> None:
     if document.origin.format is None and not document.words:  # These are plain clusters.
-        if document.entities and format != "jsonl":
+        if document.entities and WRITERS[format].needs_words:
             cause = f"{format} needs the document's words, and these clusters have none"
             raise document.error(cause, f"give the text with {option('key')}, or write jsonl")
         return

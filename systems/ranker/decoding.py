@@ -1,7 +1,7 @@
 """The ranker's decoders, which turn the probabilities of antecedents into entities.
 
-A pair's share is the probability that it holds its anaphor's antecedent. What an anaphor's shares leave of 1
-is the probability that it has none. A decoder returns an entity number for each mention.
+A pair's share is the probability that it holds its anaphor's antecedent. An anaphor's shares sum to less than
+1, and the remainder is the probability that it has none. A decoder returns an entity number for each mention.
 """
 
 from collections import defaultdict
@@ -34,7 +34,7 @@ def link_entities(mentions: RankerMentions, pairs: Pairs, shares: Floats, odds: 
 
     That share must be more than `odds` times that of having no antecedent. "He" never joins "she".
     """
-    entities = list(range(len(mentions)))
+    entities = list(range(len(mentions)))  # An entity is numbered by its first mention.
     genders = [_GENDERS.get(row.gender or "", 0) if row.level == "PRO" else 0 for row in mentions.attributes]
     binders = _binders(mentions)
     rows = zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), shares.tolist(), strict=True)

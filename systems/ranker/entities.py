@@ -15,6 +15,7 @@ from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.ranker.words import NONE
 
 _KEYS = ("head", "string", "type", "number", "gender", "pronoun", "participant", "last name", "first name")
+"""These are the attributes in which the mentions of an entity are compared with the anaphor."""
 
 
 def entity_columns(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> FeatureColumns:
@@ -108,6 +109,7 @@ def _likeness(mentions: RankerMentions, pairs: Pairs, entities: Ints) -> Feature
     # Two arguments of one verb rarely corefer, and one voice does not call someone both "I" and "she".
     governors = mentions.text.parents[mentions.heads]
     columns["entity's siblings"] = alike(np.where(governors == NONE, mentions.heads, governors))
+    # A voice is one speaker's turn. The code below differs for each voice and grammatical person.
     voices, _ = encode(zip(mentions.speakers.tolist(), mentions.turns.tolist(), strict=True))
     columns["entity's person in this voice"] = share(alike(3 * voices + mentions.persons % 3), alike(voices))
     return columns

@@ -34,12 +34,17 @@ The label "match" says whether the two have the same text, only the same lemma, 
 
 _PRIME = 2_147_483_647
 _MIXER = 1_000_003
+"""A key is a polynomial hash of its labels, with this base and modulo the prime."""
 _PENALTY = 12
+"""This is the strength of the L2 penalty on the weights."""
 _SWEEPS = 2
+"""Training passes over all the templates this many times."""
 _STEP = 0.6
+"""Only this part of each Newton step is taken."""
 _UNIT = 0.01
 """Weights are whole multiples of this, so that they save compactly."""
 _LEAST_UNITS = 3
+"""A weight of fewer units than this is dropped."""
 
 
 def lexical_keys(mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
@@ -85,6 +90,7 @@ class LexicalModel:
     def __init__(self, keys: Sequence[int], weights: Sequence[int]) -> None:
         if len(keys) != len(weights):
             raise ValueError("the lexical keys and weights differ in number")
+        # The prime is above every key, so a search for an unknown key always ends on an entry.
         self._keys, self._weights = np.array([*keys, _PRIME]), np.array([*weights, 0])
 
     @classmethod

@@ -12,11 +12,13 @@ def resolution_order(rows: list[Attributes], words: Words) -> list[Attributes]:
     In "In her book, Loy" and "the actress, Loy", the name can then link to an earlier "Loy", and still take
     "her" or "the actress" with it.
     """
+    # This maps a head word to the first name or nominal that it heads.
     nouns = {row.head: place for place, row in reversed(list(enumerate(rows))) if row.level != "PRO"}
     # A word in a phrase that stands before its clause's subject awaits that subject.
     subjects = words.child("nsubj")[words.parents]
     fronted = words.nearest_above(words.related("obl", "advcl") & (subjects > words.places))
     awaited = np.where(fronted == NONE, NONE, subjects[fronted]).tolist()
+    # This maps a word to the head of the first name that is equated with it, as by apposition.
     equated = words.equated.tolist()
     names = {equated[row.head]: row.head for row in reversed(rows) if row.level == "NAM"}
 

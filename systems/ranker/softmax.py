@@ -65,7 +65,10 @@ def joined(documents: Sequence[RankingExamples]) -> tuple[NDArray[Any], Ints, Bo
 
 
 def probabilities(margins: Floats, anaphors: Ints) -> Floats:
-    """Return each candidate's probability. What an anaphor's leave of 1 is that of no antecedent."""
+    """Return each candidate's probability.
+
+    Those of one anaphor sum to less than 1, and the remainder is the probability that it has no antecedent.
+    """
     odds = np.exp(np.clip(margins, -_LARGEST_MARGIN, _LARGEST_MARGIN))
     shares: Floats = odds / (1 + np.bincount(anaphors, odds))[anaphors]
     return shares
