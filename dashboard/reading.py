@@ -6,10 +6,10 @@ import streamlit as st
 
 from corefio import Text
 from harness.dashboard import address, show
-from harness.reports.html.chains import Column, chains_html, parts_of, rows_of
+from harness.reports.html.chains import AnnotatedColumn, chains_html, parts_of, rows_of
 
 
-def draw(text: Text, columns: Sequence[Column], focus: int = -1, pinned: int | None = None) -> None:
+def draw(text: Text, columns: Sequence[AnnotatedColumn], focus: int = -1, pinned: int | None = None) -> None:
     """Draw the text once for each column of chains. If `focus` is a word's number, open at that word.
 
     The chain whose number is `pinned` stands out from the others.

@@ -19,7 +19,7 @@ _PIECE_WORDS = 200  # A piece is cut after this many words, even if the two text
 _SURE_WORDS = 4  # Fewer equal words in a row may be chance.
 
 
-class Run(NamedTuple):
+class EqualRun(NamedTuple):
     """Words that are equal in the key and the copy: where they start in each, and how many they are."""
 
     in_key: int
@@ -44,7 +44,7 @@ def phrases(words: Sequence[str]) -> list[str]:
 
 def equal_runs(
     key: Sequence[str], copy: Sequence[str], sentence_starts: Collection[int], first_marked: int
-) -> list[Run]:
+) -> list[EqualRun]:
     """Return the runs of words that are surely copied from the key, in order.
 
     Args:
@@ -56,10 +56,10 @@ def equal_runs(
     """
     cuts = [(0, 0), *_cuts(_anchors(key, copy, first_marked))]
     pieces = pairwise([*cuts, (len(key), len(copy))])
-    runs: list[Run] = []
+    runs: list[EqualRun] = []
     for (key_start, copy_start), (key_stop, copy_stop) in pieces:
         for run in _sure_runs(key[key_start:key_stop], copy[copy_start:copy_stop], key_stop < len(key)):
-            _append(runs, Run(key_start + run.in_key, copy_start + run.in_copy, run.length))
+            _append(runs, EqualRun(key_start + run.in_key, copy_start + run.in_copy, run.length))
     for number in range(1, len(runs)):
         runs[number - 1 : number + 1] = _slid(runs[number - 1], runs[number], key, sentence_starts)
     return runs
@@ -105,24 +105,26 @@ def _cuts(anchors: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
             yield in_key, in_copy
 
 
-def _sure_runs(key: Sequence[str], copy: Sequence[str], ends_at_anchor: bool) -> Iterator[Run]:
+def _sure_runs(key: Sequence[str], copy: Sequence[str], ends_at_anchor: bool) -> Iterator[EqualRun]:
     """Yield the equal runs of a piece that are long, or that touch one of its anchors."""
     for in_key, in_copy, length in Levenshtein.editops(key, copy, score_hint=1).as_matching_blocks():
-        run = Run(in_key, in_copy, length)
+        run = EqualRun(in_key, in_copy, length)
         is_first = in_key == in_copy == 0
         is_last = ends_at_anchor and (run.key_stop, run.copy_stop) == (len(key), len(copy))
         if length >= _SURE_WORDS or (length and (is_first or is_last)):
             yield run
 
 
-def _append(runs: list[Run], run: Run) -> None:
+def _append(runs: list[EqualRun], run: EqualRun) -> None:
     if runs and (runs[-1].key_stop, runs[-1].copy_stop) == (run.in_key, run.in_copy):
         runs[-1] = runs[-1]._replace(length=runs[-1].length + run.length)
     else:
         runs.append(run)
 
 
-def _slid(before: Run, after: Run, key: Sequence[str], sentence_starts: Collection[int]) -> tuple[Run, Run]:
+def _slid(
+    before: EqualRun, after: EqualRun, key: Sequence[str], sentence_starts: Collection[int]
+) -> tuple[EqualRun, EqualRun]:
     """Move an omission between two runs so that it is whole sentences, if the words allow that.
 
     A copy of "He ran. He fell." that has only "He fell." lost the first sentence, and not "ran. He".
@@ -137,6 +139,6 @@ def _slid(before: Run, after: Run, key: Sequence[str], sentence_starts: Collecti
         latest += 1
     for shift in sorted(range(earliest, latest + 1), key=abs):
         if start + shift in sentence_starts and stop + shift in sentence_starts:
-            moved = Run(after.in_key + shift, after.in_copy + shift, after.length - shift)
+            moved = EqualRun(after.in_key + shift, after.in_copy + shift, after.length - shift)
             return before._replace(length=before.length + shift), moved
     return before, after

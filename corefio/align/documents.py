@@ -207,12 +207,16 @@ class _Pairing:
         """Make one response of a CRAC file's lines, if the key has one document or one of the file's name."""
         if all(waiting.id for waiting in self.responses):
             return
-        from corefio.formats.crac.reader import Line, is_prose, joined  # Most responses never need it.
+        from corefio.formats.crac.reader import (  # Most responses never need it.
+            LineDocument,
+            is_prose,
+            joined,
+        )
 
         responses = []
         for file, group in groupby(self.responses, lambda waiting: waiting.document.origin.file):
             in_file = list(group)
-            lines = [one.document for one in in_file if isinstance(one.document, Line) and not one.id]
+            lines = [one.document for one in in_file if isinstance(one.document, LineDocument) and not one.id]
             if len(lines) == len(in_file) and (len(lines) > 1 or is_prose(lines[0].written)):
                 stem = stem_of(file or "")
                 first = in_file[0]

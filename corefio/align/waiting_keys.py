@@ -11,7 +11,7 @@ from itertools import product
 
 from corefio.align.spelling import UNKNOWN_PIECE, alike, folded
 
-Words = tuple[str, ...]
+WordSequence = tuple[str, ...]
 
 _PLACES_FILED = 16
 """A text is filed under about this many of its words, so it can be found when others are unknown."""
@@ -59,11 +59,11 @@ class AlikeTexts:
 
     def __init__(self) -> None:
         self._index = Index()
-        self._texts: dict[int, Words] = {}
+        self._texts: dict[int, WordSequence] = {}
         # Filing is costly, so the keys of each length wait here until a text of that length is looked for.
         self._unfiled: defaultdict[int, list[tuple[int, Iterable[Hashable]]]] = defaultdict(list)
 
-    def add(self, number: int, words: Words, groups: Iterable[Hashable]) -> None:
+    def add(self, number: int, words: WordSequence, groups: Iterable[Hashable]) -> None:
         """Add a key with its words and its groups."""
         self._texts[number] = words
         self._unfiled[len(words)].append((number, groups))
@@ -73,7 +73,7 @@ class AlikeTexts:
         self._texts.pop(number, None)
         self._index.remove(number)
 
-    def first(self, words: Words, groups: Iterable[Hashable]) -> int | None:
+    def first(self, words: WordSequence, groups: Iterable[Hashable]) -> int | None:
         """Return the earliest key in any of the groups whose words are like these, or None."""
         self._file(len(words))
         labels = _labels(words)
@@ -94,16 +94,16 @@ class AlikeTexts:
                 self._index.add(number, product(labels, groups))
 
 
-def _has_unknown(words: Words) -> bool:
+def _has_unknown(words: WordSequence) -> bool:
     return UNKNOWN_PIECE in " ".join(words)
 
 
-def _partly_known(words: Words) -> Hashable:
+def _partly_known(words: WordSequence) -> Hashable:
     """Return the one label of a key that itself has unknown words, and so must always be compared."""
     return len(words), UNKNOWN_PIECE
 
 
-def _labels(words: Words) -> list[Hashable]:
+def _labels(words: WordSequence) -> list[Hashable]:
     """Return a text's labels: its length, some known words with their places, and the whole if known."""
     length = len(words)
     labels: list[Hashable] = [length]

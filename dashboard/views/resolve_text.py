@@ -14,7 +14,7 @@ from corefio.formats.common.losses import WHOLE_MENTIONS
 from corefio.writing import WRITERS, write
 from harness.converting import with_tree_heads
 from harness.dashboard import desk, reading, show
-from harness.reports.html.chains import Column
+from harness.reports.html.chains import AnnotatedColumn
 from harness.reports.resolved_text import as_data, bracketed
 from harness.reports.table import Table
 from harness.text.resolver import ResolvedText
@@ -26,7 +26,7 @@ EXAMPLE = (
 
 
 @dataclass
-class Work:
+class ResolvingWork:
     """A browser's text, and the resolving of it, which may still be running."""
 
     text: str = EXAMPLE
@@ -44,7 +44,7 @@ class Work:
 
 def draw() -> None:
     """Draw the box for the text and, once it is resolved, its chains."""
-    work = desk.kept("text", Work)
+    work = desk.kept("text", ResolvingWork)
     st.session_state["text"] = work.text
     st.text_area("English text", key="text", height=170, on_change=work.take_text)
     st.button("Resolve", type="primary", on_click=work.start)
@@ -61,7 +61,7 @@ def draw() -> None:
     found = f"{mentions:,} mentions refer to {chains:,} {'entity' if chains == 1 else 'entities'}."
     show.answer(found, "The mentions of one entity have one colour and number.", warnings=warnings)
     show.terms("mention", "entity")
-    reading.draw(document, [Column("Chains", dict(enumerate(document.entities, 1)))])
+    reading.draw(document, [AnnotatedColumn("Chains", dict(enumerate(document.entities, 1)))])
     _downloads(document)
     rows = [(number, len(chain), " | ".join(chain)) for number, chain in enumerate(document.chains, 1)]
     show.table(Table(["Chain", "Size", "Text"], rows), "chains")

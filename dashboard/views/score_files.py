@@ -33,7 +33,7 @@ FURTHER_PAGES = ("Overview", "Pronouns", "Errors", "Documents")
 
 
 @dataclass
-class Work:
+class ScoringWork:
     """A browser's uploads and options, and the scoring of them, which may still be running."""
 
     id: str = field(default_factory=lambda: secrets.token_hex(3))
@@ -47,7 +47,7 @@ class Work:
 
 def draw() -> None:
     """Draw the upload boxes and the scoring options and, once both sides have files, the scores."""
-    work = desk.kept("uploads", Work)
+    work = desk.kept("uploads", ScoringWork)
     has_files = bool(work.key.files or work.responses.files)
     if not has_files and address.wanted("uploads") not in ([], [work.id]):
         show.notice("The uploads are gone: the dashboard was restarted, or they were another browser's.")
@@ -93,7 +93,7 @@ def _options(options: dict[str, Any]) -> None:
         st.toggle("Repair miscopied text", help=help, **kept("repair", False))
 
 
-def _scored(work: Work) -> Scored | None:
+def _scored(work: ScoringWork) -> Scored | None:
     """Score the uploads unless that is done already, and show the errors. A bad key gives None."""
     request = (work.key.changes, work.responses.changes, dict(work.options))
     if work.scoring is None or work.request != request:

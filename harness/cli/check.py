@@ -7,7 +7,7 @@ from harness.cli.shared.gating import Gate, exit_if_failed
 from harness.cli.shared.options import choice, json_option
 from harness.cli.shared.output import print_json_text
 from harness.gate.preconditions import check_finished, check_fresh
-from harness.gate.report import ReportFormat, render
+from harness.gate.report import VerdictFormat, render
 from harness.runs.store import Store
 
 
@@ -15,9 +15,9 @@ from harness.runs.store import Store
 @click.argument("baseline")
 @click.argument("reference", metavar="RUN")
 @gate_options
-@click.option("--format", "output", type=choice(ReportFormat), default="table", show_default=True)
+@click.option("--format", "output", type=choice(VerdictFormat), default="table", show_default=True)
 @json_option
-def command(reference: str, output: ReportFormat, as_json: bool, gating: GateOptions) -> None:
+def command(reference: str, output: VerdictFormat, as_json: bool, gating: GateOptions) -> None:
     """Exit with 1 if RUN is worse than BASELINE, and show what broke.
 
     Each is a run's id, its label, `latest`, or a file written by --out.

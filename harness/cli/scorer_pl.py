@@ -11,7 +11,7 @@ from corefio.files.source import Role
 from corefio.reading import check_stdin_once, documents_in, sources
 from harness.cli.shared.output import warn
 from harness.inputs import named_split
-from harness.reports.scorer_pl import METRICS, Detail, Pair, report
+from harness.reports.scorer_pl import METRICS, Detail, DocumentEntities, report
 from harness.scorers.scorer import Scorer
 
 TOTALS_ONLY = "none"
@@ -35,7 +35,7 @@ def command(metric: str, key: str, response: str, name: str | None) -> None:
     for wanted, given in pair_documents(_documents(key, "key"), _documents(response, "response")):
         if name in (None, TOTALS_ONLY, wanted.id):
             scorer.add(wanted, given)
-            pairs.append(Pair(wanted.id, wanted.entities, given.entities if given else ()))
+            pairs.append(DocumentEntities(wanted.id, wanted.entities, given.entities if given else ()))
     if not pairs:
         fix = "give all that follows '#begin document ', or none"
         raise InputError("the key has no document of this name", fix, key, document=name)

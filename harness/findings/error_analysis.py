@@ -17,7 +17,7 @@ from harness.runs.comparable import as_baseline_scored, is_comparable
 from harness.runs.run import Run
 from harness.runs.store import Store
 from harness.scorers.analysis import Analysis, Diff, analyse, changed_links
-from harness.scorers.analysis.analysis import Responses, check_has_chains
+from harness.scorers.analysis.analysis import ResponsesById, check_has_chains
 from harness.scorers.analysis.slices import UNKNOWN
 from harness.scorers.protocol import ScoringProtocol, choose_protocol, default_protocol
 from harness.scorers.scorer import Scorer
@@ -30,7 +30,7 @@ class AnsweredKey:
     """The key's documents by id, one system's predictions for them, and the rules that score the two."""
 
     key: dict[str, Document]
-    predictions: Responses
+    predictions: ResponsesById
     signature: Signature
     pronouns_only: bool = False
     """This is true of a system that gives pronouns their antecedents and builds no entities."""

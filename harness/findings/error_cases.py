@@ -12,8 +12,8 @@ from typing import NamedTuple
 from corefio import Document, Mention
 from corefio.document import Span
 from harness.findings.excerpts import excerpt, position, quote
-from harness.scorers.analysis import CLASSES, Answer, Example, Link, find_examples, find_links
-from harness.scorers.analysis.analysis import Responses
+from harness.scorers.analysis import CLASSES, AnaphorAnswer, Example, Link, find_examples, find_links
+from harness.scorers.analysis.analysis import ResponsesById
 from harness.scorers.protocol import ScoringProtocol
 
 MENTIONS_QUOTED = 3
@@ -103,7 +103,7 @@ def link_case(link: Link, key: Mapping[str, Document], quoting: bool = True) -> 
     return ErrorCase(document, f"{anaphor} {verb} {antecedent}", [link.anaphor, link.antecedent])
 
 
-def answer_text(answer: Answer, document: Document, quoting: bool = True) -> str:
+def answer_text(answer: AnaphorAnswer, document: Document, quoting: bool = True) -> str:
     """Say what a response made of an anaphor, such as "linked to “Ada”"."""
     if answer.mention is None:
         return "no such mention"
@@ -113,7 +113,7 @@ def answer_text(answer: Answer, document: Document, quoting: bool = True) -> str
 
 
 def errors_by_mention(
-    key: Document, predictions: Responses, protocol: ScoringProtocol, pronouns_only: bool
+    key: Document, predictions: ResponsesById, protocol: ScoringProtocol, pronouns_only: bool
 ) -> tuple[ErrorsBySpan, ErrorsBySpan]:
     """Return what the response misses at the key's mentions, and what is wrong at its own mentions."""
     missed: ErrorsBySpan = defaultdict(list)

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from corefio import Document, Mention
 from harness.findings.error_cases import ErrorCase, answer_text, example_case, link_case
 from harness.findings.excerpts import quote, sentence_around
-from harness.scorers.analysis import Answer, ChangedLink, Example, Link
+from harness.scorers.analysis import AnaphorAnswer, ChangedLink, Example, Link
 
 T = TypeVar("T")
 
-Record = dict[str, Any]
+ErrorRecord = dict[str, Any]
 """One error as a JSON object."""
 
 
@@ -43,7 +43,7 @@ def spread_order(items: Sequence[T], document_of: Callable[[T], str]) -> list[in
     return sorted(places, key=turns.__getitem__)
 
 
-def example_record(error_class: str, example: Example, key: Mapping[str, Document]) -> Record:
+def example_record(error_class: str, example: Example, key: Mapping[str, Document]) -> ErrorRecord:
     """Return one example of a class of error, such as "span_error"."""
     case = example_case(error_class, example, key)
     return {
@@ -56,7 +56,7 @@ def example_record(error_class: str, example: Example, key: Mapping[str, Documen
     }
 
 
-def link_record(link: Link, key: Mapping[str, Document], quoting: bool = True) -> Record:
+def link_record(link: Link, key: Mapping[str, Document], quoting: bool = True) -> ErrorRecord:
     """Return a missed or wrong link."""
     case = link_case(link, key, quoting)
     return {
@@ -74,11 +74,11 @@ def link_record(link: Link, key: Mapping[str, Document], quoting: bool = True) -
     }
 
 
-def change_record(change: ChangedLink, key: Mapping[str, Document], quoting: bool = True) -> Record:
+def change_record(change: ChangedLink, key: Mapping[str, Document], quoting: bool = True) -> ErrorRecord:
     """Return a fixed or broken link, with what the "old" and the "new" response made of its anaphor."""
     document = key[change.link.document]
 
-    def answer(given: Answer) -> Record:
+    def answer(given: AnaphorAnswer) -> ErrorRecord:
         return {
             "mention": _mention(given.mention, document, quoting),
             "antecedent": _mention(given.antecedent, document, quoting),
@@ -88,7 +88,7 @@ def change_record(change: ChangedLink, key: Mapping[str, Document], quoting: boo
     return link_record(change.link, key, quoting) | {"old": answer(change.old), "new": answer(change.new)}
 
 
-def _place(case: ErrorCase, quoting: bool) -> Record:
+def _place(case: ErrorCase, quoting: bool) -> ErrorRecord:
     document, number = case.document, case.sentence
     has_id = number is not None and number <= len(document.sentence_ids)
     return {
@@ -100,7 +100,7 @@ def _place(case: ErrorCase, quoting: bool) -> Record:
     }
 
 
-def _mention(mention: Mention | None, document: Document, quoting: bool = True) -> Record | None:
+def _mention(mention: Mention | None, document: Document, quoting: bool = True) -> ErrorRecord | None:
     if mention is None:
         return None
     return {"span": mention.span, "text": quote(document, mention) if quoting else ""}

@@ -4,7 +4,7 @@ The terminal, the gate's report and the pages all open with these. They name no 
 """
 
 from harness.scorers.analysis import CLASSES, Analysis, Diff, ErrorClass, Grouping
-from harness.scorers.analysis.mentions import Mentions
+from harness.scorers.analysis.mentions import MentionFigures
 from harness.scorers.analysis.rates import Rate, Rates
 from harness.scorers.analysis.slices import KINDS
 from harness.scorers.analysis.standouts import Shift, Slice, Standout
@@ -102,7 +102,7 @@ def _shift_sentence(shift: Shift) -> str:
     )
 
 
-def _loss_sentence(mentions: Mentions) -> str:
+def _loss_sentence(mentions: MentionFigures) -> str:
     to_mentions, to_links = mentions.lost_to_mentions, mentions.lost_to_links
     if mentions.shared_conll is None:
         return "The response and the key share too few mentions to judge linking apart from finding them."

@@ -8,13 +8,13 @@ from harness.findings.excerpts import quote
 from harness.scorers.metrics.pronouns import judgements
 from harness.scorers.protocol import ScoringProtocol
 
-Outcome = Literal["right", "wrong", "unscored"]
+PronounOutcome = Literal["right", "wrong", "unscored"]
 
 
-class Verdict(NamedTuple):
+class PronounVerdict(NamedTuple):
     """The outcome for one pronoun, and a sentence that gives the grounds."""
 
-    outcome: Outcome
+    outcome: PronounOutcome
     grounds: str
     correction: Mention | None = None
     """The key's antecedent, if it has one and the answer is wrong."""
@@ -22,28 +22,30 @@ class Verdict(NamedTuple):
 
 def pronoun_verdicts(
     key: Document, answers: Iterable[Entity], seen: Iterable[int], protocol: ScoringProtocol
-) -> dict[int, Verdict]:
+) -> dict[int, PronounVerdict]:
     """Return a verdict on each of the key's pronouns and of the words `seen` as pronouns, in text order."""
     if not protocol.has_chains:
-        return dict.fromkeys(sorted(seen), Verdict("unscored", "Not judged here: this key marks no chains."))
+        return dict.fromkeys(
+            sorted(seen), PronounVerdict("unscored", "Not judged here: this key marks no chains.")
+        )
     in_key = {(mention.span, mention.nodes) for mention in key.mentions}
     verdicts = {}
     for word in seen:
         is_mention = ((word, word), None) in in_key
         why = "this is no pronoun by the key's tags" if is_mention else "the key has no such mention"
-        verdicts[word] = Verdict("unscored", f"Not scored: {why}.")
+        verdicts[word] = PronounVerdict("unscored", f"Not scored: {why}.")
     for pronoun, gold, answer, correct in judgements(key, answers):
         if answer and correct and (answer.span, answer.nodes) in in_key:
-            verdict = Verdict("right", "Right: the key has both in one chain.")
+            verdict = PronounVerdict("right", "Right: the key has both in one chain.")
         elif correct:
             grounds = "Counted as right by its head word, though the key has no mention of just these words."
-            verdict = Verdict("right", grounds)
+            verdict = PronounVerdict("right", grounds)
         elif gold:
-            verdict = Verdict("wrong", f"Wrong: the key has {placed_quote(key, gold)}.", gold)
+            verdict = PronounVerdict("wrong", f"Wrong: the key has {placed_quote(key, gold)}.", gold)
         elif answer:
-            verdict = Verdict("wrong", "Wrong: the key gives it no antecedent.")
+            verdict = PronounVerdict("wrong", "Wrong: the key gives it no antecedent.")
         else:
-            verdict = Verdict("right", "Right: the key gives it no antecedent.")
+            verdict = PronounVerdict("right", "Right: the key gives it no antecedent.")
         verdicts[pronoun.start] = verdict
     return dict(sorted(verdicts.items()))
 

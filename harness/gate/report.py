@@ -17,10 +17,10 @@ from harness.reports.significance import interval_text
 from harness.reports.table import Cell, FigureText, Table, markdown_text
 from harness.scorers.measures import title_of
 
-ReportFormat = Literal["table", "markdown", "junit", "json"]
+VerdictFormat = Literal["table", "markdown", "junit", "json"]
 
 
-def render(verdict: Verdict, format: ReportFormat = "table") -> str:
+def render(verdict: Verdict, format: VerdictFormat = "table") -> str:
     """Return the whole report in this format."""
     return {"table": _plain, "markdown": _markdown, "junit": _junit, "json": _json}[format](verdict)
 

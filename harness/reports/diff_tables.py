@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from corefio import Document
-from harness.findings.error_records import Record, change_record, sample
+from harness.findings.error_records import ErrorRecord, change_record, sample
 from harness.findings.error_summaries import diff_summary
 from harness.reports.error_tables import DENOMINATORS, GROUPING_TITLES, fraction, short_interval
 from harness.reports.examples import Examples, Section, Sentences
@@ -102,5 +102,7 @@ def _shift_fields(shift: Shift) -> dict[str, Any]:
     }
 
 
-def _records(changes: Sequence[ChangedLink], key: Mapping[str, Document], count: int | None) -> list[Record]:
+def _records(
+    changes: Sequence[ChangedLink], key: Mapping[str, Document], count: int | None
+) -> list[ErrorRecord]:
     return [change_record(change, key) for change in sample(changes, count, lambda one: one.link.document)]

@@ -9,12 +9,12 @@ from operator import attrgetter
 from typing import Any
 
 from corefio import Document
-from harness.findings.error_records import Record, example_record, link_record, sample
+from harness.findings.error_records import ErrorRecord, example_record, link_record, sample
 from harness.findings.error_summaries import analysis_summary, class_title
 from harness.reports.examples import Examples, Section, Sentences
 from harness.reports.table import UNDEFINED, Cell, FigureText, Table
 from harness.scorers.analysis import CLASSES, LINK_ERRORS, Analysis, ErrorClass, Grouping, LinkError
-from harness.scorers.analysis.mentions import MentionGrouping, MentionRow, Mentions
+from harness.scorers.analysis.mentions import MentionFigures, MentionGrouping, MentionRow
 from harness.scorers.analysis.rates import Rate, RateRow
 from harness.scorers.analysis.standouts import Standout
 from harness.scorers.stats.resampling import Interval
@@ -106,7 +106,7 @@ def rate_table(analysis: Analysis, by: Grouping) -> Table:
     return Table(header, rows)
 
 
-def mention_table(mentions: Mentions, by: MentionGrouping) -> Table:
+def mention_table(mentions: MentionFigures, by: MentionGrouping) -> Table:
     """Return mention recall and precision in each group. A mention that is left alone counts as found."""
     rows = []
     for group, sides in [*mentions.by[by].items(), ("all", mentions.overall)]:
@@ -180,7 +180,7 @@ def _standout_fields(found: Standout) -> dict[str, Any]:
     }
 
 
-def _mentions_fields(mentions: Mentions) -> dict[str, Any]:
+def _mentions_fields(mentions: MentionFigures) -> dict[str, Any]:
     fields = _mention_row_fields(mentions.overall)
     for by, groups in mentions.by.items():
         fields[f"by_{by}"] = {group: _mention_row_fields(row) for group, row in groups.items()}
@@ -207,12 +207,12 @@ def _mention_row_fields(row: MentionRow) -> dict[str, Any]:
 
 def _example_records(
     error_class: str, found: ErrorClass, key: Mapping[str, Document], count: int | None
-) -> list[Record]:
+) -> list[ErrorRecord]:
     return [example_record(error_class, example, key) for example in sample(found.examples, count, _DOCUMENT)]
 
 
 def _link_records(
     analysis: Analysis, error: LinkError, key: Mapping[str, Document], count: int | None
-) -> list[Record]:
+) -> list[ErrorRecord]:
     links = [link for link in analysis.links if link.error == error]
     return [link_record(link, key) for link in sample(links, count, _DOCUMENT)]

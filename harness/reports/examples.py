@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corefio.inert import printable
-from harness.findings.error_records import Record
+from harness.findings.error_records import ErrorRecord
 from harness.reports.table import Table, TableFormat, markdown_text
 
 WIDTH_WITHOUT_TERMINAL = 110
@@ -40,7 +40,7 @@ class Examples(NamedTuple):
     """Errors, each with its place, what is wrong, and the text around it."""
 
     title: str
-    records: Sequence[Record]
+    records: Sequence[ErrorRecord]
 
     def render(self, format: TableFormat = "table") -> str:
         """Return the examples as text in this format."""
@@ -69,12 +69,12 @@ def render_all(sections: Sequence[Section], format: TableFormat = "table") -> st
     return "\n\n".join(section.render(format) for section in sections)
 
 
-def _place(record: Record) -> str:
+def _place(record: ErrorRecord) -> str:
     sentence = f", sentence {record['sentence']}" if record["sentence"] else ""
     return f"{record['document']}{sentence}"
 
 
-def _details(record: Record) -> list[str]:
+def _details(record: ErrorRecord) -> list[str]:
     details = [record["text"]] if record["text"] else []
     if "old" in record:
         old, new = record["old"], record["new"]

@@ -24,7 +24,7 @@ Detail = Literal["all", "named", "totals"]
 """scorer.pl's last argument asks for every document, for one by its name, or for only the totals."""
 
 
-class Pair(NamedTuple):
+class DocumentEntities(NamedTuple):
     """A document's name, with its entities in the key and in the response."""
 
     name: str
@@ -32,7 +32,9 @@ class Pair(NamedTuple):
     response: Sequence[Entity]
 
 
-def report(scores: Scores, pairs: Sequence[Pair], metrics: Sequence[str], detail: Detail) -> Iterator[str]:
+def report(
+    scores: Scores, pairs: Sequence[DocumentEntities], metrics: Sequence[str], detail: Detail
+) -> Iterator[str]:
     """Yield the lines that scorer.pl prints for these metrics, which have scorer.pl's names."""
     yield f"version: 8.01 {__file__}"
     rows = {name: row for row, name in enumerate(scores.documents)}
@@ -61,7 +63,7 @@ def report(scores: Scores, pairs: Sequence[Pair], metrics: Sequence[str], detail
             yield f"Coreference: {_score_line(counts.sum(axis=0))}"
 
 
-def _listing(pair: Pair, metric: str, detail: Detail) -> list[str]:
+def _listing(pair: DocumentEntities, metric: str, detail: Detail) -> list[str]:
     """Return the document's heading and both sides' entities, in scorer.pl's order."""
     name = printable(pair.name)
     heading = printable(f"{name}:")
@@ -77,7 +79,7 @@ def _entities(name: str, entities: Sequence[Entity]) -> Iterator[str]:
         yield f"Entity {number}: " + " ".join(f"({mention.start},{mention.end})" for mention in entity)
 
 
-def _repeats(pair: Pair) -> Iterator[str]:
+def _repeats(pair: DocumentEntities) -> Iterator[str]:
     """Yield a line for each repeated mention. It ends in two of scorer.pl's mention numbers, run together."""
     numbers: dict[Span, int] = {}
     for number, span in enumerate(mention.span for entity in pair.key for mention in entity):

@@ -8,7 +8,7 @@ from harness.scorers.analysis.analysis import (
     find_examples,
     find_links,
 )
-from harness.scorers.analysis.changes import Answer, ChangedLink, Diff, changed_links
+from harness.scorers.analysis.changes import AnaphorAnswer, ChangedLink, Diff, changed_links
 from harness.scorers.analysis.edits import CLASSES
 from harness.scorers.analysis.links import LINK_ERRORS, Link, LinkError
 from harness.scorers.analysis.slices import Grouping
@@ -17,7 +17,7 @@ __all__ = [
     "CLASSES",
     "LINK_ERRORS",
     "Analysis",
-    "Answer",
+    "AnaphorAnswer",
     "ChangedLink",
     "Diff",
     "ErrorClass",

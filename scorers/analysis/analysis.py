@@ -15,7 +15,7 @@ from corefio import Document, Entity, InputError, Mention
 from corefio.align.empty_nodes import with_empty_nodes
 from harness.scorers.analysis.edits import CLASSES, Edit, Editor
 from harness.scorers.analysis.links import Link, Links, links_of
-from harness.scorers.analysis.mentions import Mentions, mentions_of
+from harness.scorers.analysis.mentions import MentionFigures, mentions_of
 from harness.scorers.analysis.partners import partners_of
 from harness.scorers.analysis.rates import Rates, rates_of
 from harness.scorers.analysis.slices import Grouping
@@ -24,7 +24,7 @@ from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics import conll
 from harness.scorers.protocol import ScoringProtocol
 
-Responses = Mapping[str, Document | Sequence[Entity]]
+ResponsesById = Mapping[str, Document | Sequence[Entity]]
 """Responses by document id, on the key's words. A document that is left out is unanswered."""
 
 
@@ -83,7 +83,7 @@ class Analysis(Struct, frozen=True):
     """The shares of links that are missed and wrong, `overall` and `by` each grouping."""
     standouts: list[Standout]
     """The slices of links that lose most, worst first."""
-    mentions: Mentions | None
+    mentions: MentionFigures | None
     """Mention recall and precision, and the points lost to mentions and to links. None if `conll` is."""
     all_links: Links
     """Every link of both sides, from which the rates are counted."""
@@ -102,7 +102,7 @@ class Analysis(Struct, frozen=True):
 
 def analyse(
     key: Iterable[Document],
-    predictions: Responses,
+    predictions: ResponsesById,
     protocol: ScoringProtocol,
     pronouns_only: bool = False,
     by_dataset: bool = False,
@@ -161,7 +161,7 @@ def _classes(batch: Batch, before: float) -> dict[str, ErrorClass]:
 
 
 def find_examples(
-    key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol
+    key: Iterable[Document], predictions: ResponsesById, protocol: ScoringProtocol
 ) -> dict[str, list[Example]]:
     """Return the errors of each class, without the work of finding their gains."""
     batch = batch_of(key, predictions, protocol)
@@ -170,13 +170,16 @@ def find_examples(
 
 
 def find_links(
-    key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol, pronouns_only: bool = False
+    key: Iterable[Document],
+    predictions: ResponsesById,
+    protocol: ScoringProtocol,
+    pronouns_only: bool = False,
 ) -> list[Link]:
     """Return the missed and wrong links, in text order."""
     return links_of(batch_of(key, predictions, protocol), pronouns_only).errors()
 
 
-def batch_of(key: Iterable[Document], predictions: Responses, protocol: ScoringProtocol) -> Batch:
+def batch_of(key: Iterable[Document], predictions: ResponsesById, protocol: ScoringProtocol) -> Batch:
     """Return the documents and their responses as one batch, sorted by id."""
     check_has_chains(protocol)
     keys = sorted(key, key=lambda document: document.id)

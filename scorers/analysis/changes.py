@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Struct
 
 from corefio import Document, Mention
-from harness.scorers.analysis.analysis import Responses, batch_of
+from harness.scorers.analysis.analysis import ResponsesById, batch_of
 from harness.scorers.analysis.links import Link, Links, anaphors_of, links_of
 from harness.scorers.analysis.partners import matches_of, matches_with_singletons
 from harness.scorers.analysis.rates import RateChanges, changes_between
@@ -27,7 +27,7 @@ _Place = tuple[int, int, int, tuple[float, ...] | None]
 """A mention's document, start, end and nodes."""
 
 
-class Answer(Struct, frozen=True, gc=False):
+class AnaphorAnswer(Struct, frozen=True, gc=False):
     """What one response made of an anaphor."""
 
     mention: Mention | None = None
@@ -40,8 +40,8 @@ class ChangedLink(NamedTuple):
     """An error that only one of two responses makes, with what each of them did at its anaphor."""
 
     link: Link
-    old: Answer
-    new: Answer
+    old: AnaphorAnswer
+    new: AnaphorAnswer
 
 
 class Diff(Struct, frozen=True):
@@ -69,8 +69,8 @@ class Diff(Struct, frozen=True):
 
 def changed_links(
     key: Iterable[Document],
-    old: Responses,
-    new: Responses,
+    old: ResponsesById,
+    new: ResponsesById,
     protocol: ScoringProtocol,
     pronouns_only: bool = False,
     by_dataset: bool = False,
@@ -80,7 +80,7 @@ def changed_links(
     batches = batch_of(key, old, protocol), batch_of(key, new, protocol)
     before, after = (links_of(batch, pronouns_only, by_dataset) for batch in batches)
     old_answers, new_answers = (
-        defaultdict(Answer, _pronoun_answers(batch) if pronouns_only else _answers(batch))
+        defaultdict(AnaphorAnswer, _pronoun_answers(batch) if pronouns_only else _answers(batch))
         for batch in batches
     )
     fixed, broken = _errors_only_in(before, after), _errors_only_in(after, before)
@@ -103,9 +103,9 @@ def _placed_errors(links: Links, chosen: Bools) -> Iterable[tuple[Link, _Place]]
     return zip(links.errors(chosen), places, strict=True)
 
 
-def _answer_at_fault(link: Link, answer: Answer) -> Answer:
+def _answer_at_fault(link: Link, answer: AnaphorAnswer) -> AnaphorAnswer:
     """Return what the response with this error did. Of a repeated mention, that is the wrong copy."""
-    return Answer(link.anaphor, link.antecedent) if link.error == "wrong" else answer
+    return AnaphorAnswer(link.anaphor, link.antecedent) if link.error == "wrong" else answer
 
 
 def _places(documents: Numbers, mentions: Numbers) -> list[_Place]:
@@ -132,17 +132,17 @@ def _error_identities(links: Links) -> Iterable[tuple[bool, _Place]]:
     return zip(rows.in_key.tolist(), _places(rows.document, rows.counterpart), strict=True)
 
 
-def _answers(batch: Batch) -> dict[_Place, Answer]:
+def _answers(batch: Batch) -> dict[_Place, AnaphorAnswer]:
     """Return what a response made of each mention, under its own span and under the key's for it."""
     alignments = [batch.once(matches_of)]
     if batch.protocol.singletons == "drop":  # the protocol's own matches come last, and so prevail
         alignments.insert(0, batch.once(matches_with_singletons))
-    answers: dict[_Place, Answer] = {}
+    answers: dict[_Place, AnaphorAnswer] = {}
     for key, response, pairs in alignments:
         antecedents = np.full(len(response), None)
         anaphor_rows, antecedent_rows = anaphors_of(response)
         antecedents[anaphor_rows] = response.mentions[antecedent_rows]
-        given = list(map(Answer, response.mentions.tolist(), antecedents.tolist()))
+        given = list(map(AnaphorAnswer, response.mentions.tolist(), antecedents.tolist()))
         answers.update(zip(_places(response.document, response.mentions), given, strict=True))
         inexact = pairs.select(key.span[pairs.key] != response.span[pairs.response])
         in_key = _places(key.document[inexact.key], key.mentions[inexact.key])
@@ -150,10 +150,10 @@ def _answers(batch: Batch) -> dict[_Place, Answer]:
     return answers
 
 
-def _pronoun_answers(batch: Batch) -> dict[_Place, Answer]:
+def _pronoun_answers(batch: Batch) -> dict[_Place, AnaphorAnswer]:
     """Return the antecedent that a response gives to each of the key's pronouns."""
     return {
-        (place, pronoun.start, pronoun.end, pronoun.nodes): Answer(pronoun, answer)
+        (place, pronoun.start, pronoun.end, pronoun.nodes): AnaphorAnswer(pronoun, answer)
         for place, (key, response) in enumerate(zip(batch.keys, batch.responses, strict=True))
         for pronoun, _, answer, _ in judgements(key, response.entities)
     }

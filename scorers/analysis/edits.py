@@ -52,8 +52,9 @@ class Editor:
         pairs = matches.plus(span_errors)
         missing, _ = pairs.left_over(key, response)
 
-        def column(given: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-            return np.append(given, wanted[missing])
+        def column(of_response: np.ndarray, of_key: np.ndarray) -> np.ndarray:
+            """Return the values of the response's mentions, then those of the key's unpaired mentions."""
+            return np.append(of_response, of_key[missing])
 
         key_entities = column(np.full(len(response), NONE), key.entity)
         key_entities[pairs.response] = key.entity[pairs.key]
@@ -63,8 +64,8 @@ class Editor:
         self.alone: list[bool] = column(alone_in_key, alone_in_response).tolist()
         """Whether the other side has the row's mention, but as a singleton that the protocol drops."""
         # A zero keeps its own node: on the key's it could collide with another of the response's zeros.
-        spoken = matches.select(~response.having("zero")[matches.response])
-        mentions[spoken.response] = key.mentions[spoken.key]
+        overt = matches.select(~response.having("zero")[matches.response])
+        mentions[overt.response] = key.mentions[overt.key]
         self.mentions: list[Mention] = mentions.tolist()
         """The mention of each row. One that matches is given in the key's form."""
         self.mended: dict[int, Mention] = dict(

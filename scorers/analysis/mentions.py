@@ -42,7 +42,7 @@ class MentionRow(NamedTuple):
     response: Found
 
 
-class Mentions(NamedTuple):
+class MentionFigures(NamedTuple):
     """How well a response finds mentions, and how well it links those that both sides have."""
 
     overall: MentionRow
@@ -57,7 +57,7 @@ class Mentions(NamedTuple):
     """The points that are still lost then. The two losses add up to 100 less the response's CoNLL F1."""
 
 
-def mentions_of(batch: Batch, conll_f1: float) -> Mentions:
+def mentions_of(batch: Batch, conll_f1: float) -> MentionFigures:
     """Return mention recall and precision, and divide the loss of a response that has this CoNLL F1."""
     key, response, matches = batch.once(matches_of)
     alone_in_response, alone_in_key = batch.once(left_alone)
@@ -86,11 +86,11 @@ def mentions_of(batch: Batch, conll_f1: float) -> Mentions:
     totals = conll.count(shared).sum(axis=0)
     if not conll.denominators(totals)["f1"]:
         has_mentions = bool(len(key) or len(response))
-        return Mentions(overall, by, None, None, 100 - conll_f1 if has_mentions else 0.0, 0.0)
+        return MentionFigures(overall, by, None, None, 100 - conll_f1 if has_mentions else 0.0, 0.0)
     shared_conll = float(conll.score(totals)["f1"])
     figures = recall_precision_f1(shared.once(muc.count).sum(axis=0))
     shared_muc = {name: float(figure) for name, figure in figures.items()}
-    return Mentions(overall, by, shared_conll, shared_muc, shared_conll - conll_f1, 100 - shared_conll)
+    return MentionFigures(overall, by, shared_conll, shared_muc, shared_conll - conll_f1, 100 - shared_conll)
 
 
 def _groups(side: Side, forms: Ints) -> dict[MentionGrouping, Groups]:

@@ -44,17 +44,17 @@ class LabelledPairs(NamedTuple):
     labels: Bools
 
 
-class Sample(NamedTuple):
+class ClassifierExamples(NamedTuple):
     """The examples of one classifier, shuffled, with the index of the document that each comes from."""
 
     matrix: csr_array
     labels: Bools
     documents: Ints
 
-    def without(self, documents: Sequence[int]) -> "Sample":
-        """Return the sample less the examples from these documents."""
+    def without(self, documents: Sequence[int]) -> "ClassifierExamples":
+        """Return the examples that do not come from these documents."""
         rows = np.flatnonzero(~np.isin(self.documents, documents))
-        return Sample(self.matrix[rows], self.labels[rows], self.documents[rows])
+        return ClassifierExamples(self.matrix[rows], self.labels[rows], self.documents[rows])
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class PairExamples:
     """All that a learner needs: the feature space, and a sample for each classifier."""
 
     space: FeatureSpace
-    samples: list[Sample]
+    samples: list[ClassifierExamples]
 
     def sizes(self) -> dict[str, ClassifierSize]:
         """Return the size of each classifier's sample, by the classifier's name."""
@@ -114,7 +114,8 @@ def generate(documents: Sequence[TrainingDocument], how: Generation) -> PairExam
     matrix = vstack([csr_array((0, len(space.keys)), dtype=np.float32), *batches], format="csr")
     blocks = zip(members, space.blocks(), strict=True)
     return PairExamples(
-        space, [Sample(matrix[rows][:, block], labels[rows], origins[rows]) for rows, block in blocks]
+        space,
+        [ClassifierExamples(matrix[rows][:, block], labels[rows], origins[rows]) for rows, block in blocks],
     )
 
 

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, vstack
 
 from harness.scorers.arrays import Bools, Floats
 from harness.systems.pairwise.classifiers import Classifiers, Linear, Voted
-from harness.systems.pairwise.examples import SEED, PairExamples, Sample
+from harness.systems.pairwise.examples import SEED, ClassifierExamples, PairExamples
 from harness.systems.pairwise.voting import Voters
 
 # liblinear has one random generator a process, so two threads would disturb each other's shuffles.
@@ -44,7 +44,7 @@ class LogisticRegression:
         """Return the scores as they are, for weighted correlation clustering (equation 4)."""
         return scores
 
-    def _fit(self, sample: Sample) -> Floats:
+    def _fit(self, sample: ClassifierExamples) -> Floats:
         from sklearn import linear_model  # a restored model never needs it
 
         model = linear_model.LogisticRegression(
@@ -83,7 +83,7 @@ class VotedPerceptron:
         """Return the scores' signs, for unweighted correlation clustering (equation 3)."""
         return np.sign(scores)
 
-    def _voters(self, samples: Sequence[Sample], ratio: float) -> list[Voters]:
+    def _voters(self, samples: Sequence[ClassifierExamples], ratio: float) -> list[Voters]:
         return [Voters.train(sample.matrix, sample.labels, ratio, self.epochs) for sample in samples]
 
     def _average(self, matrix: csr_array, labels: Bools, ratio: float) -> Floats:
@@ -107,7 +107,7 @@ class VotedPerceptron:
 PairLearner = LogisticRegression | VotedPerceptron
 
 
-def _with_both_labels(sample: Sample) -> tuple[csr_array, Bools]:
+def _with_both_labels(sample: ClassifierExamples) -> tuple[csr_array, Bools]:
     """Add blank examples, which teach nothing, if a label is absent. scikit-learn needs both."""
     if 0 < sample.labels.sum() < len(sample.labels):
         return sample.matrix, sample.labels

@@ -113,7 +113,7 @@ def score_files_page(key, responses):
     from harness.dashboard.views import score_files
 
     with address.tracked():
-        work = desk.kept("uploads", score_files.Work)
+        work = desk.kept("uploads", score_files.ScoringWork)
         work.key.files, work.responses.files = key, responses
         score_files.draw()
 

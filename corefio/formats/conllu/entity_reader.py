@@ -39,7 +39,7 @@ _UPGRADE = "use the corpus's release 1.0 or later, or convert a copy with udapi'
 _DECLARE = "add a line such as '# global.Entity = eid-etype-head-other' after the first '# newdoc'"
 
 
-class Layout(NamedTuple):
+class BracketLayout(NamedTuple):
     """The places of the id, the type and the head among the fields of an opening bracket."""
 
     id: int
@@ -47,7 +47,7 @@ class Layout(NamedTuple):
     head: int
 
     @classmethod
-    def of(cls, declaration: str) -> "Layout":
+    def of(cls, declaration: str) -> "BracketLayout":
         """Return the layout that a declaration such as `eid-etype-head-other` gives."""
         places = {name: place for place, name in enumerate(declaration.split("-"))}
         return cls(
@@ -87,7 +87,7 @@ class EntityReader:
     """
 
     source: Source
-    layout: Layout | None
+    layout: BracketLayout | None
     positions: Sequence[Any]
     lines: Ints
     sentences: list[int]

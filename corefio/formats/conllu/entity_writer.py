@@ -18,7 +18,7 @@ from corefio.align.empty_nodes import has_gap
 from corefio.document import Document, Entity, Mention
 from corefio.formats.common.brackets import Marked, brackets_by_node
 from corefio.formats.common.losses import crossing_mentions, has_repeats
-from corefio.formats.conllu.entity_reader import Layout
+from corefio.formats.conllu.entity_reader import BracketLayout
 
 DECLARATION = "eid-etype-head-other"
 
@@ -33,7 +33,7 @@ class EntityWriter:
     """A writer of the documents of one file, in which no two entities may share an id."""
 
     def __init__(self, declaration: str = DECLARATION) -> None:
-        self._layout = Layout.of(declaration)
+        self._layout = BracketLayout.of(declaration)
         self._prefix = "e" if "eid" in declaration.split("-") else ""  # GUM's GRP is a bare number
         self._written = 0
 

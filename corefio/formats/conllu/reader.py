@@ -21,7 +21,7 @@ import numpy as np
 from corefio.document import Document, EmptyNode, Origin, Syntax, genre_of
 from corefio.files.source import Source
 from corefio.formats.common.cells import HASH, CellGrid, Ints
-from corefio.formats.conllu.entity_reader import STANZA_ATTRIBUTE, EntityReader, Layout
+from corefio.formats.conllu.entity_reader import STANZA_ATTRIBUTE, BracketLayout, EntityReader
 from corefio.lazy import Lazy
 from corefio.syntax.dependencies import IN_A_CYCLE, depths
 
@@ -72,7 +72,7 @@ class _Header:
     first_sentence: int
     stop_sentence: int = 0
     genre: str | None = None
-    layout: Layout | None = None
+    layout: BracketLayout | None = None
     by_sentence: dict[str, dict[int, str]] = field(default_factory=dict)
 
     @property
@@ -167,7 +167,7 @@ class _Block:
             elif name == "newdoc":
                 headers.append(_Header(line, value, sentence))
             elif name == "global.Entity":
-                header.layout = Layout.of(value)
+                header.layout = BracketLayout.of(value)
             elif name == "meta::genre":
                 header.genre = value
             else:
@@ -179,7 +179,7 @@ class _Block:
             headers[0].id = headers[0].id or self.source.stem
         return headers
 
-    def document(self, header: _Header, layout: Layout | None, is_stanza: bool) -> Document:
+    def document(self, header: _Header, layout: BracketLayout | None, is_stanza: bool) -> Document:
         """Return the document that a header describes. `layout` gives the fields of its brackets."""
         bounds = self.bounds[header.first_sentence : header.stop_sentence + 1]
         start, stop = int(bounds[0]), int(bounds[-1])

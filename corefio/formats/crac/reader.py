@@ -25,7 +25,7 @@ _PUNCTUATION_BEFORE_MARKED_WORD = re.compile(r'(?<!\S)["“‘«„(¿¡]++(?=\w
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Line(Document):
+class LineDocument(Document):
     """A line of a file. It is a document, unless the key shows that the whole file is one."""
 
     written: str
@@ -64,7 +64,7 @@ def answer_of(answer: str, id: str, origin: Origin) -> Document:
     return replace(_Parser(tokenised, origin).document(), id=id, genre=genre_of(id), written="")
 
 
-def joined(lines: Sequence[Line]) -> Document:
+def joined(lines: Sequence[LineDocument]) -> Document:
     """Return the lines of a file as one answer, which is named after the file."""
     origin = lines[0].origin
     answer = answer_of("\n".join(line.written for line in lines), stem_of(origin.file or ""), origin)
@@ -92,10 +92,10 @@ class _Parser:
             cause = "this line has only empty nodes"
             raise InputError(cause, "add the document's words", origin.file, origin.line)
 
-    def document(self) -> Line:
+    def document(self) -> LineDocument:
         """Return the document. Marks that make no mention are listed as its `faults`."""
         entities = self._entities()
-        return Line(
+        return LineDocument(
             written=self.text,
             id="",
             words=self.nodes.words,

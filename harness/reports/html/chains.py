@@ -27,7 +27,7 @@ NO_CHAIN = 0
 _RULES = files(__package__).joinpath("chains.css").read_text(encoding="utf-8")
 
 
-class Column(NamedTuple):
+class AnnotatedColumn(NamedTuple):
     """One annotation of the text, such as the key or a system's response."""
 
     title: str
@@ -111,7 +111,11 @@ def parts_of(rows: Sequence[range]) -> list[list[range]]:
 
 
 def chains_html(
-    text: Text, columns: Sequence[Column], rows: Sequence[range], focus: int = -1, pinned: int | None = None
+    text: Text,
+    columns: Sequence[AnnotatedColumn],
+    rows: Sequence[range],
+    focus: int = -1,
+    pinned: int | None = None,
 ) -> Markup:
     """Return these rows of the text as a table.
 
@@ -141,7 +145,7 @@ def chains_html(
 
 
 def _covering(
-    column: Column, start: int, stop: int, focus: int, pinned: int | None
+    column: AnnotatedColumn, start: int, stop: int, focus: int, pinned: int | None
 ) -> dict[float, list[_Drawn]]:
     """Return the mentions around each position from `start` to `stop`, outermost first."""
     mentions = []
@@ -170,7 +174,7 @@ def _positions(mention: Mention) -> Sequence[float]:
     return range(mention.start, mention.end + 1) if cuts_word(mention) else mention.positions
 
 
-def _opening(column: Column, number: int, mention: Mention, **states: bool) -> Markup:
+def _opening(column: AnnotatedColumn, number: int, mention: Mention, **states: bool) -> Markup:
     """Return a mention's opening tag. Each of the `states` that holds becomes a class."""
     colour = f"chain-{(number - 1) % len(CHAINS)}"
     if number == NO_CHAIN:

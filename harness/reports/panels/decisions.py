@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 
 from corefio import Document, Mention
 from harness.findings.excerpts import quote
-from harness.findings.pronoun_verdicts import Verdict, placed_quote, pronoun_verdicts
-from harness.reports.html.chains import Column, rows_of
+from harness.findings.pronoun_verdicts import PronounVerdict, placed_quote, pronoun_verdicts
+from harness.reports.html.chains import AnnotatedColumn, rows_of
 from harness.reports.panels.selection import OpenRun
 from harness.reports.table import Cell, Table
 from harness.systems.pronouns.decisions import (
@@ -31,7 +31,7 @@ class Case(NamedTuple):
     word: int
     decision: Decision | None
     """There is none for a pronoun of the key that the resolver did not take for one."""
-    verdict: Verdict
+    verdict: PronounVerdict
 
     @property
     def chosen(self) -> Mention | None:
@@ -106,7 +106,7 @@ def _why_none_in_sentence(decision: Decision) -> str:
     return "no candidate in its own sentence scores above the setting min_score"
 
 
-def passage(case: Case) -> tuple[Column, list[range]]:
+def passage(case: Case) -> tuple[AnnotatedColumn, list[range]]:
     """Return the pronoun, the chosen antecedent and the key's, each marked as such, and their rows."""
     marked = {
         "pronoun": Mention(case.word, case.word),
@@ -119,7 +119,7 @@ def passage(case: Case) -> tuple[Column, list[range]]:
         for row in rows_of(case.text)
         if any(mention.start < row.stop and mention.end >= row.start for (mention,) in chains.values())
     ]
-    return Column("The sentences concerned", chains, roles=dict(enumerate(marked, 1))), rows
+    return AnnotatedColumn("The sentences concerned", chains, roles=dict(enumerate(marked, 1))), rows
 
 
 def candidate_table(case: Case) -> Table:

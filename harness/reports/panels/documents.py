@@ -11,7 +11,7 @@ from corefio.document import Span
 from corefio.links import close_links
 from harness.findings.error_cases import ErrorsBySpan, answer_text, errors_by_mention
 from harness.findings.excerpts import quote
-from harness.reports.html.chains import Column, numbered
+from harness.reports.html.chains import AnnotatedColumn, numbered
 from harness.reports.panels.selection import OpenRun, Selection
 from harness.reports.table import Cell, Table, Undefined, figure_text, is_defined
 from harness.scorers.analysis import Diff, changed_links, find_links
@@ -42,7 +42,7 @@ class Trail(NamedTuple):
 class SideBySide(NamedTuple):
     """Two annotations of one document, and what a reader is told of them."""
 
-    columns: list[Column]
+    columns: list[AnnotatedColumn]
     summary: str
     """This counts the system's link errors, or those that only one of two systems makes."""
     warnings: list[str]
@@ -134,11 +134,14 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
     noun = "pronoun link" if pronouns_only else "link"
 
     if not protocol.has_chains:
-        both = [Column("Key" if against is None else titles[0], left), Column(titles[-1], right)]
+        both = [
+            AnnotatedColumn("Key" if against is None else titles[0], left),
+            AnnotatedColumn(titles[-1], right),
+        ]
         summary, legend = "", _CHAINS
     elif against is None:
         missed, wrong = errors[0]
-        both = [Column("Key", left, missed), Column(titles[0], right, wrong)]
+        both = [AnnotatedColumn("Key", left, missed), AnnotatedColumn(titles[0], right, wrong)]
         links = [link.error for link in find_links([key], answers[0], protocol, pronouns_only)]
         summary = (
             f"In the whole document it misses {_counted(links.count('missed'), noun)},"
@@ -188,17 +191,17 @@ def _rival_column(
     chains: dict[int, Entity],
     errors: tuple[ErrorsBySpan, ErrorsBySpan],
     differences: ErrorsBySpan,
-) -> Column:
+) -> AnnotatedColumn:
     """Return a system's column beside another's. With no column for the key, it shows what it missed too."""
     missed, wrong = errors
     merged = {span: [*missed.get(span, ()), *wrong.get(span, ())] for span in [*missed, *wrong]}
     own = {mention.span for chain in chains.values() for mention in chain}
     unplaced = (merged.keys() | differences.keys()) - own
     lacking = {mention.span: mention for mention in key.mentions if mention.span in unplaced}
-    return Column(title, chains, merged, differences, list(lacking.values()))
+    return AnnotatedColumn(title, chains, merged, differences, list(lacking.values()))
 
 
-def _trails(key: Document, both: Sequence[Column]) -> dict[str, Trail]:
+def _trails(key: Document, both: Sequence[AnnotatedColumn]) -> dict[str, Trail]:
     """Return what can be stepped through, by its name in a URL: the marks, then chains, longest first."""
     trails = {}
     if words := _starts(span for column in both for span in column.differences):

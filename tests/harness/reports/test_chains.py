@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from corefio import Mention, Text
-from harness.reports.html.chains import WORDS_SHOWN, Column, chains_html, numbered, parts_of, rows_of
+from harness.reports.html.chains import WORDS_SHOWN, AnnotatedColumn, chains_html, numbered, parts_of, rows_of
 
 
 @given(st.lists(st.sets(st.integers(0, 7), min_size=1), max_size=6))
@@ -18,7 +18,7 @@ def test_any_mentions_are_drawn_around_exactly_their_words(covered):
         number: (Mention(min(words), max(words), nodes=tuple(sorted(words))),)
         for number, words in enumerate(covered, 1)
     }
-    page = ElementTree.fromstring(chains_html(text, [Column("", chains)], rows_of(text)))
+    page = ElementTree.fromstring(chains_html(text, [AnnotatedColumn("", chains)], rows_of(text)))
     for number, words in enumerate(covered, 1):
         pieces = [span for span in page.iter("span") if f"entity-{number}" in span.get("class").split()]
         inside = "".join(part for piece in pieces for part in piece.itertext())
@@ -28,7 +28,7 @@ def test_any_mentions_are_drawn_around_exactly_their_words(covered):
 
 def test_a_zero_is_drawn_between_its_words():
     text = Text(id="", words=("Vino", "ayer"))
-    page = chains_html(text, [Column("", {1: (Mention(0, 0, nodes=(0.05,)),)})], rows_of(text))
+    page = chains_html(text, [AnnotatedColumn("", {1: (Mention(0, 0, nodes=(0.05,)),)})], rows_of(text))
     assert "".join(ElementTree.fromstring(page).find(".//td").itertext()) == "Vino ∅1 ayer"
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from corefio import Document, Mention
-from harness.findings.pronoun_verdicts import Verdict, pronoun_verdicts
+from harness.findings.pronoun_verdicts import PronounVerdict, pronoun_verdicts
 from harness.reports.panels import decisions
 from harness.reports.panels.decisions import Case
 from harness.reports.panels.patterns import tree_frame
@@ -36,7 +36,9 @@ def test_every_pronoun_of_either_side_has_a_verdict():
 
 @pytest.mark.parametrize("answers", [[], [(THEM, SHE)]])
 def test_a_wrong_or_missing_answer_is_corrected(answers):
-    assert verdicts(answers, seen=[3])[3] == Verdict("wrong", "Wrong: the key has “Ada” (word 1).", ADA)
+    assert verdicts(answers, seen=[3])[3] == PronounVerdict(
+        "wrong", "Wrong: the key has “Ada” (word 1).", ADA
+    )
 
 
 def test_what_agreement_ruled_out_is_listed_with_the_reason():
@@ -46,7 +48,7 @@ def test_what_agreement_ruled_out_is_listed_with_the_reason():
     )
     explanation = json.loads(json.dumps(Hobbs().resolve(view_of(text)).explanation))
     decision = next(one for one in explanation["decisions"] if one["pronoun"] == SHE.start)
-    case = Case(text, SHE.start, decision, Verdict("right", ""))
+    case = Case(text, SHE.start, decision, PronounVerdict("right", ""))
     assert ["ruled out", "them", 3, "", "plural, but the pronoun is singular"] in decisions.candidate_table(
         case
     ).rows
