@@ -12,6 +12,7 @@ from harness.runs.comparable import check_same_key
 from harness.runs.from_files import distinct
 from harness.runs.run import Run
 from harness.scorers.measures import Measure
+from harness.scorers.protocol import choose_protocol
 from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 from harness.scorers.stats.samples import Seeds
@@ -32,9 +33,10 @@ def score_seeds(
     key, options = reusable(key), reusable(options)  # they have to serve every response
     scoring, _ = split_options(options)
     gold = Key(key, key_format, **scoring) if is_path(key) else None
-    has_chains = gold.protocol.has_chains if gold else options.get("protocol") != "gap"
+    protocol = gold.protocol if gold else choose_protocol(**scoring)
     counting: dict[str, Any] = {
-        "metrics": [measure.metric for measure in measures] or ("all,pronouns" if has_chains else None),
+        "metrics": [measure.metric for measure in measures]
+        or ("all,pronouns" if protocol.has_chains else None),
         "by_entity_type": any(map(_needs_entity_types, measures)),
     }
 
