@@ -16,7 +16,7 @@ from harness.comparing.checks import (
 from harness.comparing.gathering import score_seeds
 from harness.comparing.responses import Responses, is_path, named_seeds
 from harness.comparing.result import Comparisons
-from harness.findings.comparison import Systems, rank
+from harness.findings.comparison import ScoresBySystem, rank
 from harness.given import Input, InputOptions
 from harness.reports.results import description
 from harness.scorers.measures import parse_measures
@@ -81,7 +81,7 @@ def _name_of_path(typed: str, responses: Mapping[str, Sequence[Any]]) -> str:
 
 
 def compare_systems(
-    systems: Systems,
+    systems: ScoresBySystem,
     *,
     metrics: Iterable[str] | str | None = None,
     against: str | None = None,
@@ -117,7 +117,7 @@ def compare_systems(
 
 
 def _compared(
-    systems: Systems,
+    systems: ScoresBySystem,
     metrics: Iterable[str] | str | None,
     against: str | None,
     by: Literal["dataset"] | None,

@@ -8,14 +8,14 @@ from itertools import combinations
 from corefio import InputError
 from corefio.files.source import as_unicode
 from harness.comparing.responses import is_path
-from harness.findings.comparison import Ranking, Systems, seeds_of
+from harness.findings.comparison import Ranking, ScoresBySystem, seeds_of
 from harness.scorers.scores import Scores
 from harness.scorers.stats.samples import Seeds
 
 _FORMER_RULES = {"ace_singletons": "singletons in the ACE value", "head_rule": "the head rule nearest-root"}
 
 
-def checked_seeds(systems: Systems) -> dict[str, Seeds]:
+def checked_seeds(systems: ScoresBySystem) -> dict[str, Seeds]:
     """Return each system's seeds, or raise InputError unless they are scores on the same metrics."""
     seeds = seeds_of(systems)
     for name, own in seeds.items():

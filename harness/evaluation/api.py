@@ -19,7 +19,7 @@ from harness.evaluation.plan import Plan, make_plan
 from harness.evaluation.request import PronounTypes, ShownMentions
 from harness.evaluation.results import as_scored, system_run
 from harness.evaluation.resuming import Resuming
-from harness.evaluation.tasks import Outcome
+from harness.evaluation.tasks import FoldOutcome
 from harness.execution.progress import say
 from harness.execution.workers import workers_for
 from harness.loading.specs import Systems
@@ -36,7 +36,7 @@ class Evaluation:
 
     run: Run
     plan: Plan
-    outcomes: Mapping[str, Outcome]
+    outcomes: Mapping[str, FoldOutcome]
     warnings: list[str]
     failures: Mapping[str, Failure]
 

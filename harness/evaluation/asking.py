@@ -12,7 +12,7 @@ from harness.evaluation.calls import MOST_FAILURES_IN_A_ROW, Calls, backoff
 from harness.evaluation.crashes import Failure, failure_of, seed, timed_out
 from harness.execution.deadlines import Deadlines
 from harness.execution.processes import Report
-from harness.loading.answers import Answer
+from harness.loading.answers import SystemAnswer
 from harness.loading.specs import Spec
 from harness.systems.view import View
 
@@ -34,14 +34,16 @@ class Ended(NamedTuple):
     """The news of how a try came out."""
 
     document: str
-    result: Answer | Failure
+    result: SystemAnswer | Failure
     seconds: float = 0.0
 
 
 class Asking:
     """The questions of one task. `resolve` returns the system's checked answer to a view, or raises."""
 
-    def __init__(self, spec: Spec, resolve: Callable[[View], Answer], calls: Calls, report: Report) -> None:
+    def __init__(
+        self, spec: Spec, resolve: Callable[[View], SystemAnswer], calls: Calls, report: Report
+    ) -> None:
         self._spec, self._resolve, self._calls, self._report = spec, resolve, calls, report
         self._deadlines = Deadlines(calls.document_timeout)
         self._waiting: deque[Question] = deque()
@@ -109,7 +111,7 @@ class Asking:
         seed(crc32(view.id.encode(errors="replace")))
         started = perf_counter()
         with self._deadlines.limited() as is_late:
-            result: Answer | Failure
+            result: SystemAnswer | Failure
             try:
                 result = self._resolve(view)
             except BaseException as error:
@@ -118,7 +120,7 @@ class Asking:
                 result = timed_out(view.id)
             # This is within the limit, since the process may end as soon as the block does.
             self._tell(Ended(view.id, result, perf_counter() - started))
-        return isinstance(result, Answer)
+        return isinstance(result, SystemAnswer)
 
     def _tell(self, news: Started | Ended) -> None:
         with self._lock:

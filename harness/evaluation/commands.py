@@ -15,10 +15,10 @@ from harness.evaluation.asking import Ended, Question
 from harness.evaluation.calls import Calls, pause_after
 from harness.evaluation.crashes import Failure, failure_of, timed_out
 from harness.evaluation.ledger import Ledger
-from harness.evaluation.tasks import Outcome
+from harness.evaluation.tasks import FoldOutcome
 from harness.execution.processes import Processes, Task
 from harness.execution.programs import Ending, run_program
-from harness.loading.answers import Answer, InvalidOutput
+from harness.loading.answers import InvalidOutput, SystemAnswer
 from harness.loading.command_lines import answer_in, answers_in, fields_of, input_lines, load_readers
 from harness.loading.external import Command
 from harness.loading.specs import Spec
@@ -89,11 +89,11 @@ class _Run:
             self._settle(document, _failure(ending, document))
         else:
             failure = _failure(ending, None)
-        self._ledger.end_task([], Outcome(failure=failure))
+        self._ledger.end_task([], FoldOutcome(failure=failure))
 
     def _read_the_rest(self) -> Failure | None:
         """Settle the waiting documents, and return a failure if the other lines are not their answers."""
-        answers: dict[str, Answer] = {}
+        answers: dict[str, SystemAnswer] = {}
         has_said_nothing = not (self.has_answered or self._ledger.answers)
         if self._other_lines or has_said_nothing:
             keys = [self._keys[document] for document in self._waiting]
@@ -102,10 +102,10 @@ class _Run:
             except InputError as error:
                 return failure_of(error, self._spec, "running")
         for document in list(self._waiting):
-            self._settle(document, answers.get(document, Answer(None)))
+            self._settle(document, answers.get(document, SystemAnswer(None)))
         return None
 
-    def _settle(self, document: str, result: Answer | Failure) -> None:
+    def _settle(self, document: str, result: SystemAnswer | Failure) -> None:
         del self._waiting[document]
         before, self._last_answer = self._last_answer, monotonic()
         self._ledger.hear(Ended(document, result, self._last_answer - before))

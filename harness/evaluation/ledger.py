@@ -12,9 +12,9 @@ from harness.evaluation.asking import Ended, Question, Started
 from harness.evaluation.calls import MOST_FAILURES_IN_A_ROW, Calls
 from harness.evaluation.crashes import DIED, Failure, timed_out
 from harness.evaluation.saved_answers import SavedAnswers
-from harness.evaluation.tasks import Outcome, merged
+from harness.evaluation.tasks import FoldOutcome, merged
 from harness.execution.workers import LOST
-from harness.loading.answers import Answer
+from harness.loading.answers import SystemAnswer
 from harness.systems.view import View
 
 MOST_WORKERS_LOST = 3
@@ -25,7 +25,7 @@ class Ledger:
     """One system's progress through some documents. Each answer goes to `saved`, if that is given."""
 
     def __init__(self, views: Sequence[View], calls: Calls, saved: SavedAnswers | None) -> None:
-        self.answers: dict[str, Answer] = {}
+        self.answers: dict[str, SystemAnswer] = {}
         self.saved = saved
         self._views, self._calls = views, calls
         self._failures: dict[str, Failure] = {}
@@ -35,7 +35,7 @@ class Ledger:
         self._under_way: dict[str, float] = {}
         self._newly_asked: set[str] = set()
         self._workers_lost = 0
-        self._rest = Outcome()  # all but the documents' answers and failures
+        self._rest = FoldOutcome()  # all but the documents' answers and failures
         self._has_ended_well = False
 
     def resume(self) -> None:
@@ -80,22 +80,22 @@ class Ledger:
         self._under_way.pop(document, None)
         self._tries[document] += 1
         self._rest.seconds["resolve"] += seconds
-        if isinstance(result, Answer):
+        if isinstance(result, SystemAnswer):
             self.answers[document] = result
             self._failures_in_a_row = 0
         elif self._tries[document] > self._calls.retries:
             self._failures[document] = result
             self._failures_in_a_row += 1
         if self.saved:
-            self.saved.add(document, result if isinstance(result, Answer) else None, seconds)
+            self.saved.add(document, result if isinstance(result, SystemAnswer) else None, seconds)
 
-    def end_task(self, questions: Sequence[Question], outcome: Outcome | str | None) -> None:
+    def end_task(self, questions: Sequence[Question], outcome: FoldOutcome | str | None) -> None:
         """Record the end of the task that had these questions: its outcome, LOST, or None if it died."""
         documents = [question.view.id for question in questions]
         cut_short = {name: self._under_way.pop(name) for name in documents if name in self._under_way}
         has_asked = not self._newly_asked.isdisjoint(documents)
         self._newly_asked.difference_update(documents)
-        if isinstance(outcome, Outcome):
+        if isinstance(outcome, FoldOutcome):
             self._rest = merged([self._rest, outcome])
             self._has_ended_well = True
         elif outcome == LOST and self._workers_lost < MOST_WORKERS_LOST:
@@ -115,10 +115,10 @@ class Ledger:
             most_in_a_row += is_late
         self._failures_in_a_row = min(self._failures_in_a_row, most_in_a_row)
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> FoldOutcome:
         """Return all that has come of the system, with an empty answer for each document that has none."""
         outcome = merged([self._rest])
-        outcome.answers = [self.answers.get(view.id, Answer(None)) for view in self._views]
+        outcome.answers = [self.answers.get(view.id, SystemAnswer(None)) for view in self._views]
         failed = [view.id for view in self._views if view.id in self._failures]
         if failed:
             summary, detail = self._failures[failed[0]]

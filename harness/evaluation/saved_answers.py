@@ -15,7 +15,7 @@ from time import strftime
 
 import msgspec
 
-from harness.loading.answers import Answer
+from harness.loading.answers import SystemAnswer
 from harness.storage.folders import cache_name, prepared_folder
 from harness.storage.home import home
 
@@ -24,7 +24,7 @@ class _Line(msgspec.Struct):
     document: str
     view: str
     """A digest of what the system was shown, which a new parser or mention detector would change."""
-    answer: Answer | None
+    answer: SystemAnswer | None
     """This is None if the system failed on the document."""
     seconds: float
 
@@ -74,7 +74,7 @@ class SavedAnswers:
             with suppress(OSError):
                 self._set_aside()
 
-    def resume(self) -> tuple[dict[str, tuple[Answer, float]], Counter[str]]:
+    def resume(self) -> tuple[dict[str, tuple[SystemAnswer, float]], Counter[str]]:
         """Return, by document, the saved answer with its seconds, and how often the system has failed."""
         answers, failures = {}, Counter[str]()
         with suppress(FileNotFoundError), self._file.open("rb") as file:
@@ -94,7 +94,7 @@ class SavedAnswers:
             self._note.code = self._code
         return answers, failures
 
-    def add(self, document: str, answer: Answer | None, seconds: float) -> None:
+    def add(self, document: str, answer: SystemAnswer | None, seconds: float) -> None:
         """Write a document's answer, or None for a failure. It has left this process when this returns."""
         line = msgspec.json.encode(_Line(document, self._views[document], answer, seconds), enc_hook=list)
         try:

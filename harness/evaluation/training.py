@@ -11,7 +11,7 @@ from harness.evaluation.detection import Detection
 from harness.evaluation.inspection import capabilities_of
 from harness.evaluation.plan import corpus_info
 from harness.evaluation.splits import Split
-from harness.evaluation.tasks import Outcome, fit_family
+from harness.evaluation.tasks import FoldOutcome, fit_family
 from harness.execution.processes import Task
 from harness.execution.progress import step
 from harness.execution.workers import Workers
@@ -55,13 +55,15 @@ def train(specs: Sequence[Spec], side: Split, *, progress: bool = False) -> tupl
     return model, failures
 
 
-def _fit(specs: Sequence[Spec], training: Sequence[TrainingDocument], progress: bool) -> dict[str, Outcome]:
+def _fit(
+    specs: Sequence[Spec], training: Sequence[TrainingDocument], progress: bool
+) -> dict[str, FoldOutcome]:
     """Train the built-in systems together, since they share work, and each of the user's in its process."""
     groups = [[spec] for spec in specs if spec.is_user_code]
     if built_in := [spec for spec in specs if not spec.is_user_code]:
         groups.append(built_in)
     tasks = [Task(partial(fit_family, group, training, 1), group[0].is_user_code) for group in groups]
-    outcomes = {spec.name: Outcome(failure=DIED) for spec in specs}
+    outcomes = {spec.name: FoldOutcome(failure=DIED) for spec in specs}
     with step(f"Training {', '.join(outcomes)}", len(specs), progress) as advance:
         for index, results in Workers().run(tasks, lambda index, name: advance(1)):
             if results:

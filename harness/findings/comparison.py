@@ -21,7 +21,7 @@ from harness.scorers.stats.samples import Sample, Seeds, draw_samples, score_est
 from harness.scorers.stats.seeds import seed_deviation
 from harness.scorers.stats.significance import Comparison, compare_samples
 
-Systems = Mapping[str, Scores | Seeds]
+ScoresBySystem = Mapping[str, Scores | Seeds]
 """Each system's scores, or a list with the scores of each of its seeds."""
 
 
@@ -111,7 +111,7 @@ class ByDataset(NamedTuple):
 
 
 def rank(
-    systems: Systems,
+    systems: ScoresBySystem,
     measures: Iterable[Measure | str],
     resampling: Resampling = DEFAULT,
     *,
@@ -154,7 +154,11 @@ def rank(
 
 
 def rank_by_dataset(
-    systems: Systems, measure: Measure | str, resampling: Resampling = DEFAULT, *, against: str | None = None
+    systems: ScoresBySystem,
+    measure: Measure | str,
+    resampling: Resampling = DEFAULT,
+    *,
+    against: str | None = None,
 ) -> ByDataset:
     """Return a ranking on each dataset and one on their macro-average. Some system must have the measure."""
     seeds = seeds_of(systems)
@@ -171,7 +175,7 @@ def leading_measure(measures: Sequence[str]) -> str:
     return next((metric for metric in MAIN_METRICS if metric in measures), measures[0])
 
 
-def seeds_of(systems: Systems) -> dict[str, Seeds]:
+def seeds_of(systems: ScoresBySystem) -> dict[str, Seeds]:
     """Return each system's scores as a list of seeds."""
     return {name: [given] if isinstance(given, Scores) else given for name, given in systems.items()}
 

@@ -25,7 +25,7 @@ class InvalidOutput(Exception):
     """A system's output cannot be scored. The message quotes no text, so a run may hold it."""
 
 
-class Answer(NamedTuple):
+class SystemAnswer(NamedTuple):
     """One system's checked output for one document."""
 
     response: Document | None
@@ -37,10 +37,10 @@ class Answer(NamedTuple):
     """The system's explanation is kept encoded as JSON."""
 
 
-def answer_of(output: Any, view: View) -> Answer:
+def answer_of(output: Any, view: View) -> SystemAnswer:
     """Return the answer in what a system's `resolve` returned, or raise InvalidOutput."""
     if output is None:
-        return Answer(None)
+        return SystemAnswer(None)
     result = output
     if not isinstance(output, Resolution):
         result = Resolution(marked=output) if isinstance(output, str) else Resolution(entities=output)
@@ -54,7 +54,7 @@ def answer_of(output: Any, view: View) -> Answer:
     tallies = {str(name): float(value) for name, value in result.tallies.items()}
     if not all(map(isfinite, tallies.values())):
         raise InvalidOutput("a tally is not a finite number")
-    return Answer(
+    return SystemAnswer(
         response=response,
         pronouns_only=result.antecedents is not None,
         tallies=tallies,

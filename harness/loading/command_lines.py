@@ -12,7 +12,7 @@ import msgspec
 from corefio import Document, InputError
 from corefio.align.documents import pair_documents
 from corefio.reading import stream
-from harness.loading.answers import Answer, answer_of, as_shown
+from harness.loading.answers import SystemAnswer, answer_of, as_shown
 from harness.systems.base import Resolution
 from harness.systems.view import View, view_with
 
@@ -37,7 +37,7 @@ def fields_of(line: bytes) -> dict[str, Any]:
         return {}
 
 
-def answer_in(line: bytes, key: Document, view: View) -> Answer:
+def answer_in(line: bytes, key: Document, view: View) -> SystemAnswer:
     """Return the answer in one document's line, or raise InputError or InvalidOutput."""
     fields = fields_of(line)
     if "clusters" not in fields:
@@ -48,7 +48,7 @@ def answer_in(line: bytes, key: Document, view: View) -> Answer:
     return answers_in(line, [key], {key.id: view})[key.id]
 
 
-def answers_in(output: bytes, keys: Sequence[Document], views: Mapping[str, View]) -> dict[str, Answer]:
+def answers_in(output: bytes, keys: Sequence[Document], views: Mapping[str, View]) -> dict[str, SystemAnswer]:
     """Return the answer to each key, by id, from output that is read as `harness score` reads a response."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "output.jsonl")
@@ -61,7 +61,7 @@ def answers_in(output: bytes, keys: Sequence[Document], views: Mapping[str, View
         for key, response in pairs:
             if response:
                 response = replace(response, entities=tuple(as_shown(response.entities, views[key.id])))
-            answers[key.id] = Answer(response)
+            answers[key.id] = SystemAnswer(response)
         return answers
 
 

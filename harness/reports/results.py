@@ -11,7 +11,7 @@ from msgspec import structs
 from harness.findings.comparison import (
     ByDataset,
     Ranking,
-    Systems,
+    ScoresBySystem,
     leading_measure,
     rank,
     rank_by_dataset,
@@ -28,7 +28,7 @@ _FIELDS = {"precision": "P", "recall": "R", "f1": "F1"}
 
 
 def result_tables(
-    systems: Systems,
+    systems: ScoresBySystem,
     chosen: Sequence[str] = (),
     resampling: Resampling = DEFAULT,
     *,
@@ -61,7 +61,7 @@ def result_tables(
     return [table._replace(caption=" ".join([table.caption, *gaps]), note=signature) for table in tables]
 
 
-def _missing_datasets(systems: Systems) -> list[str]:
+def _missing_datasets(systems: ScoresBySystem) -> list[str]:
     """Return a sentence on each system that left a dataset out, since a pasted table loses the warnings."""
     sentences = []
     for name, seeds in seeds_of(systems).items():
@@ -75,7 +75,7 @@ def _missing_datasets(systems: Systems) -> list[str]:
     return sentences
 
 
-def description(systems: Systems, *, macro: bool) -> str:
+def description(systems: ScoresBySystem, *, macro: bool) -> str:
     """Return the main settings that the systems share, in plain words."""
     everyone = [scores for seeds in seeds_of(systems).values() for scores in seeds]
     first = everyone[0]
@@ -92,7 +92,7 @@ def description(systems: Systems, *, macro: bool) -> str:
     return f"{line}, pooled over {datasets} datasets" if first.has_datasets else line
 
 
-def signature_line(systems: Systems, resampling: Resampling) -> str:
+def signature_line(systems: ScoresBySystem, resampling: Resampling) -> str:
     """Return the scores' signature, followed by the settings of the random draws."""
     first = next(iter(seeds_of(systems).values()))[0]
     return f"{first.signature}|resamples:{resampling.resamples}|seed:{resampling.seed}"
@@ -115,7 +115,7 @@ def dataset_table(found: ByDataset) -> Table:
     return Table(header, _rows(rankings, with_sd=rankings), title, caption=caption)
 
 
-def _conll_table(systems: Systems, resampling: Resampling, against: str | None) -> Table:
+def _conll_table(systems: ScoresBySystem, resampling: Resampling, against: str | None) -> Table:
     """Return the usual table of coreference papers. It has room for the seeds' spread only in the average."""
     parts = [Measure(metric, field=field) for metric in _AVERAGED for field in _FIELDS]
     rankings = list(rank(systems, [*parts, "conll"], resampling, against=against).values())

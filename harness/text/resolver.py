@@ -14,7 +14,7 @@ from corefio import Document, Entity, InputError, Mention, Text
 from corefio.document import Span
 from corefio.files.output import PathLike
 from corefio.links import close_links
-from harness.loading.answers import Answer
+from harness.loading.answers import SystemAnswer
 from harness.loading.specs import Spec, specs_of
 from harness.systems.detector import Detector
 from harness.systems.registry import SYSTEMS
@@ -176,7 +176,7 @@ def _spec(system: Any, model: Model) -> Spec:
     return spec
 
 
-def _chains(answer: Answer, view: View) -> list[list[Span]]:
+def _chains(answer: SystemAnswer, view: View) -> list[list[Span]]:
     """Return every mention's chain, in the order of the text. A pronoun resolver's pairs are joined."""
     response = answer.response
     clusters = [[mention.span for mention in entity] for entity in response.entities] if response else []

@@ -14,7 +14,7 @@ import msgspec
 
 from corefio.files.output import PathLike
 from harness.execution.processes import Processes
-from harness.loading.answers import Answer, InvalidOutput, answer_of
+from harness.loading.answers import InvalidOutput, SystemAnswer, answer_of
 from harness.loading.awaiting import awaited
 from harness.loading.settings import BadSetting
 from harness.loading.specs import Spec
@@ -31,7 +31,7 @@ class LocalSystem:
     path: PathLike
     """Messages name the model by this path."""
 
-    def answer(self, view: View) -> Answer:
+    def answer(self, view: View) -> SystemAnswer:
         """Return the system's checked answer. It is not asked about a text without mentions."""
         system = self._built
         return answer_of(awaited(system.resolve(view)) if view.mentions else [], view)
@@ -62,13 +62,13 @@ class IsolatedSystem:
         self._one_at_a_time = Lock()
         weakref.finalize(self, self._processes.close)
 
-    def answer(self, view: View) -> Answer:
+    def answer(self, view: View) -> SystemAnswer:
         """Return the system's checked answer, or raise what the system raised."""
         with self._one_at_a_time:
             # The model is large, so it is sent only to a process that does not have it yet.
             if not self._processes.call(_is_installed):
                 self._processes.call(partial(_install, self._system))
-            answer: Answer | None = self._processes.call(partial(_answer, view))
+            answer: SystemAnswer | None = self._processes.call(partial(_answer, view))
         if answer is None:
             raise InvalidOutput("its process died")
         return answer
@@ -87,5 +87,5 @@ def _install(system: LocalSystem) -> None:
     _installed = system
 
 
-def _answer(view: View) -> Answer | None:
+def _answer(view: View) -> SystemAnswer | None:
     return _installed.answer(view) if _installed else None

@@ -10,12 +10,12 @@ from typing import TypeVar
 from joblib import Parallel, delayed
 
 Item = TypeVar("Item")
-Model = TypeVar("Model")
+FoldModel = TypeVar("FoldModel")
 
 
 def out_of_fold(
-    fit_without: Callable[[range], Model], documents: int, folds: int, *, parallel: bool = False
-) -> list[tuple[range, Model]]:
+    fit_without: Callable[[range], FoldModel], documents: int, folds: int, *, parallel: bool = False
+) -> list[tuple[range, FoldModel]]:
     """Return, for each fold, the indices of its documents and a model fitted without them.
 
     Args:

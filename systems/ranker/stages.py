@@ -27,7 +27,7 @@ from harness.systems.ranker.mentions import RankerMentions, count_earlier
 from harness.systems.ranker.softmax import RankingExamples, probabilities
 
 Item = TypeVar("Item")
-Model = TypeVar("Model")
+StageModel = TypeVar("StageModel")
 
 PAIRS_AT_ONCE = 30_000
 """Only this many pairs are scored at a time, so that a book's rows are never all in memory."""
@@ -96,8 +96,8 @@ def fit_stages(
 
 
 def fit_whole_and_unseen(
-    fit: Callable[[list[Item]], Model], items: Sequence[Item], folds: int
-) -> tuple[Model, list[Model]]:
+    fit: Callable[[list[Item]], StageModel], items: Sequence[Item], folds: int
+) -> tuple[StageModel, list[StageModel]]:
     """Return a model fitted on all the items, and for each item a model that never saw it."""
     fitted = out_of_fold(lambda held_out: fit(without(items, held_out)), len(items), folds)
     unseen = {index: model for held_out, model in fitted for index in held_out}
