@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from corefio import Document, Mention
-from corefio.document import Span
 from harness.findings.excerpts import excerpt, position, quote
 from harness.scorers.analysis import CLASSES, AnaphorAnswer, Example, Link, find_examples, find_links
 from harness.scorers.analysis.analysis import ResponsesById
@@ -47,7 +46,14 @@ _LABELS_IF_ALONE = {
 _CLASSES_AT_KEY_MENTIONS = ("missing_mention", "missing_entity")
 _CLASSES_AT_RESPONSE_MENTIONS = ("span_error", "extra_mention", "extra_entity")
 
-ErrorsBySpan = defaultdict[Span, list[str]]
+Place = tuple[int, int, tuple[float, ...] | None]
+"""A mention's span and nodes. The span alone would not tell a zero from the word beside it."""
+ErrorsByPlace = defaultdict[Place, list[str]]
+
+
+def place_of(mention: Mention) -> Place:
+    """Return where a mention stands, which is the same in the key and in any response."""
+    return mention.start, mention.end, mention.nodes
 
 
 class ErrorCase(NamedTuple):
@@ -114,15 +120,16 @@ def answer_text(answer: AnaphorAnswer, document: Document, quoting: bool = True)
 
 def errors_by_mention(
     key: Document, predictions: ResponsesById, protocol: ScoringProtocol, pronouns_only: bool
-) -> tuple[ErrorsBySpan, ErrorsBySpan]:
+) -> tuple[ErrorsByPlace, ErrorsByPlace]:
     """Return what the response misses at the key's mentions, and what is wrong at its own mentions."""
-    missed: ErrorsBySpan = defaultdict(list)
-    wrong: ErrorsBySpan = defaultdict(list)
+    missed: ErrorsByPlace = defaultdict(list)
+    wrong: ErrorsByPlace = defaultdict(list)
     if not protocol.has_chains:
         return missed, wrong
     for link in find_links([key], predictions, protocol, pronouns_only):
         side = missed if link.error == "missed" else wrong
-        side[link.anaphor.span].append(f"{link.error.capitalize()} link to {_quoted(key, link.antecedent)}")
+        label = f"{link.error.capitalize()} link to {_quoted(key, link.antecedent)}"
+        side[place_of(link.anaphor)].append(label)
     if pronouns_only:
         return missed, wrong
     examples = find_examples([key], predictions, protocol)
@@ -131,7 +138,7 @@ def errors_by_mention(
             for example in examples[error_class]:
                 label = _LABELS_IF_ALONE[error_class] if example.alone else CLASSES[error_class]
                 for mention in example.mentions:
-                    side[mention.span].append(label)
+                    side[place_of(mention)].append(label)
     return missed, wrong
 
 

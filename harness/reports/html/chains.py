@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from corefio import Entity, Mention, Text
 from corefio.align.unplaced import cuts_word
-from corefio.document import Span
+from harness.findings.error_cases import Place, place_of
 from harness.findings.excerpts import is_bare_zero
 from harness.reports.charts.colours import CHAINS
 from harness.reports.html.markup import tag
@@ -33,10 +33,10 @@ class AnnotatedColumn(NamedTuple):
     title: str
     chains: Mapping[int, Entity]
     """The chains are keyed by the number that is shown beside their mentions."""
-    errors: Mapping[Span, Sequence[str]] = {}
-    """A mention whose span is here is marked as wrong, and its tooltip lists these errors."""
-    differences: Mapping[Span, Sequence[str]] = {}
-    """A mention whose span is here is marked as a place where two systems differ."""
+    errors: Mapping[Place, Sequence[str]] = {}
+    """A mention whose place is here is marked as wrong, and its tooltip lists these errors."""
+    differences: Mapping[Place, Sequence[str]] = {}
+    """A mention whose place is here is marked as a place where two systems differ."""
     lacking: Sequence[Mention] = ()
     """These mentions of the key are drawn in no chain, to bear the marks that would have no place."""
     roles: Mapping[int, str] = {}
@@ -62,17 +62,17 @@ def numbered(entities: Sequence[Entity], like: Mapping[int, Entity] | None = Non
     chains = [chain for chain in entities if chain]
     chains.sort(key=lambda chain: (len(chain) == 1, min(mention.span for mention in chain)))
 
-    # A mention may stand in several chains, and a zero has the span of the word beside it.
+    # A mention may stand in several chains.
     holders = defaultdict(list)
     sizes = {}
     for number, chain in like.items():
-        places = _places(chain)
+        places = set(map(place_of, chain))
         sizes[number] = len(places)
         for place in places:
             holders[place].append(number)
     pairs = []
     for index, chain in enumerate(chains):
-        places = _places(chain)
+        places = set(map(place_of, chain))
         for number, shared in Counter(number for place in places for number in holders[place]).items():
             is_identical = shared == len(places) == sizes[number]
             pairs.append((not is_identical, -shared, index, number))
@@ -85,10 +85,6 @@ def numbered(entities: Sequence[Entity], like: Mapping[int, Entity] | None = Non
             taken.add(number)
     unused = count(max(like, default=0) + 1)
     return {numbers.get(index) or next(unused): chain for index, chain in enumerate(chains)}
-
-
-def _places(chain: Entity) -> set[tuple[int, int, tuple[float, ...] | None]]:
-    return {(mention.start, mention.end, mention.nodes) for mention in chain}
 
 
 def rows_of(text: Text) -> list[range]:
@@ -185,7 +181,8 @@ def _opening(column: AnnotatedColumn, number: int, mention: Mention, **states: b
         style, about = colour, f"Chain {number}, {size} mentions"
     else:
         style, about = "singleton", "Singleton"
-    errors, differences = column.errors.get(mention.span, ()), column.differences.get(mention.span, ())
+    place = place_of(mention)
+    errors, differences = column.errors.get(place, ()), column.differences.get(place, ())
     states |= {"wrong": bool(errors), "differs": bool(differences)}
     classes = ["mention", f"entity-{number}", style, *(state for state, holds in states.items() if holds)]
     tooltip = "; ".join(filter(None, [about, mention.type, *errors, *differences]))

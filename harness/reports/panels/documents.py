@@ -7,9 +7,8 @@ from math import inf
 from typing import NamedTuple
 
 from corefio import Document, Entity
-from corefio.document import Span
 from corefio.links import close_links
-from harness.findings.error_cases import ErrorsBySpan, answer_text, errors_by_mention
+from harness.findings.error_cases import ErrorsByPlace, Place, answer_text, errors_by_mention, place_of
 from harness.findings.excerpts import quote
 from harness.reports.html.chains import AnnotatedColumn, numbered
 from harness.reports.panels.selection import OpenRun, Selection
@@ -165,7 +164,7 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
 @lru_cache(DOCUMENTS_KEPT)
 def _errors(
     opened: OpenRun, document: str, system: str, pronouns_only: bool
-) -> tuple[ErrorsBySpan, ErrorsBySpan]:
+) -> tuple[ErrorsByPlace, ErrorsByPlace]:
     protocol = opened.run.settings.protocol
     return errors_by_mention(opened.key[document], opened.predictions(system), protocol, pronouns_only)
 
@@ -174,14 +173,14 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _differences(key: Document, changes: Diff, old_name: str, new_name: str) -> list[ErrorsBySpan]:
+def _differences(key: Document, changes: Diff, old_name: str, new_name: str) -> list[ErrorsByPlace]:
     """Return, for each of two systems, a note at each anaphor where only one of them errs."""
-    sides: list[ErrorsBySpan] = [defaultdict(list), defaultdict(list)]
+    sides: list[ErrorsByPlace] = [defaultdict(list), defaultdict(list)]
     for at_fault, changed in ((old_name, changes.fixed), (new_name, changes.broken)):
         for link, *answers in changed:
             for side, answer in zip(sides, answers, strict=True):
                 note = f"Only {at_fault} has a {link.error} link here (this side: {answer_text(answer, key)})"
-                side[(answer.mention or link.anaphor).span].append(note)
+                side[place_of(answer.mention or link.anaphor)].append(note)
     return sides
 
 
@@ -189,24 +188,24 @@ def _rival_column(
     key: Document,
     title: str,
     chains: dict[int, Entity],
-    errors: tuple[ErrorsBySpan, ErrorsBySpan],
-    differences: ErrorsBySpan,
+    errors: tuple[ErrorsByPlace, ErrorsByPlace],
+    differences: ErrorsByPlace,
 ) -> AnnotatedColumn:
     """Return a system's column beside another's. With no column for the key, it shows what it missed too."""
     missed, wrong = errors
-    merged = {span: [*missed.get(span, ()), *wrong.get(span, ())] for span in [*missed, *wrong]}
-    own = {mention.span for chain in chains.values() for mention in chain}
+    merged = {place: [*missed.get(place, ()), *wrong.get(place, ())] for place in [*missed, *wrong]}
+    own = {place_of(mention) for chain in chains.values() for mention in chain}
     unplaced = (merged.keys() | differences.keys()) - own
-    lacking = {mention.span: mention for mention in key.mentions if mention.span in unplaced}
+    lacking = {place_of(mention): mention for mention in key.mentions if place_of(mention) in unplaced}
     return AnnotatedColumn(title, chains, merged, differences, list(lacking.values()))
 
 
 def _trails(key: Document, both: Sequence[AnnotatedColumn]) -> dict[str, Trail]:
     """Return what can be stepped through, by its name in a URL: the marks, then chains, longest first."""
     trails = {}
-    if words := _starts(span for column in both for span in column.differences):
+    if words := _starts(place for column in both for place in column.differences):
         trails["differences"] = Trail(f"≠ Where they differ ({_counted(len(words), 'place')})", words)
-    if words := _starts(span for column in both for span in column.errors):
+    if words := _starts(place for column in both for place in column.errors):
         trails["errors"] = Trail(f"✕ The errors ({_counted(len(words), 'place')})", words)
     chains = []
     for number in sorted({number for column in both for number in column.chains}):
@@ -216,14 +215,14 @@ def _trails(key: Document, both: Sequence[AnnotatedColumn]) -> dict[str, Trail]:
             first = min(mentions, key=lambda mention: mention.span)
             about = [first.type, f"{len(sides[0])} left", f"{len(sides[1])} right"]
             title = f"Chain {number}: {quote(key, first)} ({', '.join(filter(None, about))})"
-            chains.append(Trail(title, _starts(mention.span for mention in mentions), number))
+            chains.append(Trail(title, _starts(map(place_of, mentions)), number))
     chains.sort(key=lambda trail: -len(trail.words))
     # A chain is named with its document, so that a pin does not pass to the next document.
     return trails | {f"{key.id}:{trail.chain}": trail for trail in chains}
 
 
-def _starts(spans: Iterable[Span]) -> list[int]:
-    return sorted({start for start, _ in spans})
+def _starts(places: Iterable[Place]) -> list[int]:
+    return sorted({start for start, _, _ in places})
 
 
 def _chains(opened: OpenRun, document: str, system: str) -> Sequence[Entity]:

@@ -1,7 +1,7 @@
 """Errors are described in words, at the mention that is at fault."""
 
 from corefio import Document, Mention
-from harness.findings.error_cases import errors_by_mention, example_case, link_case
+from harness.findings.error_cases import errors_by_mention, example_case, link_case, place_of
 from harness.scorers.analysis import Example, find_links
 from harness.scorers.protocol import ScoringProtocol
 
@@ -28,5 +28,5 @@ def test_only_the_first_mentions_of_a_large_entity_are_quoted():
 
 def test_missed_and_wrong_links_are_marked_on_their_own_sides():
     missed, wrong = errors_by_mention(KEY, RESPONSE, PROTOCOL, pronouns_only=False)
-    assert missed == {SHE.span: ["Missed link to “Ada”"]}
-    assert wrong == {SHE.span: ["Wrong link to “Ben”"]}
+    assert missed == {place_of(SHE): ["Missed link to “Ada”"]}
+    assert wrong == {place_of(SHE): ["Wrong link to “Ben”"]}

@@ -7,12 +7,15 @@ from xml.etree import ElementTree
 import pytest
 
 import harness
-from corefio import Mention
-from harness.reports.html.chains import chains_html, numbered, rows_of
+from corefio import Document, Mention
+from corefio.document import EmptyNode
+from harness.findings.error_cases import errors_by_mention
+from harness.reports.html.chains import AnnotatedColumn, chains_html, numbered, rows_of
 from harness.reports.panels import documents
 from harness.reports.panels.cache import open_run
 from harness.reports.panels.selection import Selection
 from harness.runs.store import Store
+from harness.scorers.protocol import ScoringProtocol
 
 WORDS = 1000
 
@@ -94,6 +97,16 @@ def test_an_identical_chain_keeps_its_number_when_mentions_stand_in_several():
 
 def test_a_zero_is_not_taken_for_the_word_beside_it():
     assert list(numbered([(Mention(0, 0, nodes=(0.5,)),)], like={1: (Mention(0, 0),)})) == [2]
+
+
+def test_a_zeros_mark_is_not_shown_on_the_word_beside_it():
+    ada, she = Mention(0, 0), Mention(2, 2)
+    zero = Mention(2, 2, nodes=(2.5,), zero=EmptyNode(2.5, 0, "3.1", "_", "_"))
+    key = Document(id="d", words=("Ada", "said", "she", "left"), entities=((ada, she, zero),))
+    missed, _ = errors_by_mention(key, {"d": [(ada, she)]}, ScoringProtocol(name="corefud"), False)
+    column = AnnotatedColumn("Key", numbered(key.entities), missed)
+    page = ElementTree.fromstring(chains_html(key, [column], rows_of(key)))
+    assert [span[0].text for span in page.iter("span") if "wrong" in span.get("class").split()] == ["∅"]
 
 
 def test_an_unanswered_document_says_so_and_shows_its_errors(stored):
