@@ -46,6 +46,12 @@ def installed_names_only(monkeypatch):
     monkeypatch.setattr(sys, "path", [entry for entry in sys.path if Path(entry).resolve() != ROOT])
 
 
+@pytest.fixture(autouse=True)
+def no_terminal_width(monkeypatch):
+    """Examples wrap to COLUMNS, which pytest's workers inherit from readline."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
 @pytest.fixture
 def cli():
     """Run the command line in this process; the result has exit_code, stdout and stderr."""

@@ -66,6 +66,8 @@ class Analysis(Struct, frozen=True):
         >>> words = ("Ann", "said", "she", "lost", "her", "hat")
         >>> key = Document(id="a", words=words, entities=((ann, she, her),))
         >>> analysis = harness.analyse([key], {"a": [(ann, she)]}, harness.choose_protocol("conll2012"))
+        >>> analysis
+        Analysis(1 of 2 links missed, 0 of 1 wrong)
         >>> [(link.error, link.anaphor.span, link.antecedent.span) for link in analysis.links]
         [('missed', (4, 4), (2, 2))]
         >>> rate = analysis.rates.by["kind"]["pronoun"]["missed"]
@@ -87,6 +89,12 @@ class Analysis(Struct, frozen=True):
     """Mention recall and precision, and the points lost to mentions and to links. None if `conll` is."""
     all_links: Links
     """Every link of both sides, from which the rates are counted."""
+
+    def __repr__(self) -> str:
+        """Give only the totals, since a corpus has thousands of links."""
+        missed, wrong = self.rates.overall["missed"], self.rates.overall["wrong"]
+        totals = f"{missed.errors} of {missed.links} links missed, {wrong.errors} of {wrong.links} wrong"
+        return f"Analysis({totals})"
 
     def link_counts(self, by: Grouping) -> dict[str, dict[str, int]]:
         """Return the numbers of "missed" and "wrong" links in each group.

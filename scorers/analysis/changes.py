@@ -51,6 +51,8 @@ class Diff(Struct, frozen=True):
         >>> import harness
         >>> key = [[(0, 0), (2, 2), (4, 4)]]
         >>> changes = harness.diff(key, old=key, new=[[(0, 0), (2, 2)]])
+        >>> changes
+        Diff(fixed: 0, broken: 1)
         >>> [(link.error, link.anaphor.span, old.antecedent.span) for link, old, new in changes.broken]
         [('missed', (4, 4), (2, 2))]
         >>> changes.rates.overall["missed"].value
@@ -65,6 +67,10 @@ class Diff(Struct, frozen=True):
     """The change in the shares of links that are missed and wrong, `overall` and `by` each grouping."""
     shifts: list[Shift]
     """The slices of links that changed most, strongest first."""
+
+    def __repr__(self) -> str:
+        """Give only the totals, since a corpus has thousands of links."""
+        return f"Diff(fixed: {len(self.fixed)}, broken: {len(self.broken)})"
 
 
 def changed_links(

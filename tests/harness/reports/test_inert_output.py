@@ -86,7 +86,7 @@ def test_tables(cli, arguments, output):
         (2, ("corefud-scorer", KEY, WRONG, ODD)),
         (2, ("errors", KEY, WRONG, "--document", ODD)),
         (2, ("validate", ODD, "--json")),
-        (2, ("convert", KEY, ODD)),
+        (2, ("convert", KEY, f"{ODD}.unknown")),
         (2, ("report", f"no {ODD}")),
         (2, ("systems", ODD)),
         (2, ("data", "fetch", ODD)),
