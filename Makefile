@@ -15,9 +15,9 @@ test: .venv/installed-dev
 
 # mypy and import-linter read an installed copy, where the folders lie under their import names.
 lint: .venv/installed-dev
+	rm -rf build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build
 	$(INSTALL) --no-deps --no-build-isolation --no-compile --target build/installed .
 	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
 	cd build/installed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
