@@ -28,6 +28,7 @@ _ONE_STEP_PER_ACTION = f"""<script>
 if (!Object.hasOwn(history, "pushState")) {{
   let acted = false;
   for (const action of ["click", "keydown", "drop"]) addEventListener(action, () => acted = true, true);
+  addEventListener("popstate", () => acted = false);
   history.pushState = (...step) => {{
     History.prototype[acted ? "pushState" : "replaceState"].apply(history, step);
     acted = false;

@@ -81,8 +81,9 @@ def _are_disjoint(sets: Iterable[set[str]]) -> bool:
 def _name(group: Sequence[Path], folder: Path) -> str:
     path = group[0] if len(group) == 1 else group[0].parent / "response"
     # A folder such as "2" only keeps a file apart from its namesake, and is no name by itself.
-    if path.name.isdigit() and path.is_dir() and len(inside := list(path.iterdir())) == 1:
-        path = inside[0]
+    if path.name.isdigit() and path.is_dir():
+        inside = list(path.iterdir())
+        path = inside[0] if len(inside) == 1 else path / "response"
     return path.relative_to(folder).as_posix()
 
 

@@ -18,4 +18,4 @@ def draw(selection: Selection) -> None:
     for panel in decoders.panels(selection):
         show.panel(panel, selection.opened.colours)
     if all(described["decoder"] != "exact" for described in systems.values()):
-        show.note("To see how near greedy comes to the optimum, evaluate with --system exact as well.")
+        show.note("To see how near greedy comes to the optimum, evaluate the system exact as well.")

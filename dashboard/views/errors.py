@@ -35,18 +35,18 @@ def draw(selection: Selection) -> None:
         system = address.choose("system", "System", selection.opened.ranked, pinned=True, resets=["page"])
     findings = errors.link_findings(selection, system)
     with top:
-        _answer(system, findings)
+        _answer(system, selection.entity_type, findings)
     with right:
         by = _grouping(findings)
 
     rates, cases = errors.link_panel(selection, system, by)
-    _clickable(rates)
+    _clickable(rates, ["key", "response", "missed link", "wrong link", "nominal", "chain length"])
     if selection.opened.scores(system).pronouns_only:
         show.notice(f"{system} resolves only pronouns, so it has links but no classes of error.")
         first = max(cases, key=lambda name: len(cases[name]))
     else:
         classes, class_cases = errors.class_panel(selection, system)
-        _clickable(classes)
+        _clickable(classes, [*(str(row[0]) for row in classes.table.rows), "error gain"])
         cases = class_cases | cases
         first = errors.longest_bar(classes)
     _examples(selection, system, cases, first)
@@ -56,11 +56,12 @@ def draw(selection: Selection) -> None:
         show.scroll_to(".examples li:first-child", "nearest", clicked)
 
 
-def _answer(system: str, findings: LinkFindings) -> None:
+def _answer(system: str, entity_type: str | None, findings: LinkFindings) -> None:
     """Lead with the slice that loses most or, if none stands out, with the overall rates."""
     sentences = list(findings.summary)
     lead = sentences.pop(1 if findings.standouts else 0)
-    show.answer(f"{system}. {lead}", " ".join(sentences))
+    subject = f"{system}, at {entity_type} mentions" if entity_type else system
+    show.answer(f"{subject}. {lead}", " ".join(sentences))
 
 
 def _grouping(findings: LinkFindings) -> Grouping:
@@ -73,8 +74,8 @@ def _grouping(findings: LinkFindings) -> Grouping:
     return cast(Grouping, chosen)
 
 
-def _clickable(panel: Panel) -> None:
-    """Draw a panel in which a click on a bar chooses that bar's examples."""
+def _clickable(panel: Panel, terms: Sequence[str]) -> None:
+    """Draw a panel in which a click on a bar chooses that bar's examples, and explain these terms."""
     # A chart reports only a change of its own selection. So each choice gets fresh charts, or else a bar that
     # was picked before another was chosen elsewhere could not be picked again.
     key = f"bars {panel.title} {address.wanted('error')}"
@@ -87,7 +88,7 @@ def _clickable(panel: Panel) -> None:
 
     show.heading(panel.title, panel.note)
     st.altair_chart(panel.charts[0], width="stretch", key=key, on_select=pick, selection_mode=PICKED)
-    show.terms(*(str(row[0]) for row in panel.table.rows))
+    show.terms(*terms)
     with st.expander("Table"):
         show.table(panel.table, panel.title)
 

@@ -13,6 +13,7 @@ BASICS = {
     "zero mention": "A mention with no word, such as a dropped subject. In CoNLL-U it is an empty node.",
     "head": "The word of a mention on which its other words depend.",
     "level": "Whether a mention is a name, a nominal or a pronoun. The ACE value weighs mentions by it.",
+    "nominal": "A mention that is headed by a common noun, such as the mill, and so is no name or pronoun.",
     "protocol": "An official scorer's rules for singletons, matching, zeros and repeated mentions.",
     "exact match": "Two mentions match if they have the same words.",
     "head match": "Two mentions match if they have the same head.",

@@ -134,6 +134,7 @@ def test_filters_change_the_scores_and_follow_in_the_url(page, url, evaluated):
     expect(page.locator(".results").first).to_contain_text(
         f"greedy{scores.by('genre')[genre]['conll']['f1']:.2f}"
     )
+    settle(page)  # The download and the URL are those of the last view until the whole page is drawn.
     assert downloaded(page)[1][-2:] == [run.id, f"genre:{genre}"]
     go(page, "Documents")
     page.wait_for_url(lambda _: {"run", "genre", "system", "document"} <= parameters(page).keys())
@@ -142,8 +143,9 @@ def test_filters_change_the_scores_and_follow_in_the_url(page, url, evaluated):
     assert run.genres[run.documents.index(found["document"])] == genre
     pick(page, "Compare with", "hobbs")
     page.wait_for_url(lambda _: parameters(page).get("against") == "hobbs")
+    settle(page, ".chains thead", "hobbs")
     page.go_back()
-    expect(page.locator(".chains thead")).to_contain_text("Key")
+    settle(page, ".chains thead", "Key")
     page.reload()
     settle(page, ".facts", genre)
     page.go_back()
@@ -163,8 +165,8 @@ def test_a_forwarded_port_works(browser, url):
 @pytest.mark.skipif(
     sys.platform != "linux" or os.geteuid() != 0, reason="only root can act as another account"
 )
-def test_another_account_is_refused(url):
-    def status(account, request):
+def test_another_account_is_refused_unless_the_dashboard_is_shared(url, tmp_path):
+    def status(account, request, url=url):
         # The client gives up root only after Python has started, since its files may be root's alone.
         client = f"""
 import os, socket
@@ -184,6 +186,8 @@ print(connection.recv(12).split()[1].decode())
     )
     assert [status(0, request) for request in (page, proxied, session)] == [200, 200, 101]
     assert [status(4321, request) for request in (page, proxied, session)] == [403, 403, 403]
+    with serving(tmp_path, "--share") as (_, shared):
+        assert [status(4321, request, shared) for request in (page, session)] == [200, 101]
 
 
 def test_a_session_under_another_host_name_is_refused(url):

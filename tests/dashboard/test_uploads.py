@@ -51,7 +51,7 @@ def test_a_second_system_keeps_the_file_that_it_shares_with_the_first():
     box = Box("Responses", keeps_namesakes=True)
     for files in (GOOD, HALF, GOOD):
         box.add(files)
-    assert muc(KEY, box.files) == {"response": 100, "2": 50}
+    assert muc(KEY, box.files) == {"response": 100, "2/response": 50}
 
 
 def test_a_repaired_file_replaces_the_faulty_one():

@@ -11,6 +11,7 @@ import pytest
 from msgspec import structs
 
 import harness
+from harness.reports.glossary import MEANINGS
 from harness.reports.html.report import render
 from harness.reports.panels import decoders, overview, pronouns
 from harness.reports.panels.selection import OpenRun, Selection
@@ -194,3 +195,21 @@ def test_history_fails_a_run_whose_only_system_crashed():
         subprocess.run([HARNESS, "evaluate", "--system", "mine.py:Mine"], capture_output=True, check=False)
     assert not Store().find("latest").systems
     assert answer_on(page("history"))[1] == "mine.py:Mine crashed."
+
+
+def test_decoders_say_once_that_there_is_nothing_to_score():
+    Path("bare").write_text(conll(("d", "- -")))
+    learners = {"greedy": "logistic", "link-best": "logistic", "greedy-vp": "perceptron"}
+    run = harness.run_from_files("bare", dict.fromkeys(learners, "bare")).run
+    found = decoders.answer(Selection(OpenRun(with_learners(run, learners), Store())))
+    assert found.sentence == "There is nothing to score for ACE value."
+
+
+def test_errors_says_what_the_command_says_and_explains_its_terms(cli):
+    store_run({"mine": 0.7})
+    app = page("errors")
+    shown = " ".join(answer_on(app))
+    summary = json.loads(cli("errors", "--run", "latest", "--system", "mine", "--json").stdout)["summary"]
+    assert summary and all(sentence in shown for sentence in summary)
+    html = unescape("".join(element.proto.body for element in app.get("html")))
+    assert all(MEANINGS[term] in html for term in ("key", "missed link", "nominal", "divided_entity"))

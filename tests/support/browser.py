@@ -42,12 +42,12 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, **environment):
+def serving(folder, *options, **environment):
     """Start `harness dashboard` in `folder`, and yield its process and its URL."""
     port = free_port()
     with open(folder / "server.log", "w") as log:
         server = subprocess.Popen(
-            [HARNESS, "dashboard", "--port", str(port)],
+            [HARNESS, "dashboard", "--port", str(port), *options],
             cwd=folder,
             env=os.environ | environment,
             stdout=log,

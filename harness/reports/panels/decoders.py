@@ -60,15 +60,21 @@ def answer(selection: Selection) -> Answer:
     """Return the verdict on each learner's decoders. Those on the other metrics are the details."""
     sentences, details = [], []
     for learner, (first, *others) in _rankings_by_learner(selection).items():
-        if len(first.scores) == 1:
-            sentences.append(f"{_under(learner)}, only one decoder was run: {verdict_on(first).sentence}")
-            continue
-        sentences.append(f"{_under(learner)}, {verdict_on(first).sentence}")
-        details += [f"{_under(learner)}, {verdict_on(ranking).sentence}" for ranking in others]
+        sentences.append(_verdict_under(learner, first))
+        if len(first.scores) > 1:
+            details += [_verdict_under(learner, ranking) for ranking in others]
     for name, described in pairwise_systems(selection.run).items():
         if name.removesuffix("-vp") != described["decoder"]:
             details.append(f"{name} uses the decoder {described['decoder']}.")
-    return Answer("\n".join(sentences), details)
+    return Answer("\n".join(dict.fromkeys(sentences)), list(dict.fromkeys(details)))
+
+
+def _verdict_under(learner: str, ranking: Ranking) -> str:
+    verdict = verdict_on(ranking)
+    if verdict.leader is None:  # There is nothing to score, whatever the learner.
+        return verdict.sentence
+    remark = "only one decoder was run: " if len(ranking.scores) == 1 else ""
+    return f"{_under(learner)}, {remark}{verdict.sentence}"
 
 
 def panels(selection: Selection) -> list[Panel]:

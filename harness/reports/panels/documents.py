@@ -143,7 +143,7 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
         both = [AnnotatedColumn("Key", left, missed), AnnotatedColumn(titles[0], right, wrong)]
         links = [link.error for link in find_links([key], answers[0], protocol, pronouns_only)]
         summary = (
-            f"In the whole document it misses {_counted(links.count('missed'), noun)},"
+            f"In the whole document {system} misses {_counted(links.count('missed'), noun)},"
             f" and makes {_counted(links.count('wrong'), f'wrong {noun}')}."
         )
         legend = f"{_CHAINS} {_KEY_MARKS}"
