@@ -1,7 +1,7 @@
 """What the user is told about their input: errors stop the work, notices do not."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from typing import NamedTuple
 from corefio.inert import printable
 
 PLACES_SHOWN = 5
-_names_flags = ContextVar("names_flags", default=False)
+
+OptionValue = str | bool | None
 
 
 class InputError(Exception):
@@ -64,29 +65,40 @@ class Notice(NamedTuple):
     place: str = ""
 
 
-def option(name: str, value: str | bool | None = None) -> str:
-    """Return an option as its user would type it: as a keyword argument or, in a command, as a flag.
-
-    >>> option("singletons", "drop"), option("repair", True), option("key")
-    ('singletons="drop"', 'repair=True', 'key=')
-    >>> with naming_flags():
-    ...     option("singletons", "drop"), option("repair", True), option("key")
-    ('--singletons drop', '--repair', '--key')
-    """
-    if _names_flags.get():
-        flag = "--" + name.replace("_", "-")
-        return f"{flag} {value}" if isinstance(value, str) else flag
+def as_keyword(name: str, value: OptionValue) -> str:
+    """Return an option as a function takes it."""
     return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value or ''}"
 
 
+def as_flag(name: str, value: OptionValue) -> str:
+    """Return an option as a command takes it."""
+    flag = "--" + name.replace("_", "-")
+    return f"{flag} {value}" if isinstance(value, str) else flag
+
+
+_naming: ContextVar[Callable[[str, OptionValue], str]] = ContextVar("naming", default=as_keyword)
+
+
+def option(name: str, value: OptionValue = None) -> str:
+    """Return an option as its user would give it, which is as a keyword argument unless `naming_options`.
+
+    >>> option("singletons", "drop"), option("repair", True), option("key")
+    ('singletons="drop"', 'repair=True', 'key=')
+    >>> with naming_options(as_flag):
+    ...     option("singletons", "drop"), option("repair", True), option("key")
+    ('--singletons drop', '--repair', '--key')
+    """
+    return _naming.get()(name, value)
+
+
 @contextmanager
-def naming_flags() -> Iterator[None]:
-    """Make the messages that are written within the block name a command's flags."""
-    before = _names_flags.set(True)
+def naming_options(naming: Callable[[str, OptionValue], str]) -> Iterator[None]:
+    """Make the messages that this thread writes within the block name their options in this way."""
+    before = _naming.set(naming)
     try:
         yield
     finally:
-        _names_flags.reset(before)
+        _naming.reset(before)
 
 
 def describe_place(file: str | None, line: int | None = None, document: str | None = None) -> str:

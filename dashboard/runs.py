@@ -95,9 +95,7 @@ def _run_id(runs: RunList) -> str:
     for reference in [LATEST, *address.wanted("run")]:
         if reference not in titles and (run := runs.find(reference)):
             followed.append(reference)
-            titles[reference] = (
-                f"Newest: {titles[run.id]}" if reference == LATEST else f"Newest {titles[run.id]}"
-            )
+            titles[reference] = f"{'Newest' if reference == LATEST else 'By label'}: {titles[run.id]}"
     labels = short_names(titles.values(), SIDEBAR_WIDTH)
     with st.sidebar:
         options = list(dict.fromkeys([*followed, *titles]))

@@ -1,7 +1,6 @@
 """Uploaded files are scored and stored as a run here, by the same readers as on the command line."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +9,7 @@ from typing import NamedTuple, Unpack
 from msgspec import structs
 
 from corefio import InputError
+from corefio.problems import OptionValue, naming_options
 from harness.dashboard.grouping import systems_in
 from harness.dashboard.unpacking import Upload, unpack
 from harness.inputs import Key
@@ -17,7 +17,8 @@ from harness.runs.from_files import ScoredFiles, run_from_files
 from harness.runs.store import Store
 from harness.scorers.protocol import Options
 
-_OPTION = re.compile(r"--(protocol|singletons|match) (\w+)")
+REPAIR = "Repair miscopied text"
+"""The page's switch for the option `repair`."""
 
 
 class Scored(NamedTuple):
@@ -45,7 +46,7 @@ def score_uploads(
     Raises:
         InputError: If the key cannot be read, or does not suit the options.
     """
-    with TemporaryDirectory(prefix="harness-upload-") as temporary:
+    with TemporaryDirectory(prefix="harness-upload-") as temporary, naming_options(_as_control):
         root = Path(temporary)
         try:
             for fault in unpack(key, root / "key").values():
@@ -94,9 +95,14 @@ def _for_the_page(error: InputError, root: Path) -> InputError:
 
 
 def _plain(message: str, root: Path) -> str:
-    """Reword a message of the command line, with the uploads' own names and the page's controls."""
+    """Return a message with the uploads' own names, and with the place where the page takes a format."""
     for folder in (root / "key", root / "response", root / "gathered", root):
         message = message.replace(f"{folder}{os.sep}", "")
-    message = message.replace("--repair", "“Repair miscopied text”")
-    message = message.replace("name its format", "choose its format under “Options”")
-    return _OPTION.sub(lambda option: f"“{option[1].capitalize()}: {option[2]}”", message)
+    for words in ("name its format", "name the format"):
+        message = message.replace(words, "under “Options”, choose the format")
+    return message
+
+
+def _as_control(name: str, value: OptionValue) -> str:
+    """Return an option as the page shows it."""
+    return f"“{REPAIR}”" if name == "repair" else f"“{name.capitalize()}: {value}”"

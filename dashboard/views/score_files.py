@@ -12,7 +12,7 @@ from corefio import InputError
 from corefio.formats import FORMATS
 from harness.dashboard import address, desk, runs, show, upload_box
 from harness.dashboard.upload_box import Box
-from harness.dashboard.uploads import Scored, score_uploads
+from harness.dashboard.uploads import REPAIR, Scored, score_uploads
 from harness.findings.comparison import rank
 from harness.findings.comparison_verdict import verdict_on
 from harness.reports.caveats import caveats
@@ -90,7 +90,7 @@ def _options(options: dict[str, Any]) -> None:
             label = f"{side.capitalize()} format"
             column.selectbox(label, list(FORMATS), None, placeholder="Detect", **kept(f"{side}_format"))
         help = "Score a response whose words differ from the key's, as a language model's often do."
-        st.toggle("Repair miscopied text", help=help, **kept("repair", False))
+        st.toggle(REPAIR, help=help, **kept("repair", False))
 
 
 def _scored(work: ScoringWork) -> Scored | None:

@@ -46,8 +46,8 @@ class Store:
         True
     """
 
-    def __init__(self, root: Path | None = None) -> None:
-        self.root = root or home()
+    def __init__(self, root: str | Path | None = None) -> None:
+        self.root = Path(root) if root else home()
         self._runs = self.root / "runs"
 
     def save(

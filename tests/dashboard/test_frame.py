@@ -1,5 +1,6 @@
 """What every page has around it: the choice of a run, filters, warnings, help and names."""
 
+import asyncio
 import os
 import random
 import re
@@ -8,9 +9,11 @@ import sys
 from html import unescape
 
 import pytest
+from starlette.responses import PlainTextResponse
 from streamlit.testing.v1 import AppTest
 
 from harness.cli.dashboard import SCRIPT
+from harness.cli.shared import visitors
 from harness.cli.shared.visitors import account_of
 from harness.dashboard.unpacking import Upload
 from harness.reports import glossary
@@ -106,6 +109,22 @@ def test_a_connections_account_is_found():
         with socket.create_connection(address) as client:
             assert account_of(client.getsockname(), address) == os.geteuid()
         assert account_of(("127.0.0.1", 1), address) is None
+
+
+def test_an_owner_who_is_not_root_is_let_in_and_a_colleague_is_not(monkeypatch):
+    def status(account):
+        sent = []
+
+        async def send(message):
+            sent.append(message)
+
+        monkeypatch.setattr(visitors, "account_of", lambda client, server: account)
+        scope = {"type": "http", "path": "/", "client": None, "server": None}
+        asyncio.run(visitors.owner_only(PlainTextResponse("a page"))(scope, None, send))
+        return sent[0]["status"]
+
+    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
+    assert [status(account) for account in (1000, visitors.ROOT, None, 1001)] == [200, 200, 200, 403]
 
 
 def score_files_page(key, responses):

@@ -121,6 +121,15 @@ def test_warnings_name_the_pages_controls():
     assert "“Singletons: drop”" in warning
 
 
+def test_errors_and_stored_warnings_name_the_pages_controls():
+    key = file("key.conll", ("a", "(1) (1) (2)"))
+    miscopied = Upload("typo.conll", conll(("a", "(1) (1) - -"), word="x").encode())
+    scored = score_uploads([key], [miscopied, file("out.conll", ("a", RIGHT))], Store())
+    assert "“Repair miscopied text”" in scored.faults["typo.conll"].fix
+    [stored] = Store().load(scored.run).systems["out.conll"].warnings
+    assert "“Singletons: drop”" in stored
+
+
 def test_a_prediction_given_as_the_key_warns_here_and_on_the_command_line(cli, tmp_path):
     gold = {"doc_key": "a", "clusters": [[[0, 0], [2, 2], [4, 4]]]}
     both = gold | {"predicted_clusters": [[[0, 0], [2, 2]]]}

@@ -198,11 +198,11 @@ def test_history_fails_a_run_whose_only_system_crashed():
 
 
 def test_decoders_say_once_that_there_is_nothing_to_score():
-    Path("bare").write_text(conll(("d", "- -")))
+    Path("bare").write_text(conll(("d", "(1) (2)")))
     learners = {"greedy": "logistic", "link-best": "logistic", "greedy-vp": "perceptron"}
-    run = harness.run_from_files("bare", dict.fromkeys(learners, "bare")).run
+    run = harness.run_from_files("bare", dict.fromkeys(learners, "bare"), metrics="muc").run
     found = decoders.answer(Selection(OpenRun(with_learners(run, learners), Store())))
-    assert found.sentence == "There is nothing to score for ACE value."
+    assert found.sentence == "There is nothing to score for MUC F1."
 
 
 def test_errors_says_what_the_command_says_and_explains_its_terms(cli):

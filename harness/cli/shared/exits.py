@@ -34,10 +34,10 @@ class Stopped(KeyboardInterrupt):
 @contextmanager
 def exit_codes() -> Iterator[None]:
     """Turn an exception into a message and an exit code. click's and OSError go on to `guarded_streams`."""
-    from corefio.problems import InputError, naming_flags
+    from corefio.problems import InputError, as_flag, naming_options
 
     try:
-        with handled(_STOP_SIGNALS, _stop), naming_flags():
+        with handled(_STOP_SIGNALS, _stop), naming_options(as_flag):
             yield
     except InputError as error:
         _fail(error, BAD_INPUT)
