@@ -40,13 +40,13 @@ def draw(selection: Selection) -> None:
         by = _grouping(findings)
 
     rates, cases = errors.link_panel(selection, system, by)
-    _clickable(rates, ["key", "response", "missed link", "wrong link", "nominal", "chain length"])
+    _clickable(rates)
     if selection.opened.scores(system).pronouns_only:
         show.notice(f"{system} resolves only pronouns, so it has links but no classes of error.")
         first = max(cases, key=lambda name: len(cases[name]))
     else:
         classes, class_cases = errors.class_panel(selection, system)
-        _clickable(classes, [*(str(row[0]) for row in classes.table.rows), "error gain"])
+        _clickable(classes)
         cases = class_cases | cases
         first = errors.longest_bar(classes)
     _examples(selection, system, cases, first)
@@ -74,8 +74,8 @@ def _grouping(findings: LinkFindings) -> Grouping:
     return cast(Grouping, chosen)
 
 
-def _clickable(panel: Panel, terms: Sequence[str]) -> None:
-    """Draw a panel in which a click on a bar chooses that bar's examples, and explain these terms."""
+def _clickable(panel: Panel) -> None:
+    """Draw a panel in which a click on a bar chooses that bar's examples."""
     # A chart reports only a change of its own selection. So each choice gets fresh charts, or else a bar that
     # was picked before another was chosen elsewhere could not be picked again.
     key = f"bars {panel.title} {address.wanted('error')}"
@@ -88,7 +88,7 @@ def _clickable(panel: Panel, terms: Sequence[str]) -> None:
 
     show.heading(panel.title, panel.note)
     st.altair_chart(panel.charts[0], width="stretch", key=key, on_select=pick, selection_mode=PICKED)
-    show.terms(*terms)
+    show.terms(*panel.terms)
     with st.expander("Table"):
         show.table(panel.table, panel.title)
 

@@ -48,6 +48,12 @@ def class_title(name: str, found: ErrorClass) -> str:
     return of_all if found.alone == found.count else of_some
 
 
+def class_terms(name: str, found: ErrorClass) -> list[str]:
+    """Return the glossary's terms that explain a class's title. A title with "or" takes two."""
+    lacking = [] if found.alone and found.alone == found.count else [CLASSES[name]]
+    return [*lacking, _TITLES_WITH_SINGLETONS[name][0]] if found.alone else lacking
+
+
 def analysis_summary(analysis: Analysis) -> list[str]:
     """Return the overall rates, the slices that lose most, and how the loss divides."""
     sentences = link_summary(analysis.rates, analysis.standouts)

@@ -9,7 +9,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from harness.reports.html.markup import table_html
-from harness.reports.panels import documents, history, overview
+from harness.reports.html.terms import meaning_of
+from harness.reports.panels import documents, errors, history, overview
 from harness.reports.panels.cache import listing, open_run
 from harness.reports.panels.selection import Selection
 from harness.reports.significance import interval_text, p_text
@@ -112,6 +113,15 @@ def test_the_default_baseline_is_the_last_comparable_run_or_none(stored):
     box = page("history", run=second.id).run().selectbox(key="choice-baseline")
     assert box.value == first.id
     assert len(box.options) == 1
+
+
+def test_a_class_of_error_with_two_names_has_both_explained(stored):
+    key, response = conll(("d", "(1) (1) (1) (1)")), conll(("d", "(1) (1) (2) -"))
+    opened = stored(key, response, singletons="drop")
+    panel, cases = errors.class_panel(Selection(opened), "mine")
+    assert len(cases["Missing or unlinked mention"]) == 2
+    assert {"Missing mention", "Unlinked mention"} <= set(panel.terms)
+    assert all(map(meaning_of, panel.terms))
 
 
 def test_answers_to_gap_are_shown_as_chains(stored):

@@ -17,7 +17,7 @@ from harness.reports.names import WIDTH, short_names
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 ROW_HEIGHT = 26
-LEGEND_COLUMNS = 3
+LEGEND_COLUMNS = 2
 _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "triangle-right")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from corefio import Mention
 from harness.findings.error_cases import ErrorCase, example_case, link_case
-from harness.findings.error_summaries import analysis_summary, class_title, link_summary
+from harness.findings.error_summaries import analysis_summary, class_terms, class_title, link_summary
 from harness.reports.charts.errors import class_chart, rate_chart
 from harness.reports.error_tables import GROUPING_TITLES, conll_text, mention_table
 from harness.reports.panels.panel import INTERVALS, Panel, frame_of
@@ -65,7 +65,9 @@ def link_panel(selection: Selection, system: str, by: Grouping) -> tuple[Panel, 
         "The share of the key's links that the response misses, and of the response's links that are wrong. "
         f"Each link is counted at its later mention. {INTERVALS}"
     )
-    return Panel(f"Error rates by {GROUPING_TITLES[by]}", note, table, [rate_chart(frame_of(table))]), cases
+    title = f"Error rates by {GROUPING_TITLES[by]}"
+    terms = ["key", "response", "missed link", "wrong link", "nominal", "chain length"]
+    return Panel(title, note, table, [rate_chart(frame_of(table))], terms=terms), cases
 
 
 def class_panel(selection: Selection, system: str) -> tuple[Panel, Cases]:
@@ -83,16 +85,12 @@ def class_panel(selection: Selection, system: str) -> tuple[Panel, Cases]:
         rows.append([title, len(cases[title]), found.gain])
     table = selection.captioned(Table(["Error", "Count", "Gain"], rows))
     note = f"CoNLL F1 is {conll_text(analysis)}. Each class is fixed alone, so the gains need not add up."
-    if any(found.alone for found in analysis.errors.values()):
-        note += (
-            " Singletons are dropped. An unlinked mention is one that the response has but leaves alone,"
-            " and a linked singleton is one that the key leaves alone."
-        )
     if selection.entity_type:
         table = table._replace(header=["Error", "Count"], rows=[[title, count] for title, count, _ in rows])
         note = "Errors at mentions of this type. Gains are for all types together, so they are not shown."
     chart = class_chart(frame_of(table), selection.opened.colours[system], table.header[-1])
-    return Panel("Classes of error", note, table, [chart]), cases
+    terms = [term for name, found in analysis.errors.items() for term in class_terms(name, found)]
+    return Panel("Classes of error", note, table, [chart], terms=[*terms, "error gain"]), cases
 
 
 def longest_bar(classes: Panel) -> str:
