@@ -20,7 +20,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(INSTALL) --no-deps --no-build-isolation --no-compile --target build/installed .
 	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
-	cd build/installed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/installed && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache
 
 # Corpora come from HARNESS_DATA, else from beside the checkout, else from `harness data fetch`.
 ifneq ($(wildcard $(SHARED)/corpora),)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from corefio import InputError
 from corefio.files.paths import owner_of
 from corefio.reading import files_in, read
-from harness.inputs import Key
+from harness.inputs.paths import Key
 from harness.runs.from_files import distinct
 
 Answers = Mapping[Path, set[str]]

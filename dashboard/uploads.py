@@ -12,7 +12,7 @@ from corefio import InputError
 from corefio.problems import OptionValue, naming_options
 from harness.dashboard.grouping import systems_in
 from harness.dashboard.unpacking import Upload, unpack
-from harness.inputs import Key
+from harness.inputs.paths import Key
 from harness.runs.from_files import ScoredFiles, run_from_files
 from harness.runs.store import Store
 from harness.scorers.protocol import Options

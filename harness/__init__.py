@@ -20,7 +20,7 @@ _HOMES = {
     "Document": "corefio",
     "Mention": "corefio",
     "Entity": "corefio",
-    "read": "harness.inputs",
+    "read": "harness.inputs.paths",
     "write": "harness.converting.in_memory",
     "convert": "harness.converting",
     "Content": "corefio.formats.common.losses",
@@ -92,7 +92,7 @@ if TYPE_CHECKING:  # Editors and type checkers need the same names as plain impo
     from harness.gate.checking import check as check
     from harness.gate.tolerances import Tolerances as Tolerances
     from harness.gate.verdict import Verdict as Verdict
-    from harness.inputs import read as read
+    from harness.inputs.paths import read as read
     from harness.runs.from_files import ScoredFiles as ScoredFiles
     from harness.runs.from_files import run_from_files as run_from_files
     from harness.runs.run import Run as Run

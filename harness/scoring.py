@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from corefio import Document
 from corefio.reading import check_has_mentions, check_stdin_once
-from harness.given import Input as Input
-from harness.given import WordMaps, paired_inputs
-from harness.inputs import named_split
+from harness.inputs.arguments import Input as Input
+from harness.inputs.arguments import WordMaps, paired_inputs
+from harness.inputs.paths import named_split
 from harness.scorers.protocol import (
     AceEdition,
     AceValuation,

@@ -20,7 +20,7 @@ _UNANSWERED_DATASET = "a dataset has no response, and counts as 0"
 _SHARED_DOCUMENT = "a document is in several of the key's datasets, and counts in each"
 SWAPPED = (
     "the key holds a prediction too, and the response does not; "
-    "if they were swapped, gold is being scored against gold"
+    "if they were swapped, these are not the system's scores"
 )
 OTHER_KEY_SKIPPED = "a document was skipped as a repeat, but only its id is the same, and its key differs"
 NO_IDS = 'on_repeat="skip" knows a document by its id, and some have none; give `add` an id'

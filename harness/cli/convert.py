@@ -12,7 +12,7 @@ from corefio.writing import WRITERS
 from harness.cli.shared.options import ROLES, repair_option, source_format_option
 from harness.cli.shared.output import warn
 from harness.converting import convert
-from harness.inputs import stream_input
+from harness.inputs.paths import stream_input
 
 _BOTH = "the input holds gold chains and a prediction; the prediction was taken (see --chains)"
 

@@ -10,7 +10,7 @@ from corefio.align.documents import pair_documents
 from corefio.files.source import Role
 from corefio.reading import check_stdin_once, documents_in, sources
 from harness.cli.shared.output import warn
-from harness.inputs import named_split
+from harness.inputs.paths import named_split
 from harness.reports.scorer_pl import METRICS, Detail, DocumentEntities, report
 from harness.scorers.scorer import Scorer
 

@@ -11,7 +11,7 @@ from corefio.validation import Findings, validate
 from harness.cli.shared.exits import BAD_INPUT, print_error
 from harness.cli.shared.options import ROLES, input_options
 from harness.cli.shared.output import print_json, warn
-from harness.inputs import named_split
+from harness.inputs.paths import named_split
 
 
 @click.command()

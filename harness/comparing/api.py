@@ -17,7 +17,7 @@ from harness.comparing.gathering import score_seeds
 from harness.comparing.responses import Responses, is_path, named_seeds
 from harness.comparing.result import Comparisons
 from harness.findings.comparison import ScoresBySystem, rank
-from harness.given import Input, InputOptions
+from harness.inputs.arguments import Input, InputOptions
 from harness.reports.results import description
 from harness.scorers.measures import parse_measures
 from harness.scorers.stats.resampling import DEFAULT, Resampling

@@ -6,8 +6,8 @@ from typing import Any
 from corefio import InputError
 from corefio.reading import check_stdin_once
 from harness.comparing.responses import is_path
-from harness.given import InputOptions, reusable, split_options
-from harness.inputs import Key
+from harness.inputs.arguments import InputOptions, reusable, split_options
+from harness.inputs.paths import Key
 from harness.runs.comparable import check_same_key
 from harness.runs.from_files import distinct
 from harness.runs.run import Run

@@ -24,8 +24,8 @@ from harness.converting.corefud import as_valid_corefud, with_heads_for
 from harness.converting.in_memory import UNANSWERED, as_documents, on_words_of
 from harness.converting.outputs import files_for, holds_several_files
 from harness.converting.scorer_pl import COPIES_KEPT, without_copies
-from harness.given import Input, is_plain, reusable
-from harness.inputs import named_split, stream_input
+from harness.inputs.arguments import Input, is_plain, reusable
+from harness.inputs.paths import named_split, stream_input
 from harness.scorers.matching.heads import with_scored_heads
 from harness.scorers.protocol import choose_protocol
 

@@ -11,7 +11,7 @@ from corefio.files.output import check_not_an_input
 from corefio.formats.common.losses import Content
 from corefio.problems import Notice
 from corefio.reading import PathLike
-from harness.given import Input, LayoutOptions, paired_inputs, single_input
+from harness.inputs.arguments import Input, LayoutOptions, paired_inputs, single_input
 
 UNANSWERED = "a key document is not in the input, so it was written with no mentions"
 

@@ -11,7 +11,7 @@ from corefio.align.unplaced import is_labelled
 from corefio.datasets import by_dataset, distinct_ids, pair_datasets
 from corefio.files.output import PathLike
 from harness.corpora import Corpus
-from harness.inputs import stream_input
+from harness.inputs.paths import stream_input
 
 ALL_FOLDS = "all"
 

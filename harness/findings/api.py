@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from harness.findings.error_analysis import answers_to, diff_warnings
-from harness.given import Input, InputOptions
+from harness.inputs.arguments import Input, InputOptions
 from harness.scorers.analysis import Analysis, Diff
 from harness.scorers.scorer import InputWarning
 

@@ -11,8 +11,8 @@ from corefio import Document, InputError
 from corefio.align.words import align
 from corefio.datasets import distinct_ids
 from corefio.reading import check_stdin_once
-from harness.given import Input, InputOptions, Pair, paired_inputs, reusable, split_options
-from harness.inputs import Key
+from harness.inputs.arguments import Input, InputOptions, Pair, paired_inputs, reusable, split_options
+from harness.inputs.paths import Key
 from harness.runs.comparable import as_baseline_scored, is_comparable
 from harness.runs.run import Run
 from harness.runs.store import Store

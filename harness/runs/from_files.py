@@ -11,7 +11,7 @@ from corefio.files.source import as_unicode
 from corefio.formats.gap.documents import GapAnswers, GapExample
 from corefio.formats.gap.key import answered_entities
 from corefio.reading import PathLike, check_stdin_once
-from harness.inputs import Key, NamedSplit
+from harness.inputs.paths import Key, NamedSplit
 from harness.runs.run import CorpusInfo, Run, RunSettings, SystemRun
 from harness.runs.store import Store
 from harness.scorers.protocol import (

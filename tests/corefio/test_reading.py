@@ -6,7 +6,7 @@ import pytest
 
 from corefio import InputError, read, reading
 from corefio.files import paths
-from harness.inputs import Key
+from harness.inputs.paths import Key
 from harness.scoring import score
 from tests.support.json_samples import RECORDS, save
 

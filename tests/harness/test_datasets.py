@@ -10,7 +10,7 @@ from statistics import mean
 import pytest
 
 import harness
-from harness.inputs import Key
+from harness.inputs.paths import Key
 
 PERFECT, HALF = [[[0, 0], [2, 2], [4, 4]]], [[[0, 0], [2, 2]]]
 EN, ES = "en_gum-corefud-dev", "es_ancora-corefud-dev"

@@ -16,7 +16,7 @@ from corefio.align.documents import pair_documents
 from corefio.datasets import Datasets, by_dataset, by_file, pair_datasets
 from corefio.files.source import Role
 from corefio.reading import PathLike
-from harness.inputs import open_input
+from harness.inputs.paths import open_input
 from harness.scorers.clusters import Clusters, Layout, WordMap, documents_from, plain
 from harness.scorers.protocol import Options
 
