@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -30,7 +31,14 @@ STREAMLIT_OPTIONS = {
 }
 LOCAL_NAMES = (ADDRESS, "localhost")
 """The server answers to these host names only, so a site that points its name at this machine is refused."""
-SLOW_TO_IMPORT = ("harness.reports.panels.patterns", "scipy.sparse.csgraph", "pyarrow")
+SLOW_TO_IMPORT = (
+    "harness.converting",
+    "harness.reports.panels.history",
+    "harness.reports.panels.patterns",
+    "harness.text.resolver",
+    "pyarrow",
+    "scipy.sparse.csgraph",
+)
 
 
 @click.command()
@@ -57,13 +65,21 @@ def command(port: int, share: bool) -> None:
 
 
 def _warm_up() -> None:
-    """Import the slow modules and read the runs now, so that the first visit does not wait for them."""
-    from harness.reports.panels.cache import listing
+    """Import the slow modules and rank the newest run now, so that the first visit does not wait."""
+    from harness.reports.panels import overview
+    from harness.reports.panels.cache import listing, open_run
+    from harness.reports.panels.selection import Selection
     from harness.runs.store import Store
 
     for module in SLOW_TO_IMPORT:
         import_module(module)
-    listing(Store())
+    runs, _ = listing(Store())
+    if not runs:
+        return
+    with suppress(InputError):  # The page will say what is wrong with the run.
+        selection = Selection(open_run(Store(), runs[0].id))
+        if metrics := overview.ranking_metrics(selection):
+            overview.panels(selection, metrics[0])
 
 
 def check_free(port: int) -> None:

@@ -16,7 +16,6 @@ from corefio.files.output import PathLike
 from corefio.links import close_links
 from harness.loading.answers import SystemAnswer
 from harness.loading.specs import Spec, specs_of
-from harness.systems.detector import Detector
 from harness.systems.registry import SYSTEMS
 from harness.systems.view import View, view_with
 from harness.text.model import SHIPPED, Model, blaming, read_model
@@ -81,6 +80,9 @@ class Resolver:
     """
 
     def __init__(self, system: Any = None, model: PathLike | None = None) -> None:
+        # The detector needs OpenMP. A machine without it must still open the dashboard's other pages.
+        from harness.systems.detector import Detector
+
         versions()  # so that a missing spaCy is reported first
         self._path = SHIPPED if model is None else model
         self._model = read_model(self._path)

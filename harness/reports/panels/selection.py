@@ -143,7 +143,8 @@ class Selection:
         if self.entity_type and METRICS[metric].parts != "pronoun-type":
             counts = self.opened.typed_counts(system, metric, self.entity_type)
             scores = replace(scores, counts={metric: counts})
-        return scores.select(self.rows)
+        is_filtered = len(self.rows) < len(self.run.documents)
+        return scores.select(self.rows) if is_filtered else scores
 
     def all_scores(self, metric: str) -> dict[str, Scores]:
         """Return the filtered scores of each system that has this metric."""
@@ -156,8 +157,8 @@ class Selection:
             found: dict[str, Ranking] = {}
             for metric in dict.fromkeys(Measure.parse(measure).metric for measure in measures):
                 scores = self.all_scores(metric)
-                own = [measure for measure in measures if Measure.parse(measure).metric == metric]
-                found |= rank({name: scores[name] for name in systems or scores}, own)
+                wanted = [measure for measure in measures if Measure.parse(measure).metric == metric]
+                found |= rank({name: scores[name] for name in systems or scores}, wanted)
             self.opened.rankings[request] = found
         return self.opened.rankings[request]
 

@@ -1,10 +1,13 @@
 """A machine on which LightGBM cannot load, as a fresh Mac is."""
 
 import json
+import os
+import subprocess
 import sys
 
 import pytest
 
+from harness.cli.dashboard import SCRIPT
 from harness.systems.registry import SYSTEMS
 from tests.support.evaluation import put, refusal, systems
 
@@ -40,3 +43,13 @@ def test_the_other_systems_run_and_a_gate_misses_the_one_left_out(cli, tmp_path)
 def test_asking_for_what_needs_it_gives_one_message(cli, arguments):
     message = refusal(cli, *arguments)
     assert message.count("brew install libomp") == 1 and "Traceback" not in message
+
+
+def test_the_dashboard_opens(tmp_path):
+    script = f"""
+from streamlit.testing.v1 import AppTest
+app = AppTest.from_file({str(SCRIPT)!r}, default_timeout=120).run()
+assert app.button and not app.exception, app.exception
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
