@@ -105,8 +105,12 @@ def parameters(page):
 
 
 def downloaded(page):
+    """Return the rows of the first CSV file. A key presses its button, which a click misses if it moves."""
+    button = page.get_by_role("button", name="Download CSV").first
+    expect(button).to_be_visible()
+    settle(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").first.click()
+        button.press("Enter")
     return list(csv.reader(download.value.path().read_text().splitlines()))
 
 
