@@ -182,6 +182,15 @@ class Described(Protocol):
         ...
 
 
+@runtime_checkable
+class Fingerprinted(Protocol):
+    """A system that reads something which can change while its settings do not, such as a model's folder."""
+
+    def fingerprint(self) -> str:
+        """Return, quickly and without training, a digest or revision that changes whenever that does."""
+        ...
+
+
 class MissingLibrary(InputError):
     """A library that a system needs cannot be loaded on this machine."""
 

@@ -1,11 +1,13 @@
 """The table of built-in systems, under the names that `--system` takes.
 
-Each is given by its import path, so that listing them imports neither nltk nor scikit-learn.
+Each is given by its import path, so that listing them imports none of their libraries.
 """
 
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
+
+SHIPPED_MODEL = "gum.json.gz"
 
 
 class Entry(NamedTuple):
@@ -20,7 +22,17 @@ class Entry(NamedTuple):
     needs_syntax: bool = True
     """Whether it needs part-of-speech tags and dependency trees."""
     quick: bool = True
-    """Whether it runs by default on a corpus of GUM's size. All run by default on a small one."""
+    """Whether it runs by default on a corpus of GUM's size, and not only on a small one."""
+    download_megabytes: int = 0
+    """About how much its first use downloads. A system that downloads runs only when it is named."""
+    libraries: tuple[str, ...] = ()
+    """The optional libraries that it needs. A new version of one means training again."""
+    finds_mentions: bool = False
+    """Whether it finds mentions in a view that has none, having learned that from views that had none."""
+    shipped_model: str = SHIPPED_MODEL
+    """The file in data/weights/ with which it resolves raw text, unless the user gives another."""
+    raw_text_presets: Mapping[str, Any] = MappingProxyType({})
+    """When it resolves raw text, these override the settings that it was trained with."""
 
 
 SYSTEMS: dict[str, Entry] = {
@@ -97,7 +109,17 @@ SYSTEMS: dict[str, Entry] = {
     # Beyond the papers
     "ranker": Entry(
         "harness.systems.ranker.system:Ranker",
-        "A gradient-boosted mention ranker: the strongest here.",
+        "A gradient-boosted mention ranker: the strongest that needs no download.",
         quick=False,
+    ),
+    "encoder": Entry(
+        "harness.systems.encoder.system:Encoder",
+        "A small head on a pretrained encoder. Needs the extra neural.",
+        quick=False,
+        download_megabytes=500,
+        libraries=("torch", "transformers"),
+        finds_mentions=True,
+        shipped_model="gum-encoder.json.gz",
+        raw_text_presets={"cache": False},  # the text may be private, and must leave nothing on disk
     ),
 }

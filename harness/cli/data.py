@@ -59,9 +59,9 @@ def fetch_corpora(names: tuple[str, ...], mirror: str | None) -> None:
         wanted = corpus.missing_or_altered
         if any((corpus.folder / file.path).is_file() for file in wanted):
             click.echo(printable(f"Files that are not the published ones move to {replaced_folder(corpus)}"))
-        with step(f"Fetching {len(wanted)} of {len(manifest.files)} files", len(wanted), True) as advance:
+        with step(f"Fetching {len(wanted)} of {len(manifest.files)} files", len(wanted), True) as fetching:
             for _ in fetch(corpus, wanted, mirror):
-                advance(1)
+                fetching.advance(1)
         click.echo(printable(f"The corpus {corpus.name} is ready in {corpus.folder}"))
         if manifest.trains_on and Corpus.named(manifest.trains_on).missing_or_altered:
             click.echo(f"Systems that learn also need `harness data fetch {manifest.trains_on}`")

@@ -16,6 +16,8 @@ from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
 from harness.cli.shared.output import print_json, warn
 from harness.converting import with_tree_heads
 from harness.evaluation.crashes import attempt
+from harness.execution.progress import status_line, statuses_to
+from harness.loading.settings import parse_assignments
 from harness.reports.resolved_text import as_data, bracketed
 from harness.text.resolver import MAX_CHARACTERS, Resolver, check_text
 
@@ -26,6 +28,7 @@ _ANNOTATED = tuple(suffix for writer in WRITERS.values() for suffix in writer.su
 @click.argument("file", default=STANDARD_STREAM)
 @click.option("--system", metavar="NAME", help="Default: the model's first, which is ranker.")
 @click.option("--model", metavar="FILE", help="Written by `harness train`. Default: the one trained on GUM.")
+@click.option("--set", "assignments", metavar="SYSTEM.NAME=VALUE", multiple=True, help="A system's setting.")
 @click.option("--out", metavar="FILE", help="Write this file, in the format of its extension.")
 @click.option("--to", metavar="FORMAT", help=f"The format to write: {', '.join(WRITERS)}.")
 @click.option("--singletons", type=click.Choice(["keep", "drop"]), default="drop", show_default=True)
@@ -34,6 +37,7 @@ def command(
     file: str,
     system: str | None,
     model: str | None,
+    assignments: tuple[str, ...],
     out: str | None,
     to: str | None,
     singletons: str,
@@ -49,8 +53,12 @@ def command(
         check_not_an_input(out, file, *filter(None, [model]))
         check_writable(out)
     text = _read(file)
-    resolver = Resolver(system, model)
-    with attempt(resolver.spec, "resolving") as tried:
+    resolver = Resolver(system, model, settings=parse_assignments(assignments))
+    with (
+        status_line() as show,
+        statuses_to(show, resolver.spec.name),
+        attempt(resolver.spec, "resolving") as tried,
+    ):
         document = resolver(text, singletons=singletons == "keep")
     if tried.failure:
         print_error(tried.failure.report(resolver.spec.name))

@@ -33,7 +33,7 @@ def _show_settings(system: str, as_json: bool) -> None:
     from harness.evaluation.inspection import capabilities_of  # the list needs none of this
 
     [spec] = specs_of([system], {})
-    capabilities = capabilities_of(spec)
+    capabilities = capabilities_of(spec, to_run=False)
     if capabilities.failure:
         raise InputError(" ".join(capabilities.failure), "correct the system's code", spec.name)
     if as_json:

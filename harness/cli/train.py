@@ -32,7 +32,7 @@ from harness.text.model import check_replaceable, write_model
 def command(
     corpus: str | None, path: str | None, systems: tuple[str, ...], assignments: tuple[str, ...], out: str
 ) -> None:
-    """Train a mention detector and a system for `harness resolve --model`, and save them as plain data."""
+    """Train a system, with a mention detector if it needs one, for `harness resolve --model`."""
     if bool(corpus) == bool(path):
         raise click.UsageError("Give either --corpus or --train.")
     specs = specs_of(systems, parse_assignments(assignments))

@@ -12,6 +12,7 @@ from harness.evaluation.calls import MOST_FAILURES_IN_A_ROW, Calls, backoff
 from harness.evaluation.crashes import Failure, failure_of, seed, timed_out
 from harness.execution.deadlines import Deadlines
 from harness.execution.processes import Report
+from harness.execution.progress import Status, statuses_to
 from harness.loading.answers import SystemAnswer
 from harness.loading.specs import Spec
 from harness.systems.view import View
@@ -113,7 +114,8 @@ class Asking:
         with self._deadlines.limited() as is_late:
             result: SystemAnswer | Failure
             try:
-                result = self._resolve(view)
+                with statuses_to(self._tell, self._spec.name):
+                    result = self._resolve(view)
             except BaseException as error:
                 result = failure_of(error, self._spec, f"resolving {view.id}")
             if is_late():
@@ -122,6 +124,6 @@ class Asking:
             self._tell(Ended(view.id, result, perf_counter() - started))
         return isinstance(result, SystemAnswer)
 
-    def _tell(self, news: Started | Ended) -> None:
+    def _tell(self, news: Started | Ended | Status) -> None:
         with self._lock:
             self._report(news)

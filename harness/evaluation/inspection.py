@@ -14,7 +14,7 @@ from harness.loading.public_words import keys_in, spelled_names, texts_in
 from harness.loading.settings import choices_of, in_full, recorded
 from harness.loading.specs import Spec
 from harness.storage.cache import digest_of
-from harness.systems.base import MissingLibrary, Saveable
+from harness.systems.base import Fingerprinted, MissingLibrary, Saveable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,8 @@ class Capabilities:
     """Saved answers are reused only under the same digest."""
     code_digest: str = ""
     """This tells whether the user's source files have changed. It is empty if they are not known."""
+    fingerprint: str = ""
+    """This is what a built-in system says of the pretrained weights or other files that it reads."""
     learns: bool = False
     saveable: bool = False
     """Whether it has the methods `state` and `restore`."""
@@ -48,11 +50,14 @@ class Capabilities:
         return tuple(sorted(self.choices | (names - set(texts_in(self.settings)))))
 
 
-def capabilities_of(spec: Spec) -> Capabilities:
-    """Load a system, check its settings, and return what it can do."""
+def capabilities_of(spec: Spec, *, to_run: bool = True) -> Capabilities:
+    """Load a system, check its settings, and return what it can do.
+
+    Only a system that is to run is asked for its fingerprint, since it may need the network for that.
+    """
     if spec.is_user_code:
-        return run_in_subprocess(partial(_inspected, spec)) or Capabilities(failure=DIED)
-    return _inspected(spec)
+        return run_in_subprocess(partial(_inspected, spec, to_run)) or Capabilities(failure=DIED)
+    return _inspected(spec, to_run)
 
 
 def runnable(specs: Iterable[Spec]) -> tuple[list[tuple[Spec, Capabilities]], list[str]]:
@@ -66,7 +71,7 @@ def runnable(specs: Iterable[Spec]) -> tuple[list[tuple[Spec, Capabilities]], li
     return chosen, notices
 
 
-def _inspected(spec: Spec) -> Capabilities:
+def _inspected(spec: Spec, to_run: bool) -> Capabilities:
     with attempt(spec, "loading") as tried:
         factory, arguments = spec.load()
         settings = recorded(factory, arguments)
@@ -94,6 +99,9 @@ def _inspected(spec: Spec) -> Capabilities:
                 {"given": in_full(factory, arguments), "made with": setup_of(spec.found())}
             ),
             code_digest=digest_of(file.read_bytes() for file in files) if files or spec.entry else "",
+            fingerprint=system.fingerprint()
+            if to_run and cached and isinstance(system, Fingerprinted)
+            else "",
             learns=learns,
             saveable=saveable,
             cached=cached,

@@ -1,20 +1,22 @@
 """The trained states of built-in systems, cached under a key of all that they depend on.
 
-That is the system's class and settings, the training data, the libraries' versions, and the source of the
-three packages that a system can import. An edit to any of those files means training again.
+That is the system's class and settings, any pretrained weights, the training data, the libraries' versions,
+and the source of the three packages that a system can import. An edit to any of those files means training
+again.
 """
 
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
-from typing import Any
 
 from msgspec import Raw
 
+from harness.evaluation.inspection import Capabilities
 from harness.storage.cache import Cache, digest_of
 from harness.storage.source_files import our_source_files
+from harness.systems.registry import Entry
 
 MAX_SIZE = 2**30
 """Past this many bytes, the models that have been unused for longest are deleted."""
@@ -28,11 +30,16 @@ class ModelCache:
     def __init__(self) -> None:
         self._cache = Cache("models", Raw)
         self._sources = our_source_files("corefio", "harness.scorers", "harness.systems")
-        self._code = digest_of(file.read_bytes() for file in self._sources), _versions()
+        self._code = (
+            digest_of(file.read_bytes() for file in self._sources),
+            sys.version,
+            _versions(_LIBRARIES),
+        )
 
-    def key(self, class_path: str, settings: Mapping[str, Any], training_digest: str) -> str:
-        """Return the key of a class that is trained with these settings on the data with this digest."""
-        return digest_of([repr((class_path, sorted(settings.items()), training_digest, self._code)).encode()])
+    def key(self, entry: Entry, capabilities: Capabilities, training_digest: str) -> str:
+        """Return the key of a system that is trained on the data with this digest."""
+        system = entry.path, sorted(capabilities.settings.items()), capabilities.fingerprint
+        return digest_of([repr((system, training_digest, self._code, _versions(entry.libraries))).encode()])
 
     def load(self, key: str) -> bytes | None:
         """Return a cached state, or None if there is none."""
@@ -47,9 +54,9 @@ class ModelCache:
                 self._cache.prune(MAX_SIZE)
 
 
-def _versions() -> list[str]:
-    found = [sys.version]
-    for library in _LIBRARIES:
+def _versions(libraries: Iterable[str]) -> list[str]:
+    found = []
+    for library in libraries:
         with suppress(PackageNotFoundError):
             found.append(version(library))
     return found

@@ -68,7 +68,7 @@ class Resuming:
     def _key(self, spec: Spec, capabilities: Capabilities, fold: Fold) -> str:
         parts = [
             spec.name,
-            capabilities.settings_digest,
+            capabilities.settings_digest + capabilities.fingerprint,
             __version__ if spec.entry else "",
             self.split,
             fold.test_keys[0].id,  # which tells the folds apart

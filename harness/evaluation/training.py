@@ -1,17 +1,17 @@
-"""Training a model for raw text, on what raw text will look like: spaCy's parses and detected mentions."""
+"""Training a model for raw text, on what raw text will look like: spaCy's parses and no gold mentions."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from msgspec import Raw
 
-from corefio import InputError
+from corefio import Document, InputError
 from harness.evaluation.crashes import DIED, Failure
 from harness.evaluation.detection import Detection
 from harness.evaluation.inspection import capabilities_of
 from harness.evaluation.plan import corpus_info
 from harness.evaluation.splits import Split
-from harness.evaluation.tasks import FoldOutcome, fit_family
+from harness.evaluation.tasks import FoldOutcome, fit_family, show_training
 from harness.execution.processes import Task
 from harness.execution.progress import step
 from harness.execution.workers import Workers
@@ -21,22 +21,27 @@ from harness.runs.credentials import is_credential
 from harness.scorers.version import __version__
 from harness.storage.addresses import without_login
 from harness.systems.base import TrainingDocument
-from harness.systems.view import view_of
-from harness.text.model import FORMAT, Model, Trained
+from harness.systems.view import view_of, view_with
+from harness.text.model import FORMAT, NO_DETECTOR, Model, Trained
 from harness.text.parsing import parsed
 from harness.text.parsing.pipeline import versions
 
 
 def train(specs: Sequence[Spec], side: Split, *, progress: bool = False) -> tuple[Model, dict[str, Failure]]:
-    """Return a model of these systems and a mention detector, and the failures of those that crashed."""
+    """Return a model of these systems, and the failures of those that crashed.
+
+    The model has a mention detector too, unless every system finds its own mentions.
+    """
     settings = {spec.name: _given_settings(spec) for spec in specs}
     with step("Parsing", 1, progress):
         documents = parsed(side.documents)
-    with step("Training the mention detector", 1, progress):
-        detection = Detection()
-        detection.fit(documents)
-    training = [TrainingDocument.of(each, view_of(each)) for each in detection.relabelled(documents)]
-    outcomes = _fit(specs, training, progress)
+    detector = NO_DETECTOR
+    outcomes: dict[str, FoldOutcome] = {}
+    if linking := [spec for spec in specs if spec.takes_mentions]:
+        detector, relabelled = _detect(documents, progress)
+        outcomes |= _fit(linking, [TrainingDocument.of(one, view_of(one)) for one in relabelled], progress)
+    if finding := [spec for spec in specs if not spec.takes_mentions]:
+        outcomes |= _fit(finding, [TrainingDocument.of(d, view_with(d, ())) for d in documents], progress)
     systems, failures = {}, {}
     for spec in specs:
         outcome = outcomes[spec.name]
@@ -49,10 +54,18 @@ def train(specs: Sequence[Spec], side: Split, *, progress: bool = False) -> tupl
         version=__version__,
         parser=versions(),
         training=corpus_info(side),
-        detector=Raw(as_json(detection.detector.state())),
+        detector=detector,
         systems=systems,
     )
     return model, failures
+
+
+def _detect(documents: Sequence[Document], progress: bool) -> tuple[Raw, list[Document]]:
+    """Train a detector, and return its state and the documents with their chains on detected mentions."""
+    with step("Training the mention detector", 1, progress):
+        detection = Detection()
+        detection.fit(documents)
+    return Raw(as_json(detection.detector.state())), detection.relabelled(documents)
 
 
 def _fit(
@@ -64,8 +77,8 @@ def _fit(
         groups.append(built_in)
     tasks = [Task(partial(fit_family, group, training, 1), group[0].is_user_code) for group in groups]
     outcomes = {spec.name: FoldOutcome(failure=DIED) for spec in specs}
-    with step(f"Training {', '.join(outcomes)}", len(specs), progress) as advance:
-        for index, results in Workers().run(tasks, lambda index, name: advance(1)):
+    with step(f"Training {', '.join(outcomes)}", len(specs), progress) as shown:
+        for index, results in Workers().run(tasks, partial(show_training, shown)):
             if results:
                 outcomes.update(zip([spec.name for spec in groups[index]], results, strict=True))
     return outcomes

@@ -65,6 +65,11 @@ class Spec:
         return isinstance(self.source, Predictions)
 
     @property
+    def takes_mentions(self) -> bool:
+        """Whether it needs the detector's mentions where it is not given the gold ones."""
+        return not (self.is_predictions or (self.entry and self.entry.finds_mentions))
+
+    @property
     def files(self) -> list[Path]:
         """The user's files that the system consists of."""
         if isinstance(self.source, UserCode | Command):

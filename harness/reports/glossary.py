@@ -110,7 +110,8 @@ SYSTEMS = {
     "link-best-vp": "The same as link-best, but its default learner is the voted perceptron.",
     "greedy-vp": "The same as greedy, but its default learner is the voted perceptron.",
     "exact": "An integer program that searches for the optimum which greedy approximates.",
-    "ranker": "A gradient-boosted mention ranker, and the strongest of the built-in systems.",
+    "ranker": "A gradient-boosted mention ranker, and the strongest built-in system that needs no download.",
+    "encoder": "A small trained head on a frozen pretrained encoder. It can find its own mentions.",
 }
 
 DECODING = {

@@ -1,4 +1,4 @@
-"""A model file: a mention detector and the systems trained on its mentions, as gzipped JSON."""
+"""A model file: trained systems, and a mention detector for those that need one, as gzipped JSON."""
 
 import os
 from collections.abc import Iterator
@@ -15,10 +15,12 @@ from corefio.files.source import MAX_HELD_SIZE
 from harness.runs.run import CorpusInfo
 from harness.storage.folders import shipped
 from harness.storage.gzipped_json import UnreadableFile, read_gzipped_json, write_gzipped_json
-from harness.systems.registry import SYSTEMS
+from harness.systems.base import MissingLibrary
+from harness.systems.registry import SHIPPED_MODEL, SYSTEMS
 
 FORMAT = 1
-SHIPPED = shipped("weights") / "gum.json.gz"
+SHIPPED = shipped("weights") / SHIPPED_MODEL
+NO_DETECTOR = Raw(b"null")
 _RETRAIN = "give a file that this version of `harness train` wrote"
 _FORMER_NAMES = {
     "systems.candel.resolver:Candel": "candel",
@@ -50,6 +52,7 @@ class Model(_Versioned, frozen=True, kw_only=True):
     parser: str
     training: CorpusInfo
     detector: Raw
+    """This is `NO_DETECTOR` if every system finds its own mentions."""
     systems: dict[str, Trained]
     """The first system is the default."""
 
@@ -95,10 +98,12 @@ def check_replaceable(path: PathLike) -> None:
 
 
 @contextmanager
-def blaming(path: PathLike) -> Iterator[None]:
-    """Report whatever goes wrong in the block as a fault of the model file."""
+def blaming(path: PathLike, sparing: type[Exception] = MissingLibrary) -> Iterator[None]:
+    """Report whatever goes wrong in the block as a fault of the model file, but for one kind of error."""
     try:
         yield
+    except sparing:
+        raise
     except Exception as error:
         why = (
             str(error)

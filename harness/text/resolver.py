@@ -1,12 +1,14 @@
-"""Resolving plain text: parse it, detect its mentions, and have a system link them into chains."""
+"""Resolving plain text: parse it, find its mentions, and have a system link them into chains."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from itertools import chain
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -14,14 +16,20 @@ from corefio import Document, Entity, InputError, Mention, Text
 from corefio.document import Span
 from corefio.files.output import PathLike
 from corefio.links import close_links
+from corefio.problems import option
 from harness.loading.answers import SystemAnswer
 from harness.loading.specs import Spec, specs_of
 from harness.systems.registry import SYSTEMS
 from harness.systems.view import View, view_with
-from harness.text.model import SHIPPED, Model, blaming, read_model
+from harness.text.model import NO_DETECTOR, SHIPPED, Model, blaming, read_model
 from harness.text.parsing import parse_text
 from harness.text.parsing.pipeline import versions
 from harness.text.system import IsolatedSystem, LocalSystem
+
+if TYPE_CHECKING:
+    from harness.systems.detector import Detector
+
+Settings = Mapping[str, Mapping[str, Any]]
 
 MAX_CHARACTERS = 5_000_000
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
@@ -68,6 +76,8 @@ class Resolver:
             first system. One that learns must be in the model. One that is named by its file or module
             runs in a process of its own.
         model: A file that `harness train` wrote. The default is the model trained on GUM.
+        settings: Constructor arguments by system, such as `{"encoder": {"model": "a/folder"}}`. They
+            override those that the system was trained with.
 
     Raises:
         InputError: If spaCy or its English model is not installed, or the model or the system is unusable.
@@ -79,18 +89,17 @@ class Resolver:
         [['Anna Berg', 'her']]
     """
 
-    def __init__(self, system: Any = None, model: PathLike | None = None) -> None:
-        # The detector needs OpenMP. A machine without it must still open the dashboard's other pages.
-        from harness.systems.detector import Detector
-
+    def __init__(
+        self, system: Any = None, model: PathLike | None = None, *, settings: Settings | None = None
+    ) -> None:
         versions()  # so that a missing spaCy is reported first
-        self._path = SHIPPED if model is None else model
-        self._model = read_model(self._path)
-        self.spec = _spec(system, self._model)
-        self._detector = Detector()
-        with blaming(self._path):
-            self._detector.restore(msgspec.json.decode(self._model.detector))
-        local = LocalSystem(self.spec, self._model, self._path)
+        path = _shipped_model(system) if model is None else model
+        loaded = read_model(path)
+        self.spec = _spec(system, loaded, settings or {})
+        self._detector = _detector(loaded, path, self.spec) if self.spec.takes_mentions else None
+        local = LocalSystem(self.spec, loaded, path)
+        if self.spec.entry:
+            local.built  # noqa: B018 - what it lacks is reported now, and not after a book has been parsed
         self._system = IsolatedSystem(local) if self.spec.is_user_code else local
 
     def __call__(self, text: str, *, singletons: bool = False) -> ResolvedText:
@@ -108,11 +117,15 @@ class Resolver:
         """
         check_text(text)
         parsed, offsets = parse_text(text)
-        detected = self._detector.detect(parsed)
-        view = view_with(parsed, detected)
-        entities = _chains(self._system.answer(view), view)
+        found = self._detector.detect(parsed) if self._detector else ()
+        view = view_with(parsed, found)
+        answer = self._system.answer(view)
+        if answer.response and not self._detector:
+            found = answer.response.mentions
+            view = view_with(parsed, found)
+        entities = _chains(answer, view)
         shown = {mention.span: mention.type for mention in view.mentions}
-        guessed = {mention.span: mention.type for mention in detected}
+        guessed = {mention.span: mention.type for mention in found}
         typed = [_typed(entity, shown, guessed) for entity in entities if singletons or len(entity) > 1]
         return ResolvedText(
             **{item.name: getattr(parsed, item.name) for item in fields(Text)},
@@ -123,11 +136,17 @@ class Resolver:
 
 
 def resolve(
-    text: str, *, system: Any = None, model: PathLike | None = None, singletons: bool = False
+    text: str,
+    *,
+    system: Any = None,
+    model: PathLike | None = None,
+    settings: Settings | None = None,
+    singletons: bool = False,
 ) -> ResolvedText:
     """Find the chains in an English text.
 
-    Only the default model stays loaded between calls. To use another for many texts, keep a `Resolver`.
+    A built-in system stays loaded between calls, unless it is given a model or settings. To use any other
+    for many texts, keep a `Resolver`.
 
     Args:
         text: Plain English text, of at most five million characters.
@@ -135,6 +154,8 @@ def resolve(
             first system. One that learns must be in the model. One that is named by its file or module
             runs in a process of its own.
         model: A file that `harness train` wrote. The default is the model trained on GUM.
+        settings: Constructor arguments by system, such as `{"encoder": {"model": "a/folder"}}`. They
+            override those that the system was trained with.
         singletons: Whether to keep the entities that are mentioned only once.
 
     Returns:
@@ -148,13 +169,17 @@ def resolve(
         >>> harness.resolve("Anna Berg sold her old car.").chains  # doctest: +SKIP
         [['Anna Berg', 'her']]
     """
-    resolver = _default_resolver() if system is None and model is None else Resolver(system, model)
+    is_built_in = system is None or (isinstance(system, str) and system in SYSTEMS)
+    if is_built_in and model is None and not settings:
+        resolver = _shipped_resolver(system)
+    else:
+        resolver = Resolver(system, model, settings=settings)
     return resolver(text, singletons=singletons)
 
 
 @cache
-def _default_resolver() -> Resolver:
-    return Resolver()
+def _shipped_resolver(system: str | None) -> Resolver:
+    return Resolver(system)
 
 
 def check_text(text: str, name: str | None = None) -> None:
@@ -168,11 +193,30 @@ def check_text(text: str, name: str | None = None) -> None:
         raise InputError("this is not plain text", "save it as plain text, with the encoding UTF-8", name)
 
 
-def _spec(system: Any, model: Model) -> Spec:
+def _shipped_model(system: Any) -> Path:
+    """Return the model that comes with the package for this system."""
+    entry = None if system is None else specs_of([system], {})[0].entry
+    return SHIPPED.with_name(entry.shipped_model) if entry else SHIPPED
+
+
+def _detector(model: Model, path: PathLike, spec: Spec) -> "Detector":
+    # The detector needs OpenMP. A machine without it must still open the dashboard's other pages.
+    from harness.systems.detector import Detector
+
+    if model.detector == NO_DETECTOR:
+        cause = f"this model has no mention detector, which {spec.name} needs"
+        raise InputError(cause, f"give another, or leave out {option('model')}", os.fspath(path))
+    detector = Detector()
+    with blaming(path):
+        detector.restore(msgspec.json.decode(model.detector))
+    return detector
+
+
+def _spec(system: Any, model: Model, settings: Settings) -> Spec:
     default = next(iter(model.systems))
     if system is None and default not in SYSTEMS:  # or a model file could choose code to run
         raise InputError(f"the model is for {default!r}, which is not built in", "name it with --system")
-    [spec] = specs_of([default if system is None else system], {})
+    [spec] = specs_of([default if system is None else system], settings)
     if spec.is_external:
         raise InputError("a command or a file of predictions cannot resolve raw text", "name a Python system")
     return spec

@@ -5,6 +5,7 @@ do not meet. Any other lives in the caller's process.
 """
 
 import weakref
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from threading import Lock
@@ -12,12 +13,14 @@ from typing import Any
 
 import msgspec
 
+from corefio import InputError
 from corefio.files.output import PathLike
 from harness.execution.processes import Processes
 from harness.loading.answers import InvalidOutput, SystemAnswer, answer_of
 from harness.loading.awaiting import awaited
 from harness.loading.settings import BadSetting
 from harness.loading.specs import Spec
+from harness.systems.base import MissingLibrary
 from harness.systems.view import View
 from harness.text.model import Model, blaming
 
@@ -32,25 +35,33 @@ class LocalSystem:
     """Messages name the model by this path."""
 
     def answer(self, view: View) -> SystemAnswer:
-        """Return the system's checked answer. It is not asked about a text without mentions."""
-        system = self._built
-        return answer_of(awaited(system.resolve(view)) if view.mentions else [], view)
+        """Return the system's checked answer. It is not asked about a text with nothing to resolve."""
+        system = self.built
+        has_work = view.mentions if self.spec.takes_mentions else view.words
+        return answer_of(awaited(system.resolve(view)) if has_work else [], view)
 
     @cached_property
-    def _built(self) -> Any:
+    def built(self) -> Any:
+        """The system, ready to resolve."""
         name = self.spec.name
         if trained := self.model.systems.get(name):
-            with blaming(self.path):
-                system = replace(self.spec, settings=trained.settings).build()
+            # A setting that is refused is the file's fault only if the user gave none.
+            with blaming(self.path, sparing=InputError if self.spec.settings else MissingLibrary):
+                system = self._build(trained.settings)
+            with blaming(self.path, sparing=InputError):  # such as pretrained weights that cannot be had
                 system.restore(msgspec.json.decode(trained.state))
             return system
-        system = self.spec.build()
+        system = self._build({})
         if hasattr(system, "fit"):
             raise BadSetting(
                 f"the model holds {', '.join(self.model.systems)}, and no trained {name}",
                 f"run `harness train --system {name}`, and give its file with --model",
             )
         return system
+
+    def _build(self, trained_with: Mapping[str, Any]) -> Any:
+        presets = self.spec.entry.raw_text_presets if self.spec.entry else {}
+        return replace(self.spec, settings={**trained_with, **presets, **self.spec.settings}).build()
 
 
 class IsolatedSystem:

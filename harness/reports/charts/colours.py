@@ -28,6 +28,7 @@ _BUILT_IN = {
     "greedy-vp": SKY,
     "exact": "#999933",
     "ranker": "#AA4499",
+    "encoder": "#5E4FA2",
 }
 # The first of these are the furthest from every built-in system's colour.
 _SPARE = ("#7755EE", "#A0522D", "#EE3377", "#228833", "#33BBEE", "#CCBB44", "#882255", "#EE7733")

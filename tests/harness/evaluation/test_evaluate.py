@@ -78,11 +78,12 @@ def test_regrouping_and_renumbering_gold_chains_changes_no_output(tmp_path):
         "regrouped": list(map(regrouped, documents)),
     }
     runs = [
-        harness.evaluate(SYSTEMS, train=train, test=saved(key, tmp_path / f"{name}.conllu"))
+        harness.evaluate(train=train, test=saved(key, tmp_path / f"{name}.conllu"))
         for name, key in keys.items()
     ]
     assert runs[0].corpus.fingerprint != runs[2].corpus.fingerprint
-    for system in SYSTEMS:
+    assert list(runs[0].systems) == [name for name, entry in SYSTEMS.items() if not entry.download_megabytes]
+    for system in runs[0].systems:
         original, *others = (Store().predictions(run, system) for run in runs)
         assert any(original.values()) and others == [original, original], system
 
