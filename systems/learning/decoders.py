@@ -98,4 +98,4 @@ def _merge(
         total = row.get(other, 0.0) + weight
         row[other] = theirs[kept] = total
         if total > 0:
-            heapq.heappush(queue, (-total, min(kept, other), max(kept, other)))
+            heapq.heappush(queue, (-total, kept, other) if kept < other else (-total, other, kept))

@@ -12,6 +12,7 @@ import numpy as np
 
 from corefio import Mention
 from harness.scorers.arrays import Ints
+from harness.scorers.remembering import once_per_document
 from harness.systems.learning.pairs import Pairs
 from harness.systems.linguistics.attributes import Attributes, attributes_of
 from harness.systems.view import View
@@ -77,11 +78,17 @@ class MentionTable:
         return encode(" ".join(words).lower() for words in self.words)[0]
 
 
+@once_per_document
+def table_of(view: View) -> MentionTable:
+    """Return the table of a view's mentions, which all the systems that are given this view share."""
+    return MentionTable(view)
+
+
 def encode(values: Iterable[T | None]) -> tuple[Ints, list[T]]:
     """Return a code for each value, and the distinct values that the codes index. None becomes MISSING."""
     seen: dict[T, int] = {}
-    codes = _integers(None if value is None else seen.setdefault(value, len(seen)) for value in values)
-    return codes, list(seen)
+    codes = [MISSING if value is None else seen.setdefault(value, len(seen)) for value in values]
+    return np.array(codes, dtype=np.int64), list(seen)
 
 
 def equality(codes: Ints, pairs: Pairs) -> Ints:

@@ -35,7 +35,9 @@ class Pairs:
         For each anaphor in turn come its preceding candidates, from the closest, and then its following ones.
         """
         gaps = self.anaphors - self.antecedents
-        return np.lexsort((np.abs(gaps), gaps < 0, self.anaphors))
+        widest = np.abs(gaps).max(initial=0)
+        turns = np.where(gaps < 0, widest - gaps, gaps)
+        return np.argsort(self.anaphors * (2 * widest + 1) + turns, kind="stable")
 
 
 def pair_with_ranges(anaphors: Ints, candidates: Ints, starts: Ints, stops: Ints) -> Ints:

@@ -16,6 +16,7 @@ from corefio.english.levels import head_by_words, levels_of
 from corefio.english.pronouns import PRONOUNS, PronounType, pronoun_form, pronoun_type
 from corefio.syntax.dependencies import children_of
 from harness.scorers.metrics.ace.types import GUM_LABELS
+from harness.scorers.remembering import once_per_document
 from harness.systems.linguistics.lexicon import DEMONSTRATIVES, DETERMINERS, GENDERS, TITLES, Gender, Number
 from harness.systems.view import View
 
@@ -75,8 +76,9 @@ class Attributes(NamedTuple):
         return self.gender is None or entity_type != "person"
 
 
+@once_per_document
 def attributes_of(view: View) -> list[Attributes]:
-    """Return the attributes of each of `view.mentions`, in their order."""
+    """Return the attributes of each of `view.mentions`, in their order. All callers share the one list."""
     describer = _Describer(view)
     levels = levels_of(view, view.mentions)
     return [describer.describe(mention, level) for mention, level in zip(view.mentions, levels, strict=True)]

@@ -7,8 +7,6 @@ root. Words are counted through the document.
 import re
 from typing import Literal, NamedTuple
 
-from nltk.tree import Tree
-
 from corefio import InputError, Text
 from corefio.files.source import MAX_NESTING
 from harness.systems.linguistics.attributes import Attributes
@@ -17,17 +15,19 @@ from harness.systems.linguistics.trees_from_dependencies import project
 TreeSource = Literal["given", "projected"]
 """"given" takes the corpus's trees where it has any. "projected" derives all from the dependencies."""
 
-_CATEGORY = re.compile(r"[A-Za-z0-9$]+")
+# nltk reads the same tokens, but importing it takes longer than reading a corpus's trees.
+_NAME = r"(?:\\[()]|[^\s()])"
+_TOKEN = re.compile(rf"(\()\s*([A-Za-z0-9$]*){_NAME}*|(\))|{_NAME}+")
+"""A token is an opening bracket with its label's category, a closing bracket, or a leaf."""
 
 
 class Constituent(NamedTuple):
-    """A node of a tree, with its first word, its last word and its head word."""
+    """A node of a tree, with its first word and its last word."""
 
     label: str
     """The label has no function tags, so NP-SBJ is NP."""
     start: int
     end: int
-    head: int
 
 
 class SentenceTree:
@@ -40,33 +40,42 @@ class SentenceTree:
         self.text, self._words = text, text.sentences[sentence]
         self._above_word: list[tuple[int, ...]] = []
         try:
-            self._visit(Tree.fromstring(self.bracketed), ())
-            if len(self._above_word) < len(self._words):
-                raise ValueError("it has fewer leaves than the sentence has words")
+            self._read()
         except ValueError as error:
             raise InputError(
-                f"the constituent tree of sentence {sentence + 1} is unusable: {str(error).splitlines()[0]}",
+                f"the constituent tree of sentence {sentence + 1} is unusable: {error}",
                 "correct the tree, or use the setting trees=projected",
                 document=text.id or None,
             ) from error
 
-    def _visit(self, tree: Tree, position: tuple[int, ...]) -> None:
-        """Record the node at a position, and all the nodes below it."""
-        if len(position) > MAX_NESTING:
-            raise ValueError(f"it is nested more than {MAX_NESTING} deep")
-        start = self._words.start + len(self._above_word)
-        for index, child in enumerate(tree):
-            if isinstance(child, Tree):
-                self._visit(child, (*position, index))
+    def _read(self) -> None:
+        """Record every node that has words, or raise ValueError if the brackets do not fit the sentence."""
+        position: tuple[int, ...] = ()
+        unclosed: list[tuple[str, int]] = []  # the label and first word of each node down to `position`
+        word, next_child = self._words.start, 0
+        for number, (opening, category, closing) in enumerate(_TOKEN.findall(self.bracketed)):
+            if not unclosed and (number or not opening):
+                raise ValueError("expected one tree, with nothing outside its brackets")
+            if opening:
+                position = (*position, next_child) if unclosed else ()
+                if len(position) > MAX_NESTING:
+                    raise ValueError(f"it is nested more than {MAX_NESTING} deep")
+                unclosed.append((category or "X", word))
+                next_child = 0
+            elif closing:
+                label, start = unclosed.pop()
+                if start < word:
+                    self.nodes[position] = Constituent(label, start, word - 1)
+                if position:
+                    position, next_child = position[:-1], position[-1] + 1
             else:
                 self._above_word.append(position)
-        end = self._words.start + len(self._above_word) - 1
-        if end >= self._words.stop:
-            raise ValueError("it has more leaves than the sentence has words")
-        if start <= end:
-            category = _CATEGORY.match(tree.label())
-            head = self.text.syntax.head_of(start, end)
-            self.nodes[position] = Constituent(category[0] if category else "X", start, end, head)
+                word, next_child = word + 1, next_child + 1
+        if unclosed:
+            raise ValueError("expected another closing bracket")
+        if word != self._words.stop:
+            comparison = "more" if word > self._words.stop else "fewer"
+            raise ValueError(f"it has {comparison} leaves than the sentence has words")
 
     def position_of(self, attributes: Attributes) -> tuple[int, ...]:
         """Return the highest node below the root that holds a mention's head and lies inside its span."""
@@ -80,8 +89,10 @@ class SentenceTree:
 
     def is_head(self, position: tuple[int, ...]) -> bool:
         """Return whether the node holds its parent's head word."""
-        node = self.nodes[position]
-        return bool(position) and node.start <= self.nodes[position[:-1]].head <= node.end
+        if not position:
+            return False
+        node, parent = self.nodes[position], self.nodes[position[:-1]]
+        return node.start <= self.text.syntax.head_of(parent.start, parent.end) <= node.end
 
 
 class SentenceTrees(dict[int, SentenceTree]):

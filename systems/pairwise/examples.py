@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, vstack
 
 from harness.scorers.arrays import Bools, Ints
 from harness.systems.base import TrainingDocument
-from harness.systems.learning.mention_table import MentionTable, distances
+from harness.systems.learning.mention_table import MentionTable, distances, table_of
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise.candidates import candidate_pairs
 from harness.systems.pairwise.description import ClassifierSize
@@ -120,7 +120,7 @@ def generate(documents: Sequence[TrainingDocument], how: Generation) -> PairExam
 
 
 def _labelled_pairs(document: TrainingDocument, how: Generation) -> LabelledPairs:
-    table = MentionTable(document.view)
+    table = table_of(document.view)
     pairs = candidate_pairs(table, how.window, distant_heads=how.distant_heads)
     label = sequential if how.strategy == "sequential" else exhaustive
     return label(table, pairs, gold_entities(document))

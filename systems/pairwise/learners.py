@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 from threading import Lock
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -57,8 +58,7 @@ class LogisticRegression:
             random_state=SEED,
         )
         with _LIBLINEAR:
-            weights: Floats = model.fit(*_with_both_labels(sample)).coef_[0]
-        return weights
+            return _fitted_weights(model, *_with_both_labels(sample))
 
 
 @dataclass(frozen=True)
@@ -100,11 +100,19 @@ class VotedPerceptron:
             shuffle=False,
             fit_intercept=False,
         )
-        weights: Floats = model.fit(matrix, labels, sample_weight=np.where(labels, ratio, 1.0)).coef_[0]
-        return weights
+        return _fitted_weights(model, matrix, labels, np.where(labels, ratio, 1.0))
 
 
 PairLearner = LogisticRegression | VotedPerceptron
+
+
+def _fitted_weights(model: Any, matrix: csr_array, labels: Bools, costs: Floats | None = None) -> Floats:
+    """Fit one of scikit-learn's linear models, without the checks that take longer than a small fit."""
+    import sklearn
+
+    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+        weights: Floats = model.fit(matrix, labels, sample_weight=costs).coef_[0]
+    return weights
 
 
 def _with_both_labels(sample: ClassifierExamples) -> tuple[csr_array, Bools]:

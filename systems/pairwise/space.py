@@ -18,6 +18,7 @@ from harness.scorers.arrays import Bools, Ints
 from harness.systems.learning.mention_table import MISSING, MentionTable, distances
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise import features
+from harness.systems.pairwise.key_index import KeyIndex
 from harness.systems.pairwise.projection import Projection
 
 FIELD_BITS = 24
@@ -47,7 +48,7 @@ class Encoder:
         routes = self.projection.route(table)
         # The last item is the one that a MISSING code picks.
         id_of_code = np.array([*(self._value_ids.get(value, MISSING) for value in table.values), MISSING])
-        ids = id_of_code[table.codes]
+        ids = _packed(id_of_code[table.codes])
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             batch = pairs[start : start + PAIRS_AT_ONCE]
             classifiers = routes[batch.anaphors]
@@ -80,6 +81,13 @@ class Encoder:
         return bins
 
 
+def _packed(ids: Ints) -> Ints:
+    """Move each row's known values to its front, and drop the columns that are then empty."""
+    missing = ids == MISSING
+    width = (~missing).sum(axis=1).max(initial=0)
+    return np.take_along_axis(ids, np.argsort(missing, axis=1, kind="stable")[:, :width], axis=1)
+
+
 def _conjunctions(ids: Ints, pairs: Pairs) -> Ints:
     """Return the keys that join every attribute of the anaphor to every attribute of the antecedent."""
     return _key(ids[pairs.anaphors, :, None], ids[pairs.antecedents, None, :]).reshape(len(pairs), -1)
@@ -106,8 +114,8 @@ class FeatureSpace:
     def matrices(self, table: MentionTable, pairs: Pairs) -> Iterator[csr_array]:
         """Yield a row for each pair, a batch at a time. Features that have no column are dropped."""
         for counts, keys in self.encoder.keys(table, pairs):
-            columns = np.searchsorted(self._closed_keys, keys)
-            known = self._closed_keys[columns] == keys
+            columns = self._columns.find(keys)
+            known = columns != MISSING
             starts = np.append(0, np.cumsum(known))[np.append(0, np.cumsum(counts))]
             entries = (
                 np.ones(starts[-1], np.float32),
@@ -134,6 +142,5 @@ class FeatureSpace:
         return list(map(slice, edges, edges[1:]))
 
     @cached_property
-    def _closed_keys(self) -> Ints:
-        """The keys with a last one above all others, so that every search lands on an item."""
-        return np.append(self.keys, np.iinfo(np.int64).max)
+    def _columns(self) -> KeyIndex:
+        return KeyIndex(self.keys)

@@ -14,7 +14,7 @@ from corefio import InputError
 from harness.scorers.arrays import Floats, Ints
 from harness.systems.base import Resolution, TrainingSet, check_settings
 from harness.systems.learning import decoders
-from harness.systems.learning.mention_table import MentionTable
+from harness.systems.learning.mention_table import MentionTable, table_of
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise import classifiers, tuning
 from harness.systems.pairwise.candidates import candidate_pairs
@@ -128,7 +128,7 @@ class Pairwise(ABC):
         return tuning.cross_validate(folds, examples.space, documents, self.candidates, self.decode)
 
     def _scored_pairs(self, view: View) -> tuple[MentionTable, Pairs, Floats]:
-        table = MentionTable(view)
+        table = table_of(view)
         pairs = self.candidates(table)
         return table, pairs, classifiers.score_pairs(self._space, [self._classifiers], table, pairs)[0]
 

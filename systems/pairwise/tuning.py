@@ -16,7 +16,7 @@ from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scorer import Scorer
 from harness.systems.base import TrainingDocument
 from harness.systems.learning.folds import out_of_fold
-from harness.systems.learning.mention_table import MentionTable
+from harness.systems.learning.mention_table import MentionTable, table_of
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise.classifiers import Classifiers, score_pairs
 from harness.systems.pairwise.description import RatioScores
@@ -65,7 +65,7 @@ def _score_fold(
     """Resolve one fold's documents at each cost ratio, and return a scorer for each ratio."""
     scorers = [Scorer(PROTOCOL, metrics=["ace", "muc", "conll"]) for _ in classifiers]
     for index, document in documents.items():
-        table = MentionTable(document.view)
+        table = table_of(document.view)
         pairs = candidates(table)
         for scorer, scores in zip(scorers, score_pairs(space, classifiers, table, pairs), strict=True):
             scorer.add(document, table.clusters(decode(len(table), pairs, scores)), id=str(index))

@@ -3,11 +3,12 @@
 A mention agrees with a pronoun if nothing clashes in their person, number, gender or entity type.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from itertools import groupby
 from typing import NamedTuple
 
 from corefio.english.pronouns import PronounType, pronoun_type
+from harness.scorers.remembering import once_per_document
 from harness.systems.linguistics.agreement import agreement_class, agrees
 from harness.systems.linguistics.attributes import Attributes, attributes_of
 from harness.systems.view import View
@@ -28,8 +29,10 @@ class Anaphor(NamedTuple):
     """These are the agreeing mentions of the latest earlier sentence that has any."""
 
 
-def anaphors(view: View) -> Iterator[Anaphor]:
-    """Yield each pronoun of the view with its candidates, in text order."""
+@once_per_document
+def anaphors(view: View) -> list[Anaphor]:
+    """Return each pronoun of the view with its candidates, in text order."""
+    found = []
     # Of two mentions with one head, such as a coordination and its first conjunct, the longer is nearer.
     ordered = sorted(attributes_of(view), key=lambda item: (item.head, item.mention.end, -item.mention.start))
     latest: dict[Hashable, int] = {}  # the last mention of each class in earlier sentences, oldest first
@@ -44,11 +47,12 @@ def anaphors(view: View) -> Iterator[Anaphor]:
             last = next((at for at in reversed(latest.values()) if agrees(pronoun, ordered[at])), None)
             agreeing, disagreeing = _by_agreement(pronoun, before)
             earlier, _ = _by_agreement(pronoun, [] if last is None else _back_from(ordered, last))
-            yield Anaphor(pronoun, kind, agreeing, disagreeing, earlier)
+            found.append(Anaphor(pronoun, kind, agreeing, disagreeing, earlier))
         for index in sentence:
             key = agreement_class(ordered[index])
             latest.pop(key, None)
             latest[key] = index
+    return found
 
 
 def _back_from(ordered: list[Attributes], last: int) -> list[Attributes]:

@@ -9,15 +9,15 @@ that is used as a pattern is called a hypothesis.
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import dropwhile
 from typing import NamedTuple
 
 START, UP, DOWN, ANY_SIGN = "#", "+", "-", "_"
 
 _TAG = r"[A-Za-z0-9$]+"
 _TAGS = rf"{_TAG}(?:\s*\|\s*{_TAG})*"
-_NODE = re.compile(rf"\s*([#+_-])\s*(?:(\*)|\?|(\^?)\s*(?:({_TAGS})|\(\s*({_TAGS})\s*\)))\s*")
-_SIGNLESS_STAR = re.compile(r"([#+_-]\s*)?\*")
+_NODE = re.compile(rf"([#+_-])\s*(?:\?|(\^?)\s*(?:({_TAGS})|\(\s*({_TAGS})\s*\)))\s*")
+_NODE_TEXT = re.compile(r".[^#+_-]*", re.DOTALL)
+_STAR = re.compile(r"([#+_-]?)\s*\*\s*")
 
 
 class Node(NamedTuple):
@@ -112,36 +112,44 @@ def parse(text: str) -> ParsePath:
 
     Spaces, the brackets round a set of tags and the sign of a star are optional.
     """
-    signed = _SIGNLESS_STAR.sub(lambda star: f"{star[1] or ANY_SIGN}*", text.strip())
-    rest = re.sub(r"^[#_]\s*\*", str(ANYTHING), signed)
-    stretches: list[list[Node]] = [[]]
-    star, offset = None, 0
-    while offset < len(rest):
-        found = _NODE.match(rest, offset)
-        if not found:
-            raise ValueError(f"{text!r}: expected a sign and then tags, '?' or '*' at {rest[offset:]!r}")
-        sign, is_star, negation, bare, bracketed = found.groups()
-        if is_star and star:
-            raise ValueError(f"{text!r}: a path has at most one '*'")
-        if is_star:
-            star = sign
-            stretches.append([])
-        else:
-            tags = frozenset(re.findall(_TAG, bare or bracketed or ""))
-            stretches[-1].append(Node(sign, tags, negated=bool(negation) or not tags))
-        offset = found.end()
-    path = ParsePath(tuple(stretches[0]), star, tuple(stretches[1]) if star else ())
-    if not path.prefix or path.shape.rfind(START) != 0 or star == START:
+    before, *starred = _STAR.split(text.strip())
+    if len(starred) > 2:
+        raise ValueError(f"{text!r}: a path has at most one '*'")
+    try:
+        path = ParsePath(_nodes(before))
+        if starred:
+            sign, after = starred
+            path = ParsePath(path.prefix, sign or ANY_SIGN, _nodes(after))
+    except ValueError as error:
+        raise ValueError(f"{text!r}: {error}") from None
+    if not path.prefix and path.star in (START, ANY_SIGN):
+        path = ANYTHING._replace(suffix=path.suffix)
+    if not path.prefix or path.shape.rfind(START) != 0 or path.star == START:
         raise ValueError(f"{text!r}: the first node, and no other, has the sign '#'")
     if not has_one_inflection(path):
         raise ValueError(f"{text!r}: a path never climbs after it has descended")
     return path
 
 
+def _nodes(text: str) -> tuple[Node, ...]:
+    return tuple(map(_node, _NODE_TEXT.findall(text)))
+
+
+@cache
+def _node(text: str) -> Node:
+    """Return the node that a text spells. A model's many patterns are made of few distinct nodes."""
+    found = _NODE.fullmatch(text)
+    if not found:
+        raise ValueError(f"expected a sign and then tags, '?' or '*' at {text!r}")
+    sign, negation, bare, bracketed = found.groups()
+    tags = frozenset(re.findall(_TAG, bare or bracketed or ""))
+    return Node(sign, tags, negated=bool(negation) or not tags)
+
+
 def has_one_inflection(path: ParsePath) -> bool:
     """Return whether the path never climbs again once it has descended."""
-    signs = [node.sign for node in path.padded(len(path.nodes) + 1)]
-    return UP not in dropwhile(lambda sign: sign != DOWN, signs)
+    _, _, descent = "".join([node.sign for node in path.padded(len(path.nodes) + 1)]).partition(DOWN)
+    return UP not in descent
 
 
 def matches(general: ParsePath, specific: ParsePath) -> bool:

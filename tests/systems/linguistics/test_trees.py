@@ -62,6 +62,18 @@ def test_odd_words_stay_one_leaf_each():
     assert Tree.fromstring(project(text, 0)).leaves() == ["New_York", "_", "_", "-LRB-"]
 
 
+def test_nodes_have_the_positions_that_nltk_gives_them():
+    given_tree = r"( (S (NP-SBJ (-NONE-) a (X \()) ( VP (VP c))))"
+    tree = SentenceTree(parsed("a/NN/0/root b/NN/1/dep c/NN/1/dep", trees=[given_tree]), 0)
+    theirs = Tree.fromstring(given_tree)
+    assert {at: node.end - node.start + 1 for at, node in tree.nodes.items()} == {
+        at: len(theirs[at].leaves())
+        for at in theirs.treepositions()
+        if isinstance(theirs[at], Tree) and theirs[at].leaves()
+    }
+    assert [tree.nodes[at].label for at in sorted(tree.nodes)] == ["X", "S", "NP", "X", "VP", "VP"]
+
+
 def path_between(document, pronoun, candidate, source="given"):
     mentions = {item.mention.span: item for item in attributes_of(view_of(document))}
     return str(parse_path(SentenceTree(document, 0, source), mentions[pronoun], mentions[candidate]))
@@ -88,9 +100,12 @@ def test_the_path_to_an_enclosing_mention_only_climbs():
         ("(S (X a))", "fewer leaves"),
         ("(S (X a) (X b) (X c))", "more leaves"),
         ("(S (X a) (X b)", "expected"),
+        ("(S (X a)) (X b)", "one tree"),
+        ("(S (X a) (X b)))", "one tree"),
+        ("a (X b)", "one tree"),
         ("(S " * 300 + "a b" + ")" * 300, "nested"),
     ],
-    ids=["short", "long", "unclosed", "deep"],
+    ids=["short", "long", "unclosed", "two", "overclosed", "bare", "deep"],
 )
 def test_a_tree_that_does_not_fit_its_sentence_is_refused(tree, cause):
     with pytest.raises(InputError, match=f"sentence 1 .*{cause}"):
