@@ -41,8 +41,8 @@ baselines: .venv/installed
 	$(ON_SAMPLE) --out data/baselines/sample.json
 	$(ON_GUM) --out data/baselines/gum-dev.json
 
-check-wheel: .venv/installed-dev
-	.ci/check-install wheel
+check-wheel:
+	PYTHON=$(PYTHON) .ci/check-install wheel
 
 # A changed project starts afresh, since pip leaves behind what is no longer asked for.
 $(BIN)/pip: pyproject.toml
@@ -54,6 +54,7 @@ $(BIN)/pip: pyproject.toml
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	.ci/install-torch
 	$(INSTALL) --editable '.[dev]'
 	$(BIN)/python -m compileall -q $(PACKAGES)
 	.ci/install-spacy-model

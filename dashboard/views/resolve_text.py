@@ -17,43 +17,48 @@ from harness.dashboard import desk, reading, show
 from harness.reports.html.chains import AnnotatedColumn
 from harness.reports.resolved_text import as_data, bracketed
 from harness.reports.table import Table
+from harness.systems.registry import SYSTEMS
 from harness.text.resolver import ResolvedText
 
 EXAMPLE = (
     "Marta found an old map in the attic. She showed it to her brother, and he said that it led to the mill. "
     "The two of them set out at dawn."
 )
+OFFERED = ("ranker", "encoder")
 
 
 @dataclass
 class ResolvingWork:
-    """A browser's text, and the resolving of it, which may still be running."""
+    """A browser's text and system, and the resolving that was last started, which may still be running."""
 
     text: str = EXAMPLE
+    system: str = OFFERED[0]
     resolving: Future[ResolvedText] | None = None
+    resolved_by: str = ""
 
-    def take_text(self) -> None:
-        """Keep what is in the box."""
-        self.text = st.session_state["text"]
+    def take_input(self) -> None:
+        """Keep what is in the box, and the chosen system."""
+        self.text, self.system = st.session_state["text"], st.session_state["resolver"]
 
     def start(self) -> None:
         """Start to resolve what is in the box."""
-        self.take_text()
-        self.resolving = desk.in_background(partial(harness.resolve, self.text))
+        self.take_input()
+        self.resolving = desk.in_background(partial(harness.resolve, self.text, system=self.system))
+        self.resolved_by = self.system
 
 
 def draw() -> None:
     """Draw the box for the text and, once it is resolved, its chains."""
     work = desk.kept("text", ResolvingWork)
-    st.session_state["text"] = work.text
-    st.text_area("English text", key="text", height=170, on_change=work.take_text)
-    st.button("Resolve", type="primary", on_click=work.start)
+    _draw_input(work)
     if work.resolving is None:
         return
     with st.spinner("Resolving… This goes on if you leave the page."):
         document = replace(work.resolving.result(), id="text")
     is_outdated = document.text != work.text
     warnings = ["The text has changed. Press Resolve to see its chains."] if is_outdated else []
+    if work.resolved_by != work.system:
+        warnings.append(f"These chains are {work.resolved_by}'s. Press Resolve to see {work.system}'s.")
     if not document.entities:
         show.answer("No two mentions in this text were found to corefer.", warnings=warnings)
         return
@@ -65,6 +70,17 @@ def draw() -> None:
     _downloads(document)
     rows = [(number, len(chain), " | ".join(chain)) for number, chain in enumerate(document.chains, 1)]
     show.table(Table(["Chain", "Size", "Text"], rows), "chains")
+
+
+def _draw_input(work: ResolvingWork) -> None:
+    st.session_state["text"], st.session_state["resolver"] = work.text, work.system
+    st.text_area("English text", key="text", height=170, on_change=work.take_input)
+    st.radio("System", OFFERED, key="resolver", horizontal=True, on_change=work.take_input)
+    if megabytes := SYSTEMS[work.system].download_megabytes:
+        show.notice(
+            f"The first use of {work.system} downloads about {megabytes} MB. Your text stays on this machine."
+        )
+    st.button("Resolve", type="primary", on_click=work.start)
 
 
 def _downloads(document: ResolvedText) -> None:
