@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from corefio.document import Document
+from corefio.files.blocks import blocks
 from corefio.files.source import Source
 from corefio.reading import PathLike, documents_in, sources
 
@@ -34,7 +35,7 @@ def read_key_texts(paths: Iterable[PathLike], format: str) -> Iterator[KeyText]:
 
 def _texts(source: Source, documents: list[Document]) -> list[str]:
     """Return the file's text, cut before each document but the first, so that no line is lost."""
-    text = "".join(block for _, block in source.blocks(r"[^\n]"))
+    text = "".join(block for _, block in blocks(source, r"[^\n]"))
     text = text.replace("\n\ufeff#", "\n#")  # Files that were joined keep their byte order marks.
     lines = text.removesuffix("\n").split("\n")
     cuts = [(document.origin.line or 1) - 1 for document in documents[1:]]

@@ -3,15 +3,16 @@
 The text is decompressed and decoded here, within limits that keep a hostile file from using up the memory.
 """
 
+import codecs
 import gzip
-import re
+import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import IO, Literal
+from typing import Literal
 
 from corefio.problems import InputError
 
@@ -24,12 +25,16 @@ MAX_HELD_SIZE = 256 * MIB
 """This limits what must be in memory at once: a document, or a file in a format that does not stream."""
 MAX_HELD_LINES = 10_000_000
 """This limits the lines in memory at once, since a blank line costs far more to index than its one byte."""
+MAX_SPARE_TABS = 1_000_000
+TABS_PER_LINE = 100
+"""A text in memory may have this many tabs for each of its lines, and MAX_SPARE_TABS more."""
+MAX_ELEMENTS = 10_000_000
+"""This limits the elements of XML or SGML in a file, since each costs far more to parse than its bytes."""
 MAX_FAULTS = 10_000
 MAX_NESTING = 200
 """XML elements, JSON values and bracketed trees may be nested this deep."""
 BLOCK_SIZE = MIB // 2
 HEAD_SIZE = 64 * 1024
-_STRAY_RETURN = re.compile(r"\r(?=[ \t\n])")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -52,14 +57,6 @@ def spellings(ending: str) -> list[str]:
 def stem_of(file: str) -> str:
     """Return a file's name without its extension, which is the id of a document that has no other."""
     return as_unicode(Path(without_gz(file)).stem)
-
-
-def _with_unix_line_ends(text: str) -> str:
-    """Return the text with no carriage returns. One that is stuck to the end of a cell ends no line."""
-    text = text.replace("\r\n", "\n")
-    if "\r" in text and "\n" in text:
-        text = _STRAY_RETURN.sub("", text)
-    return text.replace("\r", "\n")
 
 
 @dataclass(frozen=True)
@@ -106,61 +103,33 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the text, by which a format is recognised."""
-        with self._open() as file:
-            return file.read(HEAD_SIZE)
+        return self._decoded(HEAD_SIZE)
 
     def text(self, *, keep_line_ends: bool = False) -> str:
         """Return the whole text, with Unix line ends unless the file's own are to be kept."""
-        self._check_size(MAX_HELD_SIZE)
-        with self._open(newline="" if keep_line_ends else None) as file:
-            text = file.read()
-        self._check_lines(text.count("\n"), 1)
+        self.check_size(MAX_HELD_SIZE)
+        text = self._decoded(newline="" if keep_line_ends else None)
+        self.check_shape(text.count("\n"), text.count("\t"), 1)
+        if (tags := text.count("<")) > MAX_ELEMENTS and tags - text.count("</") > MAX_ELEMENTS:
+            cause = f"the file has more than the limit of {MAX_ELEMENTS:,} elements"
+            raise self.error(cause, "split it into several files, and give their folder")
         return text
 
-    def blocks(self, boundary: str) -> Iterator[tuple[int, str]]:
-        """Yield the text in blocks of about BLOCK_SIZE, each after the number of its first line.
+    def _decoded(self, size: int = -1, newline: str | None = None) -> str:
+        with self.open() as file, io.TextIOWrapper(file, "utf-8", newline=newline) as text:
+            return text.read(size)
 
-        A block ends only before a line whose start matches the regular expression `boundary`, so a reader
-        that gives the start of a document gets whole documents.
-        """
-        self._check_size(MAX_FILE_SIZE)
-        last_boundary = re.compile(rf"(?s:.*)\n(?={boundary})")
-        line = 1
-        held: list[str] = []  # These pieces have been read since the last cut.
-        held_lines = 0
-        with self._open(newline="\n") as file:
-            while piece := file.read(BLOCK_SIZE):
-                is_last_piece = len(piece) < BLOCK_SIZE
-                if piece.endswith("\r"):  # What follows it shows whether it ends a line.
-                    piece += file.readline(HEAD_SIZE)
-                if "\r" in piece:
-                    piece = _with_unix_line_ends(piece)
-                cut = None if is_last_piece else last_boundary.match(piece)
-                if cut:
-                    block = "".join([*held, piece[: cut.end()]])
-                    next_line = line + held_lines + piece.count("\n", 0, cut.end())
-                    held, held_lines, piece = [], 0, piece[cut.end() :]
-                    yield line, block
-                    line = next_line
-                held.append(piece)
-                held_lines += piece.count("\n")
-                self._check_lines(held_lines, line)
-                if len(held) * BLOCK_SIZE > MAX_HELD_SIZE:
-                    raise self.error(
-                        f"a document is larger than the limit of {MAX_HELD_SIZE // MIB} MiB",
-                        "split it into several documents",
-                        line,
-                    )
-        block = "".join(held)
-        del held  # Otherwise the text would be in memory twice while the block is read.
-        yield line, block
-
-    def _check_lines(self, count: int, line: int) -> None:
-        if count > MAX_HELD_LINES:
+    def check_shape(self, lines: int, tabs: int, first_line: int) -> None:
+        """Refuse a text with so many lines or tabs that indexing them would use up the memory."""
+        if lines > MAX_HELD_LINES:
             cause = f"the text that starts here runs past the limit of {MAX_HELD_LINES:,} lines"
-            raise self.error(cause, "shorten any runs of blank lines, or split it into documents", line)
+            raise self.error(cause, "shorten any runs of blank lines, or split it into documents", first_line)
+        if tabs > TABS_PER_LINE * lines + MAX_SPARE_TABS:
+            cause = f"the text that starts here runs far past the limit of {TABS_PER_LINE} tabs to a line"
+            raise self.error(cause, "remove any runs of tabs, and end each row with a line break", first_line)
 
-    def _check_size(self, limit: int) -> None:
+    def check_size(self, limit: int) -> None:
+        """Refuse a file that has more bytes than this once it is decompressed."""
         with self._as_input_errors():
             if self._compressed:
                 with gzip.open(self.path) as file:
@@ -179,11 +148,12 @@ class Source:
             return file.read(2) == _GZIP_MAGIC
 
     @contextmanager
-    def _open(self, newline: str | None = None) -> Iterator[IO[str]]:
-        with self._as_input_errors():
-            opener = gzip.open if self._compressed else open
-            with opener(self.path, "rt", encoding="utf-8-sig", newline=newline) as file:
-                yield file
+    def open(self) -> Iterator[io.BufferedIOBase]:
+        """Give the file's bytes, decompressed and without a byte order mark."""
+        with self._as_input_errors(), (gzip.open if self._compressed else open)(self.path, "rb") as file:
+            if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+                file.seek(0)
+            yield file
 
     @contextmanager
     def _as_input_errors(self) -> Iterator[None]:

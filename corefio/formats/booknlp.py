@@ -58,7 +58,7 @@ class _Columns:
     """A tab-separated table whose header names its columns, in any order and case. Nothing is quoted."""
 
     def __init__(self, source: Source, needed: str) -> None:
-        self.source, self.table = source, CellGrid(source.text())
+        self.source, self.table = source, CellGrid(source.text().encode())
         rows = np.flatnonzero(~self.table.blank)
         self.names = [name.strip() for name in "".join(self.table.lines(rows[:1])).lower().split("\t")]
         self._require(needed)

@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator
 
 from corefio.document import Document, Mention, Origin, genre_of
+from corefio.files.blocks import blocks
 from corefio.files.source import Source
 from corefio.formats.common.cells import tabbed
 from corefio.formats.conllu.reader import NEWDOC
@@ -40,7 +41,7 @@ def read(source: Source) -> Iterator[Document]:
         name: place for place, name in enumerate((declared[1] if declared else _USUAL_COLUMNS).split())
     }
     draft = _Draft(source, columns, source.stem, 1)
-    for first_line, block in source.blocks(NEWDOC):
+    for first_line, block in blocks(source, NEWDOC):
         for line, text in enumerate(block.split("\n"), first_line):
             row = tabbed(text)
             if not row:

@@ -60,6 +60,9 @@ class LazyGroup(click.Group):
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core
             # Imports and documents are many small objects with no cycles, so frequent collection is wasted.
             gc.set_threshold(200_000)
+            # glibc reuses freed blocks only up to the largest size that it has seen freed. It gives larger
+            # ones back to the system, which would clear them anew for each block of a file.
+            bytes(30 * 2**20)
             atexit.register(gc.freeze)  # Python would collect garbage on the way out
         module, _ = COMMANDS[cmd_name]
         command: click.Command = import_module(f"{__name__}.{module}").command

@@ -5,6 +5,10 @@ and line ends in the text's bytes, and only the cells that a reader asks for bec
 """
 
 import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +17,18 @@ Ints = NDArray[np.int64]
 
 TAB, NEWLINE, SPACE, HASH = b"\t\n #"
 MAX_DIGITS = 9
+_LONG_TEXT = 500_000
+"""From this many words on, sharing equal strings saves enough memory to be worth its time."""
+# A long text is worked on in steps, since the offsets of its bytes take many times its own memory.
+_BYTES_AT_ONCE = 2**18
+_CELLS_AT_ONCE = 2**14
 
 # A row whose word is "#", followed by its coreference, as opposed to a comment.
 _HASH_WORD_ROW = re.compile(r"#\S* +(?:[-_]|[\d|]*+[()][\d()|]*+)")
 
 
 class CellGrid:
-    """An index of the cells of a text, in which every line is a row.
+    """An index of the cells of a text in UTF-8, in which every line is a row.
 
     Rows and columns count from 0. A line with under two tabs is split at spaces too, unless it is a comment.
     The methods take an array of rows, with either one column for all of them or a column for each.
@@ -31,43 +40,59 @@ class CellGrid:
         ends_in_tab: Whether each row ended in tabs. They are cut off, and add no cells.
     """
 
-    def __init__(self, text: str) -> None:
-        if "\ufeff" in text:  # files joined with `cat` keep their byte order marks
-            text = text.replace("\ufeff#", "#")
+    def __init__(self, text: bytes) -> None:
+        if BOM_UTF8[0] in text:  # files joined with `cat` keep their byte order marks
+            text = text.replace(BOM_UTF8 + b"#", b"#")
         self._index(text)
-        last_bytes = self._bytes[self._line_ends - 1]
+        last_bytes = self._bytes[self._line_starts[1:] - 2]
         self.ends_in_tab: NDArray[np.bool_] = last_bytes == TAB
         padded = _any_of(self.first_bytes, b" \t") | _any_of(last_bytes, b" \t")
         spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
         if padded.any() or spaced.any():
-            lines = text.split("\n")
+            lines = text.decode().removesuffix("\n").split("\n")
             for row in np.flatnonzero(last_bytes == SPACE).tolist():
                 self.ends_in_tab[row] = lines[row].rstrip(" ").endswith("\t")
-            self._index("\n".join(map(tabbed, lines)))
+            self._index("\n".join([*map(tabbed, lines), ""]).encode())
 
-    def _index(self, text: str) -> None:
-        """Find the separators. A newline is put at each end, so that every cell lies between two."""
-        self._data = f"\n{text}\n".encode()
-        self._bytes = np.frombuffer(self._data, np.uint8)
-        separators = np.flatnonzero(self._bytes <= NEWLINE)
-        kinds = self._bytes[separators]
-        if kinds.min() < TAB:  # control characters are text
-            separators, kinds = separators[kinds >= TAB], kinds[kinds >= TAB]
-        self._separators = separators.astype(np.int32)  # the size limits keep them small
-        newlines = np.flatnonzero(kinds == NEWLINE)
-        self._first_cells = newlines[:-1]
-        self._line_ends = separators[newlines[1:]]
-        self.widths: Ints = np.diff(newlines)
-        self.first_bytes = self._bytes[self._separators[self._first_cells] + 1]
+    def _index(self, text: bytes) -> None:
+        """Find where each line and each cell starts, and where one after the last would."""
+        self._bytes = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
+        zero = np.zeros(1, np.int32)  # the size limits keep all these numbers small
+        cell_starts, line_starts, first_cells = [zero], [zero], [zero]
+        cells_before = 0
+        for offset in range(0, len(self._bytes), _BYTES_AT_ONCE):
+            ends, is_newline = _separators(self._bytes[offset : offset + _BYTES_AT_ONCE])
+            last_cells = np.flatnonzero(is_newline)
+            cell_starts.append(np.add(ends, offset + 1, dtype=np.int32))
+            line_starts.append(cell_starts[-1][last_cells])
+            first_cells.append(np.add(last_cells, cells_before + 1, dtype=np.int32))
+            cells_before += len(ends)
+        self._line_starts, self._first_cells = np.concatenate(line_starts), np.concatenate(first_cells)
+        # A document keeps its grid, and whole offsets would outweigh its text. Their lowest bits, as many as
+        # the longest line needs, are enough to place a cell within its line.
+        low_bits = np.min_scalar_type(np.diff(self._line_starts).max())
+        self._cell_starts = np.concatenate(cell_starts, dtype=low_bits, casting="unsafe")
+        self.widths: Ints = np.diff(self._first_cells).astype(np.int64)
+        self.first_bytes = self._bytes[self._line_starts[:-1]]
         self.blank: NDArray[np.bool_] = self.first_bytes == NEWLINE
 
     def lines(self, rows: Ints) -> list[str]:
         """Return the whole text of each row."""
-        return self._strings(self._bounds(rows, 0)[0], self._line_ends[rows])
+        return list(self._strings(self._line_starts[rows], self._line_starts[rows + 1] - 1))
 
     def cells(self, rows: Ints, column: int | Ints) -> list[str]:
         """Return the text in this column of each row."""
-        return self._strings(*self._bounds(rows, column))
+        return list(self._strings(*self._bounds(rows, column)))
+
+    def words(self, rows: Ints, column: int | Ints) -> tuple[str, ...]:
+        """Return the same texts as `cells`. In a long text, equal ones share one string."""
+        words = self._strings(*self._bounds(rows, column))
+        return tuple(map(cache(str), words) if len(rows) >= _LONG_TEXT else words)
+
+    def has_padding(self, rows: Ints, column: int | Ints) -> bool:
+        """Return whether any of these cells starts or ends with a space."""
+        starts, ends = self._bounds(rows, column)
+        return SPACE in self._bytes[starts] or SPACE in self._bytes[ends - 1]
 
     def lengths(self, rows: Ints, column: int | Ints) -> Ints:
         """Return the length of each cell, in bytes."""
@@ -95,24 +120,36 @@ class CellGrid:
 
     def _bounds(self, rows: Ints, column: int | Ints) -> tuple[Ints, Ints]:
         """Return the offset of each cell's first byte, and of the byte after its last."""
-        cells = self._first_cells[rows] + column
-        return self._separators[cells].astype(np.int64) + 1, self._separators[cells + 1].astype(np.int64)
+        cells = np.add(self._first_cells[rows], column, dtype=np.int64)
+        line_starts = self._line_starts[rows]
+        low_starts = line_starts.astype(self._cell_starts.dtype)
+        starts = np.add(line_starts, self._cell_starts[cells] - low_starts, dtype=np.int64)
+        return starts, np.add(line_starts, self._cell_starts[1:][cells] - low_starts - 1, dtype=np.int64)
 
-    def _strings(self, starts: Ints, ends: Ints) -> list[str]:
-        if not len(starts):
-            return []
-        # Gather every range with the byte after it, which becomes a newline to split at.
+    def _strings(self, starts: Ints, ends: Ints) -> Iterator[str]:
+        """Iterate over the texts between each start and its end."""
+        batches = (slice(first, first + _CELLS_AT_ONCE) for first in range(0, len(starts), _CELLS_AT_ONCE))
+        return chain.from_iterable(self._as_lines(starts[some], ends[some]).split("\n") for some in batches)
+
+    def _as_lines(self, starts: Ints, ends: Ints) -> str:
+        """Return the texts as lines, by gathering each with the byte after it, which becomes a newline."""
         sizes = ends - starts + 1
         stops = np.cumsum(sizes)
-        gathered = self._bytes[np.repeat(starts - (stops - sizes), sizes) + np.arange(stops[-1])]
+        places = np.repeat(starts - (stops - sizes), sizes)
+        places += np.arange(stops[-1])
+        gathered = self._bytes.take(places)
         gathered[stops - 1] = NEWLINE
-        return str(gathered[:-1].data, "utf-8").split("\n")
+        return str(gathered[:-1].data, "utf-8")
+
+
+def _separators(text: NDArray[np.uint8]) -> tuple[Ints, NDArray[np.bool_]]:
+    """Return the offset of each tab or newline, and whether it is a newline."""
+    places = np.flatnonzero(text - TAB <= NEWLINE - TAB)  # lower bytes wrap around
+    return places, text.take(places) == NEWLINE
 
 
 def _any_of(values: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
-    table = np.zeros(256, bool)
-    table[list(wanted)] = True
-    return table[values]
+    return np.asarray(np.logical_or.reduce([values == byte for byte in wanted]))
 
 
 def tabbed(line: str) -> str:

@@ -9,7 +9,7 @@ Like the official scorer, scorer.pl, this takes mentions of one word first, then
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from operator import itemgetter
 
 NO_MENTION = re.compile(r"[-_*–—\s]*")
 
@@ -27,38 +27,38 @@ _SCORER_PL_STEPS = (
 )
 
 
-class Bracket(NamedTuple):
-    """One item of a coreference cell. An item such as `(7)` both opens and closes its mention."""
+Bracket = tuple[str, bool, bool, str | None, str | None]
+"""One item of a coreference cell, as a plain tuple, since a book has one for each end of most entities.
 
-    entity: str
-    opens: bool
-    closes: bool
-    type: str | None = None
-    piece_of: str | None = None
-    """These letters name the discontinuous mention that the item marks a piece of."""
+It holds the entity's id; whether it opens a mention and whether it closes one, which `(7)` both does; any
+entity type; and any letters, which name the discontinuous mention that the item marks a piece of.
+"""
 
 
 @lru_cache(maxsize=2**16)
 def brackets_in(cell: str) -> tuple[Bracket, ...] | None:
     """Return a cell's brackets, or None if it has text that is not coreference."""
     cell = _PASSED_OVER.sub("", cell)
-    if NO_MENTION.fullmatch(cell) or _LOOSE_CELL.fullmatch(cell):
+    if _LOOSE_CELL.fullmatch(cell) or NO_MENTION.fullmatch(cell):
         return brackets_for_scorer_pl(cell)
     if not _CELL.fullmatch(cell):
         return None
-    brackets = []
+    brackets: list[Bracket] = []
     for opens, label, closes in _ITEM.findall(cell):
         if not (found := _LABEL.fullmatch(label)):
             return None
         entity_type, entity, piece_of = found.groups()
-        brackets.append(Bracket(entity, bool(opens), bool(closes), entity_type, piece_of))
-    return tuple(sorted(brackets, key=lambda bracket: (not bracket.opens, not bracket.closes)))
+        brackets.append((entity, bool(opens), bool(closes), entity_type, piece_of))
+    return tuple(sorted(brackets, key=itemgetter(1, 2), reverse=True))
 
 
 def brackets_for_scorer_pl(cell: str) -> tuple[Bracket, ...]:
     """Return the brackets that scorer.pl picks out of a cell, whatever else the cell holds."""
     brackets: list[Bracket] = []
     for pattern, opens, closes in _SCORER_PL_STEPS:
-        brackets.extend(Bracket(entity, opens, closes) for entity in pattern.findall(cell))
-        cell = pattern.sub("", cell)
+        parts = pattern.split(cell)  # The ids alternate with what is left for the next step.
+        if len(parts) > 1:
+            for entity in parts[1::2]:
+                brackets.append((entity, opens, closes, None, None))
+            cell = "".join(parts[::2])
     return tuple(brackets)

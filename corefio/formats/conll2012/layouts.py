@@ -37,17 +37,17 @@ def multiword_tokens(table: CellGrid, rows: Ints) -> Ints:
     return ranges
 
 
-def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) -> Ints:
+def word_columns(table: CellGrid, rows: Ints, widths: Ints, stops: list[int]) -> NDArray[np.int8]:
     """Return the column of each row's word, or NO_COLUMN. Each document's rows end at one of `stops`."""
     bounds = np.array(sorted({0, *stops}))  # np.unique would import numpy.ma, which is slow
     starts, lengths = bounds[:-1], np.diff(bounds)
     if not len(starts):
-        return np.zeros(0, np.int64)
+        return np.zeros(0, np.int8)
     widest = np.maximum.reduceat(widths, starts)
     # Each document's first rows are enough to judge by. A shorter one repeats its last.
     tried = rows[starts[:, None] + np.minimum(np.arange(_ROWS_TRIED), lengths[:, None] - 1)].ravel()
     last_cells = table.widths[tried] - 1
-    columns = np.full(len(starts), ONTONOTES)
+    columns = np.full(len(starts), ONTONOTES, np.int8)
     undecided = widest > _NARROW
     for column in _WORD_COLUMNS:
         if not undecided.any():

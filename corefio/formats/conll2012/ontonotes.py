@@ -9,11 +9,11 @@ Scoring needs none of these columns, so none is read until it is asked for.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from corefio.document import Syntax
-from corefio.files.source import MAX_NESTING
+from corefio.files.source import MAX_NESTING, Source
 from corefio.formats.common.cells import CellGrid, Ints
 from corefio.lazy import Lazy
 from corefio.syntax.treebank.tags import BRACKET_ESCAPES
@@ -28,13 +28,14 @@ _IN_A_LEAF = str.maketrans({bracket: BRACKET_ESCAPES[bracket] for bracket in "()
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns of one document. `fault` reports a cause and a fix at a row of the table."""
+    """The columns of one document. The table starts at `first_line` of the source."""
 
     table: CellGrid
     rows: Ints
     words: tuple[str, ...]
     sentence_starts: tuple[int, ...]
-    fault: Callable[[str, str, int], None]
+    source: Source
+    first_line: int
 
     def syntax(self) -> Syntax:
         """Return the tags, lemmas, trees and named entities."""
@@ -101,9 +102,7 @@ class Columns:
         return f"({_in_a_leaf(tags[word])} {_in_a_leaf(self.words[word])})"
 
     def _no_tree(self, cause: str, word: int) -> str:
-        self.fault(
-            cause, "write one tree for each sentence, in bits such as (TOP(S(NP* and *))", self.rows[word]
-        )
+        self._fault(cause, "write one tree for each sentence, in bits such as (TOP(S(NP* and *))", word)
         return ""
 
     def _named_entities(self) -> Iterator[tuple[int, int, str]]:
@@ -120,13 +119,16 @@ class Columns:
             if found:
                 opened.extend((word, label) for label in found[1].split("(")[1:])
             if not found or len(found[2]) > len(opened):
-                self.fault(f"{cell[:40]!r} neither opens nor closes a named entity", fix, self.rows[word])
+                self._fault(f"{cell[:40]!r} neither opens nor closes a named entity", fix, word)
                 continue
             for _ in found[2]:
                 start, label = opened.pop()
                 yield start, word, label
         for word, _ in opened:
-            self.fault("a named entity opens here and never closes", fix, self.rows[word])
+            self._fault("a named entity opens here and never closes", fix, word)
+
+    def _fault(self, cause: str, fix: str, word: int) -> None:
+        self.source.fault(cause, fix, self.first_line + int(self.rows[word]))
 
 
 def _in_a_leaf(text: str) -> str:

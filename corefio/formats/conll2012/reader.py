@@ -22,8 +22,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefio.document import Document, Entity, Mention, Origin, Span, genre_of
+from corefio.files.blocks import utf8_blocks
 from corefio.files.source import Source
-from corefio.formats.common.cells import HASH, CellGrid
+from corefio.formats.common.cells import HASH, CellGrid, Ints
 from corefio.formats.common.pieces import joined
 from corefio.formats.conll2012.chain_cell import NO_MENTION, brackets_for_scorer_pl, brackets_in
 from corefio.formats.conll2012.layouts import (
@@ -64,8 +65,9 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document]:
     """Yield the file's documents, reading a block of whole documents at a time."""
-    for first_line, text in source.blocks(BEGIN):
-        yield from _Block(source, CellGrid(text), first_line).documents()
+    for first_line, text in utf8_blocks(source, BEGIN):
+        # The list lets the block's working arrays be freed before its documents are used.
+        yield from list(_Block(source, CellGrid(text), first_line).documents())
 
 
 def word_rows(source: Source, text: str) -> tuple[list[tuple[int, bool]], bool]:
@@ -73,7 +75,7 @@ def word_rows(source: Source, text: str) -> tuple[list[tuple[int, bool]], bool]:
 
     A row is given by its line in the text, from 0, and by whether its coreference cell has any text.
     """
-    block = _Block(source, CellGrid(text), 1)
+    block = _Block(source, CellGrid(text.encode()), 1)
     rows = list(zip(block.rows.tolist(), (~block.left_empty).tolist(), strict=True))
     return rows, block.has_brackets or not block.cells
 
@@ -105,25 +107,21 @@ class _Block:
         self.markers = [
             (line, found["name"]) for line, text in comments.items() if (found := _MARKER.match(text))
         ]
-        is_row = ~table.blank & ((table.first_bytes != HASH) | (table.widths > 1))  # the word # has columns
-        is_row[[line for line, text in comments.items() if text.startswith("# ")]] = False
         marker_lines = [line for line, _ in self.markers]
-        is_row[marker_lines] = False
-        self.rows = np.flatnonzero(is_row)
-        if not source.as_scorer_pl and len(ranges := multiword_tokens(table, self.rows)):
-            self.rows = np.delete(self.rows, np.searchsorted(self.rows, ranges))
+        self.rows = self._rows(
+            [*marker_lines, *(line for line, text in comments.items() if text[:2] == "# ")]
+        )
+        self.stops: list[int] = np.searchsorted(self.rows, [*marker_lines, len(table.blank)]).tolist()
+        after_blank = np.searchsorted(self.rows, np.append(0, np.flatnonzero(table.blank)))
+        self.sentence_starts: list[int] = sorted({*after_blank.tolist()} - {len(self.rows)})
 
-        blank_lines_before = np.cumsum(table.blank)[self.rows]
-        self.sentence_starts = np.flatnonzero(np.diff(blank_lines_before, prepend=-1)).tolist()
-        self.stops: list[int] = np.searchsorted(self.rows, [*marker_lines, len(is_row)]).tolist()
-
-        last_columns = table.widths[self.rows] - 1
-        filled = ~table.holds(self.rows, last_columns, "-", "_")
+        self.widths = table.widths[self.rows]
+        filled = ~table.holds(self.rows, self.widths - 1, "-", "_")
         self.left_empty = self._left_empty(filled)
-        self.widths = last_columns + 1 + self.left_empty
         marked = np.flatnonzero(filled & ~self.left_empty)
         self.marked: list[int] = marked.tolist()
-        self.cells = table.cells(self.rows[marked], last_columns[marked])
+        self.cells = table.cells(self.rows[marked], self.widths[marked] - 1)
+        self.widths += self.left_empty
         self.has_brackets = any(map(brackets_in, self.cells))
         if self.cells and not self.has_brackets:
             self._take_as_unannotated()
@@ -152,6 +150,15 @@ class _Block:
             begun = None if name is None else (line, name.strip())
             start = stop
 
+    def _rows(self, comments: list[int]) -> Ints:
+        """Return the lines that hold a word, given those that are surely comments."""
+        table = self.table
+        is_row = ~table.blank & ((table.first_bytes != HASH) | (table.widths > 1))  # the word # has columns
+        is_row[comments] = False
+        if not self.source.as_scorer_pl:
+            is_row[multiword_tokens(table, np.flatnonzero(is_row))] = False
+        return np.flatnonzero(is_row)
+
     def _headerless_documents(self) -> Iterator[Document]:
         first_rows = self.rows[self.sentence_starts]
         word_column = min(self.word_columns[0], self.table.widths[first_rows].min() - 1)
@@ -162,12 +169,12 @@ class _Block:
 
     def _document(self, line: int, name: str, start: int, stop: int) -> Document:
         name = name or self.source.stem
-        words = tuple(self.words[start:stop])
+        words = self.words[start:stop]
         later_starts = self.sentence_starts[_between(self.sentence_starts, start + 1, stop)]
         sentence_starts = (0, *[word - start for word in later_starts])
         is_ontonotes = start < stop and self.word_columns[start] == ONTONOTES
         tagged_rows = self.rows[start:stop] if is_ontonotes else self.rows[:0]
-        columns = Columns(self.table, tagged_rows, words, sentence_starts, self._fault)
+        columns = Columns(self.table, tagged_rows, words, sentence_starts, self.source, self.first_line)
         entities = self._entities(start, stop)
         notices, self.notices = tuple(self.notices), []
         return Document(
@@ -188,7 +195,7 @@ class _Block:
         It leads to one if the row is narrower than its document's rows without such a tab, or if the cell
         before the tab cannot be coreference.
         """
-        widths, tabbed = self.table.widths[self.rows], self.table.ends_in_tab[self.rows]
+        widths, tabbed = self.widths, self.table.ends_in_tab[self.rows]
         if not tabbed.any():
             return tabbed
         documents = np.repeat(np.arange(len(self.stops)), np.diff(self.stops, prepend=0))
@@ -216,15 +223,18 @@ class _Block:
         self.marked = []
         self.widths = self.table.widths[self.rows] + 1
 
-    def _words(self) -> list[str]:
+    def _words(self) -> tuple[str, ...]:
         columns = self.word_columns
         for row in self.rows[self.widths < columns + 2]:
             self._oddity("this row has too few columns", "give it the columns of the other rows", row)
-        cells = self.table.cells(self.rows, np.clip(columns, 0, self.table.widths[self.rows] - 1))
-        words = [cell.strip(" ") for cell in cells] if " " in "".join(cells) else cells
-        for row in np.flatnonzero(columns == NO_COLUMN).tolist():
-            words[row] = ""
-        return words
+        cells = self.rows, np.minimum(columns.clip(0), self.table.widths[self.rows] - 1)
+        words = self.table.words(*cells)
+        is_missing = columns == NO_COLUMN
+        if not is_missing.any() and not self.table.has_padding(*cells):
+            return words
+        return tuple(
+            "" if missing else word.strip(" ") for word, missing in zip(words, is_missing, strict=True)
+        )
 
     def _entities(self, start: int, stop: int) -> tuple[Entity, ...]:
         in_document = _between(self.marked, start, stop)

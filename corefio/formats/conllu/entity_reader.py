@@ -88,7 +88,7 @@ class EntityReader:
 
     source: Source
     layout: BracketLayout | None
-    positions: Sequence[Any]
+    positions: list[Any]
     lines: Ints
     sentences: list[int]
     empty_nodes: tuple[EmptyNode, ...]

@@ -19,6 +19,7 @@ from itertools import pairwise
 import numpy as np
 
 from corefio.document import Document, EmptyNode, Origin, Syntax, genre_of
+from corefio.files.blocks import utf8_blocks
 from corefio.files.source import Source
 from corefio.formats.common.cells import HASH, CellGrid, Ints
 from corefio.formats.conllu.entity_reader import STANZA_ATTRIBUTE, BracketLayout, EntityReader
@@ -53,10 +54,10 @@ def read(source: Source) -> Iterator[Document]:
     """Yield the file's documents, reading a block of whole documents at a time."""
     layout = None
     is_stanza = False
-    for first_line, text in source.blocks(NEWDOC):
+    for first_line, text in utf8_blocks(source, NEWDOC):
         block = _Block(source, CellGrid(text), first_line)
         # Stanza keeps its input's MISC, so in a response any Entity= beside its chains is the gold.
-        if STANZA_ATTRIBUTE in text and (source.role == "response" or "Entity=" not in text):
+        if STANZA_ATTRIBUTE.encode() in text and (source.role == "response" or b"Entity=" not in text):
             is_stanza = True
         for header in block.headers():
             layout = header.layout or layout  # a declaration holds for the rest of the file
@@ -115,7 +116,7 @@ class _Block:
         self.empty_rows, self.multiword_rows = self._other_rows(rows[ids <= 0])
         self._check_ids()
         self.parents = self._parents()
-        self.forms = table.cells(self.word_rows, FORM)
+        self.forms = table.words(self.word_rows, FORM)
         self._columns: dict[int, list[str]] = {}
         self.node_rows = np.sort(np.concatenate([self.word_rows, self.empty_rows]))
         self.marked = np.flatnonzero(table.lengths(self.node_rows, MISC) > len("Entity="))
@@ -191,7 +192,7 @@ class _Block:
         reader = EntityReader(
             self.source,
             layout,
-            positions=sorted([*range(len(rows)), *positions]) if positions else range(len(rows)),
+            positions=sorted([*range(len(rows)), *positions]),
             lines=lines + self.first_line,
             sentences=self._sentences(rows, lines, bounds - start, empty_nodes),
             empty_nodes=tuple(empty_nodes.values()),
@@ -202,7 +203,7 @@ class _Block:
         paragraphs = header.by_sentence.get("newpar", {}).keys() & header.sentences
         return Document(
             id=header.id,
-            words=tuple(self.forms[start:stop]),
+            words=self.forms[start:stop],
             sentence_starts=starts,
             paragraph_starts=tuple(sorted({0, *(starts[at - header.first_sentence] for at in paragraphs)})),
             space_after=Lazy(lambda: self._space_after(rows)),

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from corefio.document import Document, Entity, Mention, Origin, genre_of
+from corefio.files.blocks import blocks
 from corefio.files.source import Source, stem_of
 from corefio.formats.common.broken_marks import checked
 from corefio.formats.crac.nodes import EMPTY_NODE, Nodes
@@ -39,7 +40,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document]:
     """Yield a document for each line that is not blank."""
-    for first_line, block in source.blocks(r"[^\n]"):
+    for first_line, block in blocks(source, r"[^\n]"):
         for line, text in enumerate(block.split("\n"), first_line):
             if text.strip():
                 yield checked(_Parser(text, Origin(source.name, line)).document(), source)

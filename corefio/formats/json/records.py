@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 
 from corefio.document import Origin
+from corefio.files.blocks import blocks
 from corefio.files.source import MAX_NESTING, Source
 from corefio.problems import InputError, Notice, describe_place
 
@@ -23,6 +24,7 @@ _VALUE = re.compile(r"[^\s\ufeff]")  # files joined with `cat` keep their byte o
 # Stanza prints a document as a list of sentences, each a list of words, with no object around it.
 _BARE_SENTENCES = re.compile(r'\[\s*\[\s*\{\s*"(?:id|text)"')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPE = re.compile(rb"\\.")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep", "remove the nested values"
 _DECODER = json.JSONDecoder()  # unlike msgspec's, it takes the NaN that Python writes for a model's scores
@@ -75,8 +77,7 @@ class Record:
 def records(source: Source) -> Iterator[Record]:
     """Yield the file's objects. Unless they are in an array, only a block of them is in memory at once."""
     is_array = source.head.lstrip().startswith("[")
-    blocks = [(1, source.text())] if is_array else source.blocks(r'\{"')
-    for first_line, text in blocks:
+    for first_line, text in [(1, source.text())] if is_array else blocks(source, r'\{"'):
         line, counted = first_line, 0
         for start, value in _values(source, text, first_line):
             line += text.count("\n", counted, start)
@@ -132,8 +133,7 @@ def _check(text: str, value: Any) -> None:
 
 def _depth(text: str) -> int:
     """Return how deeply the brackets outside strings are nested."""
-    unescaped = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
-    structure = unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    structure = _ESCAPE.sub(b"", text.encode()).translate(None, _NOT_STRUCTURE)
     marks = np.frombuffer(structure, np.uint8)
     is_quote = marks == ord('"')
     in_string = np.logical_xor.accumulate(is_quote)

@@ -12,7 +12,7 @@ run of whole words still counts, as a wrong mention, so it becomes one that noth
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, starmap
 from typing import Any
 
 from corefio.align.spelling import without_space
@@ -53,20 +53,20 @@ class Spans:
 
     def read(self, record: Record, size: int, unit: str) -> list[list[Span]]:
         """Return the clusters with inclusive ends, checked against a text of `size` tokens or other units."""
-        clusters = record.get(self.clusters, list[list[tuple[int | None, int | None] | None]])
-        return [list(self._checked(record, cluster, size, unit)) for cluster in clusters]
-
-    def _checked(self, record: Record, cluster: list[Any], size: int, unit: str) -> Iterable[Span]:
         past_the_end = int(self.exclusive)
-        for span in cluster:
-            if span is None or None in span:
-                record.notice(_NULL)
-                continue
-            first, last = span[0], span[1] - past_the_end
-            if 0 <= first <= last < size:
-                yield first, last
-            else:
-                self.refuse(record, span, size, unit)
+        clusters = []
+        for given in record.get(self.clusters, list[list[tuple[int | None, int | None] | None]]):
+            cluster = []
+            for span in given:
+                start, end = span or (None, None)
+                if start is None or end is None:
+                    record.notice(_NULL)
+                elif 0 <= start <= end - past_the_end < size:
+                    cluster.append((start, end - past_the_end))
+                else:
+                    self.refuse(record, (start, end), size, unit)
+            clusters.append(cluster)
+        return clusters
 
     def refuse(self, record: Record, span: Sequence[int], size: int, unit: str) -> None:
         """Report a span that does not lie in the text."""
@@ -150,7 +150,7 @@ def in_characters(record: Record, spans: Spans) -> Document:
 
 def as_entities(clusters: list[list[Span]], mention: Callable[[int, int], Mention]) -> tuple[Entity, ...]:
     """Return the clusters that are not empty, with a mention made of each span."""
-    return tuple(tuple([mention(start, end) for start, end in cluster]) for cluster in clusters if cluster)
+    return tuple([tuple(starmap(mention, cluster)) for cluster in clusters if cluster])
 
 
 def _tokens(record: Record, name: str) -> tuple[list[str], list[int]]:
@@ -177,7 +177,8 @@ def _without_blank_tokens(
     """Leave out spaCy's white space tokens and PreCo's paragraph marks, which only spans count."""
     words = tuple(filter(str.strip, tokens)) or tuple(tokens)
     words_before: Sequence[int] = range(len(tokens) + 1)
-    if len(words) < len(tokens):
+    has_blanks = len(words) < len(tokens)
+    if has_blanks:
         words_before = list(accumulate((bool(token.strip()) for token in tokens), initial=0))
 
     def mention(first: int, last: int) -> Mention:
@@ -187,7 +188,7 @@ def _without_blank_tokens(
     first_tokens = {words_before[start]: start for start in starts if words_before[start] < len(words)}
     return spans.document(
         record,
-        as_entities(clusters, mention),
+        as_entities(clusters, mention if has_blanks else Mention),
         words=words,
         sentence_starts=tuple(first_tokens) or (0,),
         speakers=_speakers(record, first_tokens.values(), len(tokens)),

@@ -52,7 +52,7 @@ class Rows:
     def __init__(self, source: Source) -> None:
         self.source = source
         text = source.text().replace("\t\n", "\n")
-        self._table = CellGrid(text)
+        self._table = CellGrid(text.encode())
         self.layers = list(self._layers())
         self._lines = self._well_formed_lines(text)
         self.tokens = self._table.cells(self._lines, TOKEN)

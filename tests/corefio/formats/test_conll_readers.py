@@ -99,14 +99,14 @@ def test_a_fault_names_its_line(read_text, text, old, new, line, cause):
 def test_reading_in_blocks_changes_neither_documents_nor_line_numbers(read_text, monkeypatch, text):
     whole = read_text(text * 9)
     for size in 50, 333:
-        monkeypatch.setattr(source, "BLOCK_SIZE", size)
+        monkeypatch.setattr("corefio.files.blocks.BLOCK_SIZE", size)
         pieces = read_text(text * 9)
         assert pieces == whole
         assert [document.origin.line for document in pieces] == [1 + n * text.count("\n") for n in range(9)]
 
 
 def test_a_file_past_the_limit_is_refused_after_decompression(read_text, monkeypatch):
-    monkeypatch.setattr(source, "MAX_FILE_SIZE", 10_000)
+    monkeypatch.setattr("corefio.files.blocks.MAX_FILE_SIZE", 10_000)
     with pytest.raises(InputError, match="limit"):
         read_text(gzip.compress(CONLL.encode() * 1000))
 

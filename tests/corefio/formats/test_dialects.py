@@ -85,7 +85,7 @@ def test_items_may_be_joined_in_other_ways(save, cell):
 @pytest.mark.parametrize("block_size", [7, 8, 1000])
 def test_line_ends_change_nothing(save, monkeypatch, end, block_size):
     wanted = read(save(headed(rows())))
-    monkeypatch.setattr("corefio.files.source.BLOCK_SIZE", block_size)
+    monkeypatch.setattr("corefio.files.blocks.BLOCK_SIZE", block_size)
     assert read(save(headed(rows()).replace("\n", end))) == wanted
 
 
