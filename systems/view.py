@@ -61,6 +61,10 @@ class View(Text):
                 gaps[word] = "\n\n"
         return gaps[: len(self.words)]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Cross to another process without all that systems have derived from the view."""
+        return {item.name: getattr(self, item.name) for item in fields(self)}
+
 
 def view_of(document: Document, *, pronoun_types: bool = False) -> View:
     """Return the view of a document with its gold mentions.

@@ -56,7 +56,12 @@ from harness.runs.store import Store
 @click.option("--retries", type=int, default=0, metavar="N", help="Further tries for a document. Default: 0.")
 @click.option("--document-timeout", type=float, metavar="SECONDS", help="For each call. Default: no limit.")
 @click.option("--concurrency", type=int, default=1, metavar="N", help="A system's calls at once. Default: 1.")
-@click.option("--jobs", type=int, default=1, metavar="N", help="Processes; -1 for all cores. Default: 1.")
+@click.option(
+    "--jobs",
+    type=int,
+    metavar="N",
+    help="Processes; -1 for all cores. Default: up to 4, for built-in systems only.",
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @run_options
 @click.option(
@@ -74,7 +79,7 @@ def command(
     retries: int,
     document_timeout: float | None,
     concurrency: int,
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
     label: str | None,
     gating: GateOptions,

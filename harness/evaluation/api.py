@@ -69,7 +69,7 @@ def carry_out(
     *,
     resume: bool = False,
     save: bool = True,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     label: str | None = None,
     progress: bool = False,
@@ -148,7 +148,7 @@ def evaluate(
     retries: int = 0,
     document_timeout: float | None = None,
     concurrency: int = 1,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     label: str | None = None,
     progress: bool = False,
@@ -183,7 +183,8 @@ def evaluate(
         document_timeout: The seconds that one call may take. With this, each system runs in a process of
             its own, which is ended to stop a call.
         concurrency: How many calls of one system object may be under way at once.
-        jobs: The number of processes, or -1 for all cores. It does not change the result.
+        jobs: The number of processes, or -1 for all cores. By default, only built-in systems run side by
+            side, where that saves time. It does not change the result.
         scheduler: The address of a Dask scheduler, to run on its cluster.
         label: A name by which the stored run can be found.
         progress: Whether to show progress on standard error.

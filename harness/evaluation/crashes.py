@@ -6,7 +6,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from corefio import InputError
 from harness.execution.child import divert_stdout
+from harness.execution.garbage import seldom_collecting
 from harness.loading.answers import InvalidOutput
 from harness.loading.public_words import texts_in
 from harness.loading.settings import BadSetting
@@ -69,8 +70,9 @@ def attempt(spec: Spec, stage: str) -> Iterator[Attempt]:
     put back afterwards. Ctrl-C and the user's mistakes in the request are raised as they are.
     """
     state = Attempt(stage)
+    collecting = seldom_collecting() if spec.entry else nullcontext()
     try:
-        with _ONE_AT_A_TIME, chdir(os.getcwd()), _printing_to_stderr(), _seeded():
+        with _ONE_AT_A_TIME, chdir(os.getcwd()), _printing_to_stderr(), _seeded(), collecting:
             yield state
     except BaseException as error:
         state.failure = failure_of(error, spec, state.stage)

@@ -38,6 +38,8 @@ class Task(NamedTuple):
     """Whether it needs a fresh process that runs nothing else, as a user's code does."""
     live: bool = False
     """Whether it waits for each report to be heard, and is never run twice, as paid work requires."""
+    spreads: bool = False
+    """Whether it is safe, and worth a process's start, to run it beside others if nobody asked for that."""
 
 
 class Processes:

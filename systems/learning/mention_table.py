@@ -15,6 +15,7 @@ from harness.scorers.arrays import Ints
 from harness.scorers.remembering import once_per_document
 from harness.systems.learning.pairs import Pairs
 from harness.systems.linguistics.attributes import Attributes, attributes_of
+from harness.systems.linguistics.names import ProperName
 from harness.systems.view import View
 
 T = TypeVar("T", bound=Hashable)
@@ -61,6 +62,8 @@ class MentionTable:
         )
         self.codes = codes.reshape(len(rows), len(ATTRIBUTES))
         """Each of the ATTRIBUTES has a column of indices into `values`, which are like "head=dog"."""
+        self.candidates: dict[Hashable, Pairs] = {}
+        """The pairs that have been drawn up for these mentions, by the settings that chose them."""
 
     def __len__(self) -> int:
         return len(self.attributes)
@@ -76,6 +79,12 @@ class MentionTable:
     def strings(self) -> Ints:
         """A code for each mention's whole text, in lower case."""
         return encode(" ".join(words).lower() for words in self.words)[0]
+
+    @cached_property
+    def proper_names(self) -> tuple[Ints, list[ProperName]]:
+        """A code for each mention that is a name, and the distinct names that the codes index."""
+        named = zip(self.words, self.is_name.tolist(), strict=True)
+        return encode(ProperName.of(words) if is_name else None for words, is_name in named)
 
 
 @once_per_document

@@ -5,10 +5,11 @@ root. Words are counted through the document.
 """
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from corefio import InputError, Text
 from corefio.files.source import MAX_NESTING
+from harness.scorers.remembering import once_per_document
 from harness.systems.linguistics.attributes import Attributes
 from harness.systems.linguistics.trees_from_dependencies import project
 
@@ -104,3 +105,9 @@ class SentenceTrees(dict[int, SentenceTree]):
     def __missing__(self, sentence: int) -> SentenceTree:
         self[sentence] = SentenceTree(self._text, sentence, self._source)
         return self[sentence]
+
+
+@once_per_document
+def trees_of(text: Text) -> dict[TreeSource, SentenceTrees]:
+    """Return a document's trees from each source. All the systems that are given this text share them."""
+    return {source: SentenceTrees(text, source) for source in get_args(TreeSource)}

@@ -19,6 +19,12 @@ def candidate_pairs(table: MentionTable, window: int, *, distant_heads: bool = F
 
     `distant_heads` is an extension: a noun also takes the closest earlier candidate that has its head word.
     """
+    if (window, distant_heads) not in table.candidates:
+        table.candidates[window, distant_heads] = _pairs_within(table, window, distant_heads)
+    return table.candidates[window, distant_heads]
+
+
+def _pairs_within(table: MentionTable, window: int, distant_heads: bool) -> Pairs:
     found = [np.empty((2, 0), dtype=np.int64)]
     for anaphors, earlier, later in _candidate_groups(table):
         before, after = np.searchsorted(earlier, anaphors), np.searchsorted(later, anaphors, side="right")

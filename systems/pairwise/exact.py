@@ -6,6 +6,7 @@ added only when a solution violates them, and integrality only when none does. E
 positive pairs is solved on its own.
 """
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ TOLERANCE = 1e-6
 LARGEST_COMPONENT = 600
 """A component of more mentions keeps greedy's answer, since the search for violated triangles is cubic."""
 NODE_LIMIT = 50
+CUT_POOL = 1
+"""HiGHS keeps about this many cuts of its own. Seeking more costs many times what it saves in branching."""
 INTEGER_ROUND_COST = 100
 """A triangle costs this much work in an integer round and 1 in a linear one, about as their times do."""
 TRIANGLES_A_PAIR = 3
@@ -124,13 +127,15 @@ def _solve(matrix: Floats, triangles: Ints, best: Ints, *, integral: bool) -> tu
     rows, columns = np.divmod(cells, len(matrix))
     signs = np.tile([1.0, 1.0, -1.0], len(triangles))
     constraints = csr_array((signs, variables.ravel(), np.arange(0, len(signs) + 1, 3)))
-    result = milp(
-        -matrix[rows, columns],
-        constraints=LinearConstraint(constraints, ub=1),
-        bounds=Bounds(0, 1),
-        integrality=int(integral),
-        options={"node_limit": NODE_LIMIT, "mip_rel_gap": 0},
-    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Unrecognized options")  # scipy hands these on to HiGHS
+        result = milp(
+            -matrix[rows, columns],
+            constraints=LinearConstraint(constraints, ub=1),
+            bounds=Bounds(0, 1),
+            integrality=int(integral),
+            options={"node_limit": NODE_LIMIT, "mip_rel_gap": 0, "mip_pool_soft_limit": CUT_POOL},
+        )
     if result.x is None:
         return None
     together = _unconstrained(matrix, best)

@@ -6,16 +6,15 @@ Each feature is an array with a small integer for each pair, which is MISSING wh
 import numpy as np
 
 from harness.scorers.arrays import Bools, Ints
-from harness.systems.learning.mention_table import ATTRIBUTES, MISSING, MentionTable, encode, equality
+from harness.systems.learning.mention_table import ATTRIBUTES, MISSING, MentionTable, equality
 from harness.systems.learning.pairs import Pairs
-from harness.systems.linguistics.names import ProperName, is_alias, is_substring
+from harness.systems.linguistics.names import is_alias, is_substring
 
 
 def equalities(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
     """Return, for each attribute of a mention, whether the two have the same value."""
-    return {
-        f"same {name}": equality(codes, pairs) for name, codes in zip(ATTRIBUTES, table.codes.T, strict=True)
-    }
+    columns = equality(table.codes, pairs).T
+    return {f"same {name}": column for name, column in zip(ATTRIBUTES, columns, strict=True)}
 
 
 def apposition(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
@@ -26,12 +25,13 @@ def apposition(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
 
 
 def name_matches(table: MentionTable, pairs: Pairs) -> dict[str, Ints]:
-    """Return, for anaphors that are names, whether one name is a part or an alias of the other."""
+    """Return, for anaphors that are names, whether one name is a part or an alias of the other.
+
+    The candidates of a name are all names.
+    """
     named = table.is_name[pairs.anaphors]
-    mentions = np.concatenate([pairs.anaphors[named], pairs.antecedents[named]])
-    codes, spellings = encode(table.words[mention] for mention in mentions.tolist())
-    names = [ProperName.of(words) for words in spellings]
-    first, second = codes.reshape(2, -1)
+    codes, names = table.proper_names
+    first, second = codes[pairs.anaphors[named]], codes[pairs.antecedents[named]]
     # Each distinct pair of names is compared only once.
     distinct, places = np.unique(first * len(names) + second, return_inverse=True)
     couples = [(names[key // len(names)], names[key % len(names)]) for key in distinct.tolist()]

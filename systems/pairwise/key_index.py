@@ -1,6 +1,7 @@
 """A hash table for arrays of integers, which finds millions of keys faster than a binary search does."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.scorers.arrays import Ints
 from harness.systems.learning.mention_table import MISSING
@@ -20,14 +21,16 @@ class KeyIndex:
         self._places = np.full(1 << self._bits, MISSING, dtype=np.int32)
         self._places[self._slots(keys)] = np.arange(len(keys))
 
-    def find(self, keys: Ints) -> Ints:
+    def find(self, keys: Ints) -> NDArray[np.int32]:
         """Return the place of each key, or MISSING if it has none."""
-        places = self._places[self._slots(keys)].astype(np.int64)
+        places = self._places.take(self._slots(keys))
         # A slot holds only one of the keys that hash to it, so the others are searched for.
-        displaced = np.flatnonzero((self._keys[places] != keys) & (places != MISSING))
+        displaced = np.flatnonzero((self._keys.take(places) != keys) & (places != MISSING))
         searched = np.searchsorted(self._keys, keys[displaced])
         places[displaced] = np.where(self._keys[searched] == keys[displaced], searched, MISSING)
         return places
 
     def _slots(self, keys: Ints) -> Ints:
-        return (keys.view(np.uint64) * _GOLDEN_RATIO >> np.uint64(64 - self._bits)).view(np.int64)
+        hashes = keys.view(np.uint64) * _GOLDEN_RATIO
+        hashes >>= np.uint64(64 - self._bits)
+        return hashes.view(np.int64)

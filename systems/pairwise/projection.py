@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.scorers.arrays import Bools, Ints
-from harness.systems.learning.mention_table import MISSING, MentionTable
+from harness.systems.learning.mention_table import MISSING, MentionTable, encode
 from harness.systems.linguistics.attributes import Attributes
 
 
@@ -57,10 +57,9 @@ class Projection:
         """Return each mention's classifier as an index into `names`, or MISSING if its level has none."""
         indices = {name: index for index, name in enumerate(self.names)}
         largest = {level_of(name): index for name, index in reversed(indices.items())}
-        names = map(classifier_name, table.attributes)
-        return np.array(
-            [indices.get(name, largest.get(level_of(name), MISSING)) for name in names], dtype=np.int64
-        )
+        kinds, names = encode(map(classifier_name, table.attributes))
+        routes = [indices.get(name, largest.get(level_of(name), MISSING)) for name in names]
+        return np.array(routes, dtype=np.int64)[kinds]
 
 
 def level_of(classifier: str) -> str:

@@ -24,7 +24,7 @@ from harness.systems.pairwise.projection import Projection
 FIELD_BITS = 24
 FIRST_CONJUNCTION = 32
 """The kinds below it are the constant, which is 0, and the features that relate the two mentions."""
-PAIRS_AT_ONCE = 8192
+PAIRS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,20 @@ class Encoder:
         # The last item is the one that a MISSING code picks.
         id_of_code = np.array([*(self._value_ids.get(value, MISSING) for value in table.values), MISSING])
         ids = _packed(id_of_code[table.codes])
+        # A key is the OR of a part that comes from the anaphor and one that comes from the antecedent.
+        # Laid out like this, every value of the one meets every value of the other.
+        classifier_bits = routes[:, None] << 2 * FIELD_BITS
+        as_anaphor = np.repeat(classifier_bits | ids << FIELD_BITS, ids.shape[1], axis=1)
+        as_antecedent = np.tile(ids, ids.shape[1])
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             batch = pairs[start : start + PAIRS_AT_ONCE]
-            classifiers = routes[batch.anaphors]
-            relations = self._relations(table, batch, classifiers)
-            keys = np.hstack([_key(np.arange(relations.shape[1]), relations), _conjunctions(ids, batch)])
-            keys |= classifiers[:, None] << 2 * FIELD_BITS
-            present = keys >= 0
-            yield present.sum(axis=1), keys[present]
+            relations = self._relations(table, batch, routes[batch.anaphors])
+            relations |= classifier_bits[batch.anaphors] | np.arange(relations.shape[1]) << FIELD_BITS
+            conjunctions = as_anaphor.take(batch.anaphors, axis=0)
+            conjunctions |= as_antecedent.take(batch.antecedents, axis=0)
+            keys = np.hstack([relations, conjunctions])
+            present = keys >= 0  # a key is negative if any of its fields is MISSING
+            yield np.count_nonzero(present, axis=1), keys[present]
 
     def _relations(self, table: MentionTable, pairs: Pairs, classifiers: Ints) -> Ints:
         columns = {
@@ -88,16 +94,6 @@ def _packed(ids: Ints) -> Ints:
     return np.take_along_axis(ids, np.argsort(missing, axis=1, kind="stable")[:, :width], axis=1)
 
 
-def _conjunctions(ids: Ints, pairs: Pairs) -> Ints:
-    """Return the keys that join every attribute of the anaphor to every attribute of the antecedent."""
-    return _key(ids[pairs.anaphors, :, None], ids[pairs.antecedents, None, :]).reshape(len(pairs), -1)
-
-
-def _key(kinds: Ints, values: Ints) -> Ints:
-    """Pack two fields into one integer, which is negative if either is MISSING."""
-    return kinds << FIELD_BITS | values
-
-
 def is_conjunction(keys: Ints) -> Bools:
     """Return whether each key is that of a conjunction."""
     return (keys >> FIELD_BITS) % (1 << FIELD_BITS) >= FIRST_CONJUNCTION
@@ -115,14 +111,14 @@ class FeatureSpace:
         """Yield a row for each pair, a batch at a time. Features that have no column are dropped."""
         for counts, keys in self.encoder.keys(table, pairs):
             columns = self._columns.find(keys)
-            known = columns != MISSING
-            starts = np.append(0, np.cumsum(known))[np.append(0, np.cumsum(counts))]
             entries = (
-                np.ones(starts[-1], np.float32),
-                columns[known].astype(np.int32),
-                starts.astype(np.int32),
+                (columns != MISSING).astype(np.float32),
+                np.maximum(columns, 0),
+                np.append(0, np.cumsum(counts)).astype(np.int32),
             )
-            yield csr_array(entries, shape=(len(counts), len(self.keys)))
+            matrix = csr_array(entries, shape=(len(counts), len(self.keys)))
+            matrix.eliminate_zeros()
+            yield matrix
 
     def state(self) -> dict[str, Any]:
         """Return the space as JSON-like data. The keys are saved as differences, which are shorter."""

@@ -14,7 +14,7 @@ from corefio import Mention
 from harness.systems.base import Resolution
 from harness.systems.linguistics.agreement import disagreement
 from harness.systems.linguistics.attributes import Attributes
-from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
+from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource, trees_of
 from harness.systems.pronouns.anaphors import Anaphor, anaphors
 from harness.systems.pronouns.decisions import (
     CandidateRecord,
@@ -73,9 +73,9 @@ class TreeResolver(ABC):
         """Return the one of `anaphor.earlier` to take when the pronoun's sentence gives no answer."""
         return anaphor.earlier[0]
 
-    def choices(self, view: View, trees: SentenceTrees | None = None) -> dict[Mention, Choice]:
+    def choices(self, view: View) -> dict[Mention, Choice]:
         """Return each pronoun's antecedent and candidates' scores, for use as another system's features."""
-        trees = SentenceTrees(view, self._trees) if trees is None else trees
+        trees = trees_of(view)[self._trees]
         return {
             anaphor.pronoun.mention: Choice(
                 antecedent,
@@ -86,7 +86,7 @@ class TreeResolver(ABC):
 
     def resolve(self, view: View) -> Resolution:
         """Return each pronoun's antecedent, with an explanation of every decision."""
-        trees = SentenceTrees(view, self._trees)
+        trees = trees_of(view)[self._trees]
         antecedents, explanation = {}, Explanation(trees={}, decisions=[])
         for anaphor, ranking, antecedent in self._decide(view, trees):
             pronoun = anaphor.pronoun

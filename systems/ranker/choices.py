@@ -4,7 +4,6 @@ import numpy as np
 
 from harness.systems.learning.boosting import FeatureColumns
 from harness.systems.learning.pairs import Pairs
-from harness.systems.linguistics.trees import SentenceTrees
 from harness.systems.pronouns.candel.resolver import Candel
 from harness.systems.pronouns.hobbs import Hobbs
 from harness.systems.ranker.mentions import RankerMentions
@@ -21,13 +20,12 @@ def new_candel() -> Candel:
 def choice_columns(candel: Candel, mentions: RankerMentions, pairs: Pairs) -> FeatureColumns:
     """Return, for each pair and resolver, whether it chose that antecedent and the score that it gave."""
     view, resolvers = mentions.view, {"hobbs": Hobbs(), "candel": candel}
-    trees = SentenceTrees(view, "given")
     numbers = {row.mention: number for number, row in enumerate(mentions.attributes)}
     listed = list(zip(pairs.anaphors.tolist(), pairs.antecedents.tolist(), strict=True))
     columns: FeatureColumns = {}
     for name, resolver in resolvers.items():
         chosen, scores = np.full(len(numbers), -1), {}
-        for pronoun, choice in resolver.choices(view, trees).items():
+        for pronoun, choice in resolver.choices(view).items():
             anaphor = numbers[pronoun]
             if choice.antecedent:
                 chosen[anaphor] = numbers[choice.antecedent]

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, get_args
 from corefio import InputError
 from corefio.english.pronouns import PronounType
 from harness.systems.base import TrainingDocument, TrainingSet
-from harness.systems.linguistics.trees import SentenceTree, SentenceTrees, TreeSource
+from harness.systems.linguistics.trees import SentenceTree, TreeSource, trees_of
 from harness.systems.pronouns.anaphors import Anaphor, anaphors
 from harness.systems.pronouns.candel.examples import TrainingPaths
 from harness.systems.pronouns.candel.learner import Bounds, CandidateElimination
@@ -119,7 +119,7 @@ class Candel(TreeResolver):
 
 def training_instances(document: TrainingDocument, source: TreeSource) -> Iterator[Instance]:
     """Yield an instance for each pronoun and each mention before it in its sentence."""
-    trees = SentenceTrees(document.view, source)
+    trees = trees_of(document.view)[source]
     for pronoun, kind, agreeing, disagreeing, _ in anaphors(document.view):
         entities = set(document.entities_of(pronoun.mention, ignore_gaps=True))
         for index, candidate in enumerate(agreeing + disagreeing):

@@ -61,6 +61,44 @@ def test_jobs_and_hash_seeds_change_nothing_and_a_dead_process_is_named(cli, req
     assert counts(parallel) == counts(serial) and predictions(parallel) == expected
 
 
+SCRIPT = """
+    import json, os, joblib, harness
+    from harness.evaluation import loop
+    from harness.execution import processes
+
+    joblib.cpu_count = lambda: 2
+    loop.WORDS_TO_SPREAD_TRAINING = 0
+    started = []
+    processes._Child._reap = lambda self, reap=processes._Child._reap: started.append(self) or reap(self)
+    asked = []
+
+    def mine(view):
+        asked.append((os.getpid(), view.id))
+        return [view.mentions]
+
+    mine.stateless = True
+    settings = {name: {"cost_ratio": 2} for name in ("link-first", "greedy")}
+    run = harness.evaluate([*settings, mine], train="train.conllu", settings=settings)
+    assert sorted(asked) == [(os.getpid(), name) for name in run.documents], asked
+    print(json.dumps([len(started), {name: run.systems[name].metrics["conll"] for name in settings}]))
+"""
+
+
+def test_by_default_built_in_systems_spread_even_without_a_main_guard_and_a_users_does_not(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    saved(sample("train", 3), "train.conllu")
+    result = subprocess.run([sys.executable, put(tmp_path / "script.py", SCRIPT)], capture_output=True)
+    assert result.returncode == 0, result.stderr
+    processes, scores = json.loads(result.stdout)
+    monkeypatch.setenv("HARNESS_HOME", str(tmp_path / "cold"))
+    untuned = [f"--set={name}.cost_ratio=2" for name in scores]
+    serial = evaluated(cli, "--train", "train.conllu", *systems(*scores), *untuned, "--jobs", "1")
+    assert processes == 2
+    assert scores == {name: system["metrics"]["conll"] for name, system in serial["systems"].items()}
+
+
 WORKER = """
 import asyncio, sys
 from distributed import Worker

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from harness.execution.processes import Processes, Task
-from harness.execution.workers import workers_for
+from harness.execution.workers import MOST_SPARE_CORES, workers_for
 
 
 def process_ids(workers, isolated=False):
@@ -33,3 +33,19 @@ def test_what_a_task_reported_outlives_its_process():
         assert processes.run_one(Task(work), heard.append) is None
         assert heard == ["first", "second"]
         assert processes.call(lambda: 7) == 7
+
+
+def test_by_default_only_the_tasks_that_spread_leave_this_process(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 64)
+
+    def places(*spreads):
+        tasks = [Task(lambda report: report(os.getpid()) or os.getpid(), spreads=flag) for flag in spreads]
+        heard = {}
+        results = dict(workers.run(tasks, heard.__setitem__))
+        assert results == heard
+        return [results[index] for index in range(len(tasks))]
+
+    with workers_for(None, None) as workers:
+        assert places(True, False) == [os.getpid()] * 2 and not workers.has_spread
+        here, *elsewhere = places(False, *[True] * 6)
+    assert here == os.getpid() and here not in elsewhere and len(set(elsewhere)) == MOST_SPARE_CORES
