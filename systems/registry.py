@@ -18,7 +18,10 @@ class Entry(NamedTuple):
     presets: Mapping[str, Any] = MappingProxyType({})
     """These keyword arguments go to the constructor, and a user's settings override them."""
     family: str | None = None
-    """Systems of one family share work through `TrainingSet.shared`, so they are fitted in one process."""
+    """Systems of one family share work through `TrainingSet.shared`, so they are fitted in one process.
+
+    The exhaustive systems make two families, since as one they would take longer than all the others.
+    """
     needs_syntax: bool = True
     """Whether it needs part-of-speech tags and dependency trees."""
     quick: bool = True
@@ -89,14 +92,14 @@ SYSTEMS: dict[str, Entry] = {
         "harness.systems.pairwise.system:LinkBest",
         "Zelenko et al.: voted perceptron, most confident antecedent.",
         presets={"learner": "perceptron"},
-        family="exhaustive",
+        family="exhaustive-vp",
         needs_syntax=False,
     ),
     "greedy-vp": Entry(
         "harness.systems.pairwise.system:Greedy",
         "Zelenko et al.: voted perceptron, greedy clustering.",
         presets={"learner": "perceptron"},
-        family="exhaustive",
+        family="exhaustive-vp",
         needs_syntax=False,
     ),
     "exact": Entry(
