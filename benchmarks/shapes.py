@@ -2,13 +2,12 @@
 
 import argparse
 import random
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.timing import best_cost
+from benchmarks.timing import HARNESS, best_cost
 from harness.reports.table import Cell, Table
 
 SENTENCE = ["the", "old", "mill", "by", "the", "river"]
@@ -80,7 +79,7 @@ def row(name: str, shape: Shape) -> list[Cell]:
             for is_response, file in enumerate(files):
                 with file.open("w") as output:
                     output.writelines(lines(shape, mentions, bool(is_response)))
-            costs.append(best_cost([Path(sys.executable).with_name("harness"), "score", *files], seconds=2))
+            costs.append(best_cost([HARNESS, "score", *files], seconds=2))
     small, large = costs
     growth = large.seconds / small.seconds, large.megabytes / small.megabytes
     return [name, shape.mentions, large.seconds, round(large.megabytes), *growth]

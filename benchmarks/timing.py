@@ -2,29 +2,36 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
+
+HARNESS = Path(sys.executable).with_name("harness")
 
 
 class Cost(NamedTuple):
-    """The elapsed time and the peak resident memory of one process."""
+    """The elapsed time and the peak resident memory of one process, with what it printed."""
 
     seconds: float
     megabytes: float
+    output: str
 
 
-def cost(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
-    """Run the command once, with these extra environment variables, and return its cost. Exit if it fails."""
-    quiet = subprocess.DEVNULL
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), env={**os.environ, **(environment or {})}, stdout=quiet, stderr=quiet
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"This failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+def cost(command: Sequence[object], environment: Mapping[str, str] | None = None, exit_code: int = 0) -> Cost:
+    """Run the command once, with these extra environment variables. Exit unless it ends with `exit_code`."""
+    words, variables = list(map(str, command)), {**os.environ, **(environment or {})}
+    with TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(words, env=variables, stdout=output, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if os.waitstatus_to_exitcode(status) != exit_code:
+            raise SystemExit(f"This failed: {' '.join(words)}")
+        output.seek(0)
+        return Cost(seconds, usage.ru_maxrss / 1024, output.read())
 
 
 def best_cost(
