@@ -20,8 +20,8 @@ from harness.evaluation.request import PronounTypes, ShownMentions
 from harness.evaluation.results import as_scored, system_run
 from harness.evaluation.resuming import Resuming
 from harness.evaluation.tasks import FoldOutcome
+from harness.execution.choice import workers_for
 from harness.execution.progress import say
-from harness.execution.workers import workers_for
 from harness.loading.specs import Systems
 from harness.runs.run import Run, SystemRun
 from harness.runs.store import Store

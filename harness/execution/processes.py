@@ -6,9 +6,9 @@ Each child leads a process group. When it ends, for whatever reason, so does eve
 import pickle
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from itertools import islice
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple
@@ -50,21 +50,26 @@ class Processes:
         self._environment = environment
         self._inbox: SimpleQueue[tuple[_Child, Message]] = SimpleQueue()
         self._idle: list[_Child] = []
+        self._busy: dict[_Child, int] = {}
 
-    def run(self, tasks: Sequence[Task], listener: Listener) -> Iterator[tuple[int, Any]]:
+    def run(
+        self, tasks: Sequence[Task], listener: Listener, waiting: Iterator[int] | None = None
+    ) -> Iterator[tuple[int, Any]]:
         """Yield each task's index and result as it ends, with `count` tasks running at a time.
 
-        The result is None if the task's process died. What a task raises is raised here.
+        The result is None if the task's process died. What a task raises is raised here. If `waiting` is
+        given, only the tasks whose indices are drawn from it are run, so another thread may draw the rest.
         """
-        waiting = deque(range(len(tasks)))
-        busy: dict[_Child, int] = {}
+        waiting = iter(range(len(tasks))) if waiting is None else waiting
+        busy = self._busy = {}
         try:
-            while waiting or busy:
-                while waiting and len(busy) < self._count:
-                    index = waiting.popleft()
+            while True:
+                for index in islice(waiting, self._count - len(busy)):
                     child = self._child_for(tasks[index])
                     busy[child] = index
                     child.send(tasks[index].work, tasks[index].live)
+                if not busy:
+                    return
                 child, message = self._inbox.get()
                 if child not in busy:  # it has ended between tasks
                     continue
@@ -83,8 +88,12 @@ class Processes:
                     raise message.content.unpacked()
                 yield index, message.content
         finally:
-            for child in busy:
-                child.kill()
+            self.kill_busy()
+
+    def kill_busy(self) -> None:
+        """End the processes that are at work. Any thread may call this."""
+        for child in list(self._busy):
+            child.kill()
 
     def run_one(self, task: Task, report: Report) -> Any:
         """Run a single task as `run` does, and return its result."""

@@ -46,6 +46,7 @@ _CLAUSAL = _SUBJECTS | {"cop", "aux"}
 _WITHIN_PHRASE = frozenset(["det", "amod", "compound", "nummod", "flat", "fixed", "goeswith"])
 _FUNCTION_WORDS = frozenset(["aux", "cop", "case", "mark", "cc", "punct"])
 _AFTER_PHRASE = frozenset(["nmod", "acl", "appos"])
+_BREAKS_A_LEAF = re.compile(r"[\s\\]")
 
 
 def project(text: Text, sentence: int) -> str:
@@ -66,6 +67,18 @@ class _Projection:
         ]
         parents = [parent - words.start if parent in words else ROOT for parent in syntax.parents[part]]
         self.children = children_of(_projective(self._conjunctions_raised(parents)))
+        self.has_subject = self._having(_SUBJECTS)
+        self.is_clause = [
+            is_clausal or tag in ("VERB", "AUX")
+            for is_clausal, tag in zip(self._having(_CLAUSAL), self.upos, strict=True)
+        ]
+
+    def _having(self, relations: frozenset[str]) -> list[bool]:
+        """Return whether each word has a dependent that bears one of the relations."""
+        return [
+            bool(children) and not relations.isdisjoint(map(self.relations.__getitem__, children))
+            for children in self.children[:ROOT]
+        ]
 
     def _conjunctions_raised(self, parents: list[int]) -> list[int]:
         """Move "and" and commas from under the next conjunct, where UD has them, to between conjuncts."""
@@ -90,7 +103,7 @@ class _Projection:
             return tree
         layers = self._layers(head)
         needed = {PhraseLayer.CORE, *layers.values()}
-        if self._is_clause(head) and not self._shares_subject(head):
+        if self.is_clause[head] and not self._shares_subject(head):
             needed.add(PhraseLayer.CLAUSE)
         if self._is_finite_complement(head):
             needed.add(PhraseLayer.SUBORDINATE)
@@ -109,7 +122,7 @@ class _Projection:
         """Return each dependent's layer. To keep the word order, none is below one nearer the head."""
         dependents = self.children[head]
         layers: dict[int, PhraseLayer] = {}
-        clause = self._is_clause(head)
+        clause = self.is_clause[head]
         wanted = {word: self._layer(word, head, clause) for word in dependents}
         top = max(filter(None, wanted.values()), default=PhraseLayer.CORE)
         if clause and not self._shares_subject(head):
@@ -133,7 +146,7 @@ class _Projection:
         if relation in ("punct", "cc", "dep"):
             return None
         if relation == "conj":
-            if not (clause and self._is_clause(word)):
+            if not (clause and self.is_clause[word]):
                 return PhraseLayer.CONJOINED
             return (
                 PhraseLayer.CONJOINED_VERBS if self._shares_subject(word) else PhraseLayer.CONJOINED_CLAUSES
@@ -164,18 +177,12 @@ class _Projection:
         inner = [relation for relation in before if relation in _CLAUSAL]
         return bool(inner) and inner[-1] not in _SUBJECTS
 
-    def _has(self, head: int, relations: frozenset[str]) -> bool:
-        return any(self.relations[word] in relations for word in self.children[head])
-
-    def _is_clause(self, word: int) -> bool:
-        return self.upos[word] in ("VERB", "AUX") or self._has(word, _CLAUSAL)
-
     def _shares_subject(self, word: int) -> bool:
-        return self.relations[word] == "conj" and not self._has(word, _SUBJECTS)
+        return self.relations[word] == "conj" and not self.has_subject[word]
 
     def _is_finite_complement(self, word: int) -> bool:
         """Return whether the word heads a clause that is an SBAR even without "that"."""
-        return self.relations[word] in ("ccomp", "acl", "advcl") and self._has(word, _SUBJECTS)
+        return self.relations[word] in ("ccomp", "acl", "advcl") and self.has_subject[word]
 
 
 def _projective(parents: list[int]) -> list[int]:
@@ -205,4 +212,4 @@ def _escape(word: str) -> str:
     """Return the word in a form that cannot disturb the brackets or spaces of a tree."""
     for bracket in "()":
         word = word.replace(bracket, BRACKET_ESCAPES[bracket])
-    return re.sub(r"[\s\\]", "_", word) or "_"
+    return _BREAKS_A_LEAF.sub("_", word) or "_"

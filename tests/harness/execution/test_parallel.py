@@ -95,7 +95,7 @@ def test_by_default_built_in_systems_spread_even_without_a_main_guard_and_a_user
     monkeypatch.setenv("HARNESS_HOME", str(tmp_path / "cold"))
     untuned = [f"--set={name}.cost_ratio=2" for name in scores]
     serial = evaluated(cli, "--train", "train.conllu", *systems(*scores), *untuned, "--jobs", "1")
-    assert processes == 2
+    assert processes == 1
     assert scores == {name: system["metrics"]["conll"] for name, system in serial["systems"].items()}
 
 
