@@ -13,6 +13,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import floor
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -24,6 +25,25 @@ Span = tuple[int, int]
 
 ROOT = -1
 """This stands for the dependency parent of a word that has none."""
+
+
+def is_word(position: float) -> bool:
+    """Return whether the position is that of a word, and not of an empty node."""
+    return position == floor(position)
+
+
+def nearest_word(position: float) -> int:
+    """Return the word at this position, or the nearer of the two around it, which is in its sentence."""
+    return floor(position + 0.5)
+
+
+def position_after(word: int, rank: int, *, starts_sentence: bool) -> float:
+    """Return the position of the first, second or later empty node after a word, or after -1 at the start.
+
+    One that starts a sentence is put nearer to the word that follows it.
+    """
+    fraction = rank / max(10, rank + 1)  # It grows with the rank, and stays below 1.
+    return word + (starts_sentence + fraction) / 2
 
 
 class EmptyNode(Struct, frozen=True, gc=False):

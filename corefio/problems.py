@@ -9,6 +9,8 @@ from typing import NamedTuple
 from corefio.inert import printable
 
 PLACES_SHOWN = 5
+SHOWN = 40
+"""A message quotes at most this many characters of a word or a mention."""
 
 OptionValue = str | bool | None
 

@@ -7,11 +7,10 @@ from corefio.document import Document
 from corefio.files.copies import Repeats
 from corefio.files.source import Role, stem_of
 from corefio.formats import format_of
-from corefio.problems import InputError, Notice, describe_place
+from corefio.problems import SHOWN, InputError, Notice, describe_place
 from corefio.reading import PathLike, stream
 
 _REPEATED = "a mention is given more than once"
-_CHARACTERS_SHOWN = 40
 
 
 @dataclass
@@ -65,7 +64,7 @@ def _inspect(document: Document, findings: Findings) -> None:
     occurrences = Counter((mention.span, mention.nodes) for mention in mentions if not mention.ace)
     for (span, _), count in occurrences.items():
         if count > 1:
-            quoted = document.quote(*span)[:_CHARACTERS_SHOWN]
+            quoted = document.quote(*span)[:SHOWN]
             findings.notices.append(Notice(_REPEATED, f"{place}: {quoted!r}"))
 
 

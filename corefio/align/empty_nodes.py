@@ -15,7 +15,7 @@ from math import floor
 from msgspec import structs
 
 from corefio.align.unplaced import cuts_word
-from corefio.document import ROOT, Document, EmptyNode, Mention, each_mention
+from corefio.document import ROOT, Document, EmptyNode, Mention, each_mention, is_word, nearest_word
 from corefio.formats import format_of
 from corefio.formats.crac.nodes import behind
 from corefio.syntax.mention_heads import HeadFinder, is_word_id
@@ -35,11 +35,6 @@ def with_empty_nodes(key: Document, response: Document) -> Document:
     if not can_hold_them(response):
         return _filled(key, response)
     return attached(key, response)
-
-
-def is_word(position: float) -> bool:
-    """Return whether the position is that of a word, and not of an empty node."""
-    return position == floor(position)
 
 
 def words_of(mention: Mention) -> list[float]:
@@ -110,7 +105,7 @@ def renumbered(key: Document, response: Document) -> Document:
     """Return the response with its empty nodes counted in the key's sentences, which divide it otherwise."""
     moved = {}
     for node in response.empty_nodes:
-        sentence = key.sentence_of(_nearest_word(node))
+        sentence = key.sentence_of(nearest_word(node.position))
         shift = response.sentence_starts[node.sentence] - key.sentence_starts[sentence]
         arcs = []
         for arc in node.dependencies.split("|"):
@@ -137,7 +132,7 @@ def behind_parents(document: Document) -> Document:
         if parent is None:
             parent = floor(node.position)
         elif parent == ROOT:  # A child of the root stands before its sentence.
-            parent = document.sentence_starts[document.sentence_of(_nearest_word(node))] - 1
+            parent = document.sentence_starts[document.sentence_of(nearest_word(node.position))] - 1
         children[parent] += 1
         moved[node.position] = structs.replace(node, position=behind(parent, children[parent]))
     empty_nodes = sorted(moved.values(), key=lambda node: node.position)
@@ -167,7 +162,7 @@ def _gathered(mention: Mention, moved: dict[float, EmptyNode], all_positions: li
     nodes = tuple(node for node in all_positions[first : last + 1] if node in members or not is_word(node))
     words = [int(node) for node in nodes if is_word(node)]
     if not words:
-        nearest = floor(nodes[0] + 0.5)
+        nearest = nearest_word(nodes[0])
         return structs.replace(mention, start=nearest, end=nearest, nodes=nodes, zero=zero)
     start, end = words[0], words[-1]
     is_plain_span = nodes == tuple(range(start, end + 1))
@@ -176,11 +171,6 @@ def _gathered(mention: Mention, moved: dict[float, EmptyNode], all_positions: li
 
 def _moved_zero(mention: Mention, moved: dict[float, EmptyNode]) -> EmptyNode | None:
     return moved[mention.zero.position] if mention.zero else None
-
-
-def _nearest_word(node: EmptyNode) -> int:
-    """Return the word nearest to the node, which is always one of the node's own sentence."""
-    return floor(node.position + 0.5)
 
 
 def _moved_positions(mention: Mention, moved: dict[float, EmptyNode]) -> tuple[float, ...]:

@@ -14,11 +14,10 @@ from msgspec import structs
 
 from corefio.align.anchors import phrases
 from corefio.align.edits import Placement
-from corefio.align.empty_nodes import is_word
 from corefio.align.retokenising import Retokeniser
 from corefio.align.spelling import bare_words, plain_words
 from corefio.align.unplaced import cuts_word
-from corefio.document import Document, EmptyNode, Mention, Span, Text, each_mention
+from corefio.document import Document, EmptyNode, Mention, Span, Text, each_mention, is_word, nearest_word
 from corefio.problems import Notice, describe_place
 from corefio.syntax.mention_heads import is_word_id
 
@@ -147,7 +146,7 @@ def _in_key_sentences(key: Text, before: Document, moved: Document, placement: P
         return moved
     nodes: dict[float, EmptyNode] = {}
     for old, node in zip(before.empty_nodes, moved.empty_nodes, strict=True):
-        sentence = key.sentence_of(max(floor(node.position + 0.5), 0))
+        sentence = key.sentence_of(max(nearest_word(node.position), 0))
         arcs = []
         for arc in old.dependencies.split("|"):
             parent, _, relation = arc.partition(":")

@@ -7,13 +7,9 @@ from math import floor
 
 from msgspec import structs
 
-from corefio.align.empty_nodes import is_word
 from corefio.align.unplaced import CUT, cuts_word, unmatchable
-from corefio.document import Document, EmptyNode, Mention, Span, each_mention
-from corefio.problems import Notice, describe_place
-
-SHOWN = 40
-"""A message quotes at most this many characters of a word or a mention."""
+from corefio.document import Document, EmptyNode, Mention, Span, each_mention, is_word
+from corefio.problems import SHOWN, Notice, describe_place
 
 
 def with_notice(response: Document, message: str, *details: str) -> Document:

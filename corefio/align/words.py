@@ -11,12 +11,12 @@ from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 
 from corefio.align.empty_nodes import behind_parents, renumbered, with_empty_nodes
-from corefio.align.retokenising import SHOWN, Retokeniser, with_notice
+from corefio.align.retokenising import Retokeniser, with_notice
 from corefio.align.spelling import agree, alike, bare_words, common_length, is_masked, without_space
 from corefio.align.unplaced import is_labelled, match_labels
 from corefio.document import Document
 from corefio.formats import format_of, has_text
-from corefio.problems import InputError, option
+from corefio.problems import SHOWN, InputError, option
 
 _BY_POSITION = "the response's words differ from the key's, so they were paired by position"
 _NOTHING = "a response document has no words and no mentions"

@@ -87,6 +87,10 @@ class Source:
     def stem(self) -> str:
         return stem_of(self.path.name)
 
+    def ends_in(self, *extensions: str) -> bool:
+        """Return whether the file has one of these extensions, in any letter case, and perhaps gzipped."""
+        return without_gz(self.name).lower().endswith(extensions)
+
     def error(self, cause: str, fix: str, line: int | None = None, document: str | None = None) -> InputError:
         """Return an InputError that points to this file."""
         return InputError(cause, fix, self.name, line, document)

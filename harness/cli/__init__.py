@@ -12,6 +12,7 @@ from importlib import import_module
 import click
 
 from harness.cli.shared.exits import exit_codes, guarded_streams
+from harness.execution.garbage import OBJECTS_BETWEEN_COLLECTIONS
 
 # Each command's module, and its line in `harness --help`.
 COMMANDS = {
@@ -47,6 +48,15 @@ READING_COMMANDS = (
 """These multiply no large matrices and run no user's code, so they can skip some work at start and exit."""
 
 
+def _spare_memory_work() -> None:
+    """Set up the process for imports and documents, which are many small objects with no cycles."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Python would collect garbage on the way out
+    # glibc keeps freed memory for reuse only in proportion to the largest block that it has seen freed. It
+    # gives the rest back to the system, which would clear it anew for each block of a file.
+    bytes(30 * 2**20)
+
+
 class LazyGroup(click.Group):
     """The group of subcommands. It imports each on demand, applies the settings and sets the exit code."""
 
@@ -58,12 +68,8 @@ class LazyGroup(click.Group):
             return None
         if cmd_name in READING_COMMANDS:
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core
-            # Imports and documents are many small objects with no cycles, so frequent collection is wasted.
-            gc.set_threshold(200_000)
-            # glibc reuses freed blocks only up to the largest size that it has seen freed. It gives larger
-            # ones back to the system, which would clear them anew for each block of a file.
-            bytes(30 * 2**20)
-            atexit.register(gc.freeze)  # Python would collect garbage on the way out
+        if cmd_name in READING_COMMANDS or cmd_name == "evaluate":  # which runs users' code only in children
+            _spare_memory_work()
         module, _ = COMMANDS[cmd_name]
         command: click.Command = import_module(f"{__name__}.{module}").command
         return command

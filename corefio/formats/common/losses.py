@@ -11,7 +11,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum
 from itertools import filterfalse, pairwise
-from math import floor
 from operator import attrgetter
 from typing import TypeVar
 
@@ -19,7 +18,7 @@ from msgspec import structs
 
 from corefio.align.empty_nodes import has_gap, on_words_alone, words_of
 from corefio.align.unplaced import cuts_word
-from corefio.document import Document, Entity, Mention, each_mention, genre_of
+from corefio.document import Document, Entity, Mention, each_mention, genre_of, is_word, nearest_word
 
 T = TypeVar("T")
 
@@ -218,7 +217,7 @@ def within_sentences(document: Document) -> Document:
     """Return the document with each mention cut to the sentence of its head, or else of its first word."""
 
     def sentence_at(position: float) -> int:
-        return document.sentence_of(floor(position + 0.5))
+        return document.sentence_of(nearest_word(position))
 
     def shorten(mention: Mention) -> Mention:
         positions = mention.positions
@@ -227,7 +226,7 @@ def within_sentences(document: Document) -> Document:
         head = mention.zero.position if mention.zero else mention.head
         sentence = sentence_at(mention.start if head is None else head)
         kept = tuple(position for position in positions if sentence_at(position) == sentence)
-        words = [int(position) for position in kept if position == floor(position)] or [floor(kept[0] + 0.5)]
+        words = [int(position) for position in kept if is_word(position)] or [nearest_word(kept[0])]
         nodes = None if kept == tuple(range(words[0], words[-1] + 1)) else kept
         return structs.replace(mention, start=words[0], end=words[-1], nodes=nodes)
 

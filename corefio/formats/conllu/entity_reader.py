@@ -20,11 +20,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
-from math import floor
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from corefio.document import EmptyNode, Entity, Mention
+from corefio.document import EmptyNode, Entity, Mention, nearest_word
 from corefio.files.source import Source
 from corefio.formats.common.cells import Ints
 
@@ -218,7 +217,7 @@ class EntityReader:
         has_only_words = len(words) == len(positions)
         plain = has_only_words and len(words) == words[-1] - words[0] + 1
         zero = self._zeros.get(positions[0] if head is None else head)
-        words = words or [floor(positions[0] + 0.5)]  # the nearest word is in the same sentence
+        words = words or [nearest_word(positions[0])]
         return Mention(
             words[0],
             words[-1],

@@ -18,7 +18,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from corefio.document import Document, EmptyNode, Origin, Syntax, genre_of
+from corefio.document import Document, EmptyNode, Origin, Syntax, genre_of, position_after
 from corefio.files.blocks import utf8_blocks
 from corefio.files.source import Source
 from corefio.formats.common.cells import HASH, CellGrid, Ints
@@ -240,12 +240,11 @@ class _Block:
             major, minor = cells[ID].split(".")
             previous = int(np.searchsorted(self.word_rows, row)) - 1
             # Node 0.1 belongs to the word after it, and the others to the word before.
-            step = 1 if int(major) == 0 else 0
-            word = previous + step
+            starts_sentence = int(major) == 0
+            word = previous + starts_sentence
             if start <= word < stop:
                 sentence = np.searchsorted(self.bounds, word, "right") - 1 - first_sentence
-                fraction = int(minor) / max(10, int(minor) + 1)  # 5.10 comes after 5.9
-                position = previous - start + (step + fraction) / 2
+                position = position_after(previous - start, int(minor), starts_sentence=starts_sentence)
                 nodes[row] = EmptyNode(position, int(sentence), cells[ID], cells[FORM], cells[DEPS])
         return nodes
 

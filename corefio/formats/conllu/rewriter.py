@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from math import floor
 from typing import NamedTuple
 
-from corefio.document import Document, EmptyNode
+from corefio.document import Document, EmptyNode, nearest_word
 from corefio.files.key_texts import KeyText
 from corefio.formats.common.brackets import cell
 from corefio.formats.common.cells import tabbed
@@ -207,7 +207,7 @@ class _Rows:
         return by_anchor
 
     def _anchor(self, position: float) -> _Anchor:
-        sentence = self._key.sentence_of(max(floor(position + 0.5), 0))
+        sentence = self._key.sentence_of(max(nearest_word(position), 0))
         return _Anchor(sentence, floor(position) - self._key.sentence_starts[sentence] + 1)
 
 

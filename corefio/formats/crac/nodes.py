@@ -7,19 +7,15 @@ together are nodes. A word's position is its index, and an empty node's is a fra
 """
 
 from collections.abc import Sequence
-from math import floor
 
-from corefio.document import EmptyNode, Mention
+from corefio.document import EmptyNode, Mention, nearest_word, position_after
 
 EMPTY_NODE = "##"
 
 
 def behind(word: int, rank: int) -> float:
     """Return the position of a word's first, second or later empty node. Word -1 is the start of the text."""
-    fraction = rank / max(10, rank + 1)  # it grows with the rank, and stays below 1
-    if word < 0:
-        fraction += 1  # so that the nearest word is the first
-    return word + fraction / 2
+    return position_after(word, rank, starts_sentence=word < 0)
 
 
 class Nodes:
@@ -54,6 +50,6 @@ class Nodes:
         positions = self._positions[first : last + 1]
         words = [int(position) for position in positions if position not in self.zeros]
         if not words:
-            nearest = floor(positions[0] + 0.5)
+            nearest = nearest_word(positions[0])
             return Mention(nearest, nearest, nodes=tuple(positions), zero=self.zeros[positions[0]])
         return Mention(words[0], words[-1], nodes=tuple(positions) if len(words) < len(positions) else None)

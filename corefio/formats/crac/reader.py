@@ -34,8 +34,7 @@ class LineDocument(Document):
 
 def recognises(source: Source) -> bool:
     """Return whether a mention is marked near the start or, failing that, the file is a lone .txt."""
-    named_as_text = source.alone and source.name.removesuffix(".gz").lower().endswith(".txt")
-    return named_as_text or has_marks(source.head)
+    return (source.alone and source.ends_in(".txt")) or has_marks(source.head)
 
 
 def read(source: Source) -> Iterator[Document]:

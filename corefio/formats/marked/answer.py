@@ -8,7 +8,7 @@ from corefio.formats.common.tokenization import SplitText
 from corefio.formats.crac import reader as crac
 from corefio.formats.marked import Unanswered
 from corefio.formats.marked.marks import BrokenMark, has_marks, without_marks
-from corefio.problems import InputError
+from corefio.problems import SHOWN, InputError
 
 FORMAT = "marked"
 
@@ -24,7 +24,6 @@ _LIST_SHARE = 0.25  # The rest of such an answer is chat, or the punctuation of 
 _REASONING = re.compile(
     r"\A.*</(?:think|thinking|reasoning)>|\A\s*+<(?:think|thinking|reasoning)>.*", re.DOTALL | re.IGNORECASE
 )
-_SHOWN = 40
 
 
 def document_of(answer: object, id: str, origin: Origin) -> Document:
@@ -80,11 +79,11 @@ def _from_marks(answer: str, blank: Document) -> Document:
         if words := text.span(start, end):
             entities.setdefault(label, []).append(Mention(*words))
         else:
-            faults.append(blank.error(f"a mention of {label[:_SHOWN]} has no words", "remove its marks"))
+            faults.append(blank.error(f"a mention of {label[:SHOWN]} has no words", "remove its marks"))
     chains = tuple(map(tuple, entities.values()))
     return replace(blank, entities=chains, faults=tuple(faults), **text.fields())
 
 
 def _fault(answer: str, mark: BrokenMark, document: Document) -> InputError:
-    shown = answer[mark.offset : mark.offset + _SHOWN]
+    shown = answer[mark.offset : mark.offset + SHOWN]
     return document.error(f"the mark at {shown!r} {mark.cause}", "complete or remove it")

@@ -35,8 +35,7 @@ def recognises(source: Source) -> bool:
         return _CHAT.search(head) is not None
     if has_marks(head) or only_lists_strings(head):
         return True
-    is_text = source.name.removesuffix(".gz").lower().endswith((".txt", ".md"))
-    return is_text and source.role == "response" and not source.alone
+    return source.ends_in(".txt", ".md") and source.role == "response" and not source.alone
 
 
 def _is_muc(head: str) -> bool:

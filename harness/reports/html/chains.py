@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 
 from corefio import Entity, Mention, Text
 from corefio.align.unplaced import cuts_word
+from corefio.document import is_word
 from harness.findings.error_cases import Place, place_of
 from harness.findings.excerpts import is_bare_zero
 from harness.reports.charts.colours import CHAINS
@@ -191,7 +192,7 @@ def _opening(column: AnnotatedColumn, number: int, mention: Mention, **states: b
 
 def _row(text: Text, row: range, covering: Mapping[float, list[_Drawn]]) -> Iterator[Markup]:
     """Yield a row's words and tags. A mention that crosses another, or has a gap, is closed and reopened."""
-    zeros = [place for place in covering if not _is_word(place) and row.start - 0.5 < place < row.stop - 0.5]
+    zeros = [place for place in covering if not is_word(place) and row.start - 0.5 < place < row.stop - 0.5]
     still_open: list[_Drawn] = []
     space, previous = "", -1.0
     for position in sorted([*row, *zeros]):
@@ -201,17 +202,13 @@ def _row(text: Text, row: range, covering: Mapping[float, list[_Drawn]]) -> Iter
         yield Markup(space)
         for drawn in wanted[len(still_open) :]:
             yield drawn.opening
-        word = text.words[int(position)] if _is_word(position) else "∅"
+        word = text.words[int(position)] if is_word(position) else "∅"
         yield Markup('<span class="word">{}</span>').format(word) if wanted else escape(word)
-        is_joined = _is_word(position) and text.space_after and not text.space_after[int(position)]
+        is_joined = is_word(position) and text.space_after and not text.space_after[int(position)]
         space = "" if is_joined else " "
         still_open, previous = list(wanted), position
     for drawn in reversed(still_open):
         yield _closing(drawn, previous)
-
-
-def _is_word(position: float) -> bool:
-    return position == int(position)
 
 
 def _continues(still_open: Sequence[_Drawn], wanted: Sequence[_Drawn]) -> bool:

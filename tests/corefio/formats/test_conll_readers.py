@@ -149,6 +149,25 @@ def test_too_many_lines_are_refused(read_text, monkeypatch):
         read_text(CONLL + "\n" * 50)
 
 
+@pytest.mark.parametrize("start", [CONLL, CONLLU, "#FORMAT=WebAnno TSV 3.3\n"])
+def test_a_line_of_a_million_tabs_is_refused(read_text, start):
+    with pytest.raises(InputError, match="limit of 100 tabs to a line"):
+        read_text(start + "a\t" * 1_100_000)
+
+
+def test_many_tabs_on_many_lines_are_read(read_text, monkeypatch):
+    monkeypatch.setattr(source, "MAX_SPARE_TABS", 0)
+    assert len(read_text(CONLLU * 50)) == 50
+
+
+def test_too_many_elements_are_refused_and_closing_tags_do_not_count(read_text, monkeypatch):
+    monkeypatch.setattr(source, "MAX_ELEMENTS", 3)
+    mention = '<COREF ID="{}">Ann</COREF> '
+    assert len(read_text(f"<DOC>{mention.format(1)}{mention.format(2)}</DOC>")[0].mentions) == 2
+    with pytest.raises(InputError, match="limit of 3 elements"):
+        read_text(f"<DOC>{mention.format(1)}{mention.format(2)}{mention.format(3)}</DOC>")
+
+
 def test_validation_stops_at_the_limit_of_faults(tmp_path, monkeypatch):
     monkeypatch.setattr(source, "MAX_FAULTS", 3)
     (tmp_path / "file").write_text("#begin document d\n" + "a\t1)\n" * 9 + "#end document\n")
