@@ -1,22 +1,15 @@
-"""`harness.score`: scoring in one call. `given` pairs the documents, and `Scorer` counts them."""
+"""`harness.score`: scoring in one call. `paired_inputs` pairs the documents, and `Scorer` counts them."""
 
 import os
 from collections.abc import Iterable
+from typing import Unpack
 
 from corefio import Document
 from corefio.reading import check_has_mentions, check_stdin_once
 from harness.inputs.arguments import Input as Input
 from harness.inputs.arguments import WordMaps, paired_inputs
 from harness.inputs.paths import named_split
-from harness.scorers.protocol import (
-    AceEdition,
-    AceValuation,
-    Match,
-    Options,
-    ProtocolName,
-    SingletonRule,
-    Zeros,
-)
+from harness.scorers.protocol import Options
 from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 
@@ -26,13 +19,6 @@ def score(
     response: Input,
     *,
     metrics: Iterable[str] | str | None = None,
-    protocol: ProtocolName | None = None,
-    singletons: SingletonRule | None = None,
-    match: Match | None = None,
-    zeros: Zeros | None = None,
-    ace_edition: AceEdition | None = None,
-    ace_valuation: AceValuation | None = None,
-    repair: bool | None = False,
     by_entity_type: bool = False,
     key_format: str | None = None,
     response_format: str | None = None,
@@ -41,6 +27,7 @@ def score(
     word_map: WordMaps | None = None,
     response_only: bool = False,
     warn: bool = True,
+    **options: Unpack[Options],
 ) -> Scores:
     """Score a system's response against the key, which is the correct annotation.
 
@@ -87,15 +74,6 @@ def score(
         (50.0, 100.0)
     """
     check_stdin_once(key, response)
-    options = Options(
-        protocol=protocol,
-        singletons=singletons,
-        match=match,
-        zeros=zeros,
-        ace_edition=ace_edition,
-        ace_valuation=ace_valuation,
-        repair=repair,
-    )
     split = named_split(key)
     settings = split.protocol(**options) if split else None
     scorer = Scorer(
@@ -107,8 +85,8 @@ def score(
         response_only=response_only,
         **options,
     )
-    has_mentions = False
-    for pair in paired_inputs(key, response, key_format, response_format, bool(repair), word_map):
+    has_mentions, repair = False, bool(options.get("repair"))
+    for pair in paired_inputs(key, response, key_format, response_format, repair, word_map):
         has_mentions = has_mentions or (isinstance(pair.key, Document) and any(pair.key.entities))
         scorer.add(pair.key, pair.response, pair.id, word_map=pair.word_map)
     if isinstance(key, str | os.PathLike):

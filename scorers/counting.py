@@ -5,11 +5,11 @@ again under the former value of a rule whose default has changed, so that an old
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
-from harness.scorers.arrays import Ints, grouped
+from harness.scorers.arrays import Floats, Ints, grouped
 from harness.scorers.counts import Counts, DocumentRows, counts_name
 from harness.scorers.matching.batch import Batch
 from harness.scorers.metrics import METRICS, metric_of
@@ -24,15 +24,24 @@ def count(batch: Batch, metrics: list[str], by_entity_type: bool = False) -> Cou
     """Count the metrics and their parts. With `by_entity_type`, every metric gets the types as parts."""
     counted = {}
     for name in metrics:
-        result = batch.once(METRICS[name].counts)
-        parts = result if isinstance(result, Mapping) else {"": result}
-        for part, rows in parts.items():
+        for part, rows in _parts(batch, name).items():
             counted[counts_name(name, part)] = (
                 rows if isinstance(rows, DocumentRows) else DocumentRows.of(rows)
             )
     if by_entity_type:
         counted |= count_by_type(batch, [name for name in metrics if METRICS[name].parts is None]).rows
     return Counts(len(batch), counted)
+
+
+def whole_counts(batch: Batch, metric: str) -> Floats:
+    """Return a row of one metric's counts for each document."""
+    rows = _parts(batch, metric)[""]
+    return rows.values if isinstance(rows, DocumentRows) else rows
+
+
+def _parts(batch: Batch, metric: str) -> Mapping[str, Floats | DocumentRows]:
+    result = batch.once(METRICS[metric].counts)
+    return {"": result} if isinstance(result, np.ndarray) else result
 
 
 def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> Counts:
@@ -55,8 +64,8 @@ def count_by_type(batch: Batch, metrics: list[str], only: str | None = None) -> 
             [batch.responses[place] for place in places],
             batch.protocol,
             (
-                replace(key, document=np.searchsorted(places, key.document)),
-                replace(response, document=np.searchsorted(places, response.document)),
+                structs.replace(key, document=np.searchsorted(places, key.document)),
+                structs.replace(response, document=np.searchsorted(places, response.document)),
             ),
         )
         for name, matrix in count(typed, metrics).items():

@@ -86,6 +86,10 @@ class Counts(Mapping[str, Floats]):
             selected[name] = DocumentRows(order[found][rising], rows.values[held[rising]])
         return Counts(len(wanted), selected)
 
+    def total(self, name: str) -> Floats:
+        """Return the counts of this name, summed over the documents."""
+        return np.asarray(self.rows[name].values.sum(axis=0))
+
     def only(self, wanted: Callable[[str], bool]) -> "Counts":
         """Return the counts whose names pass this test."""
         return Counts(self.documents, {name: rows for name, rows in self.rows.items() if wanted(name)})

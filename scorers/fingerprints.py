@@ -11,80 +11,29 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import accumulate, pairwise
 
-from msgspec import Struct
 from msgspec.json import Encoder
 
 from corefio import Document, Mention, Text
-from corefio.document import AceAttributes, EmptyNode, Span
 from corefio.english.pronouns import pronoun_form, pronoun_type
 from corefio.formats.gap.documents import GapExample
 from harness.scorers.arrays import is_first
 from harness.scorers.matching.batch import Batch
+from harness.scorers.metrics import METRICS
 from harness.scorers.remembering import once_per_document
 
 _encoder = Encoder()
 
 
-class _HashedMention(Struct, gc=False, omit_defaults=True):
-    """A mention is hashed as the JSON of these fields, in this order, without those at their defaults."""
-
-    start: int
-    end: int
-    type: str | None = None
-    head: int | None = None
-    level: str | None = None
-    nodes: tuple[float, ...] | None = None
-    zero: dict[str, object] | None = None
-    minimal: tuple[Span, ...] = ()
-    optional: bool = False
-    ace: dict[str, object] | None = None
-
-
 @once_per_document
 def digest(key: Document) -> bytes:
-    """Return the hash of one document's words and entities, whatever the order of its mentions."""
-    hashed = [
-        _HashedMention(
-            mention.start,
-            mention.end,
-            mention.type,
-            mention.head,
-            mention.level,
-            mention.nodes,
-            None if mention.zero is None else _hashed_zero(mention.zero),
-            mention.minimal,
-            mention.optional,
-            None if mention.ace is None else _hashed_ace(mention.ace),
-        )
-        for entity in key.entities
-        for mention in entity
-    ]
-    lines = _encoder.encode_lines(hashed).split(b"\n")
+    """Return the hash of one document's words and entities, whatever the order of its mentions.
+
+    A mention is hashed as the JSON that stored runs hold, which leaves out the fields at their defaults.
+    """
+    lines = _encoder.encode_lines(key.mentions).split(b"\n")
     bounds = pairwise(accumulate(map(len, key.entities), initial=0))
     entities = sorted([b"".join(sorted(lines[start:stop])) for start, stop in bounds])
     return sha256(b"\n".join([" ".join(key.words).encode(errors="replace"), *entities])).digest()
-
-
-def _hashed_zero(node: EmptyNode) -> dict[str, object]:
-    return {
-        "position": node.position,
-        "sentence": node.sentence,
-        "id": node.id,
-        "word": node.word,
-        "dependencies": node.dependencies,
-    }
-
-
-def _hashed_ace(ace: AceAttributes) -> dict[str, object]:
-    return {
-        "head_start": ace.head_start,
-        "head_end": ace.head_end,
-        "head_text": ace.head_text,
-        "subtype": ace.subtype,
-        "entity_class": ace.entity_class,
-        "role": ace.role,
-        "metonymic": ace.metonymic,
-    }
 
 
 def fingerprint(digests: Iterable[bytes]) -> str:
@@ -100,10 +49,11 @@ def layer_digests(batch: Batch, digests: Sequence[bytes], metrics: Sequence[str]
         "order": _orders(batch),
     }
     # Columns are parsed when they are first read, so those that no metric reads are left alone.
-    if "pronouns" in metrics:
+    read = {layer for name in metrics for layer in METRICS[name].layers}
+    if "tags" in read:
         layers["tags"] = map(_tagged_pronouns, keys)
     matches_heads = protocol.match != "exact"
-    if matches_heads or protocol.zeros == "dependent" or "ace" in metrics or "pronouns" in metrics:
+    if matches_heads or protocol.zeros == "dependent" or "trees" in read:
         layers["trees"] = (_trees(key, matches_heads) for key in keys)
     return {
         name: {

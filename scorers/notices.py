@@ -5,12 +5,12 @@ Each function looks for one kind of mistake and yields a `Notice`, a message wit
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
-from corefio import Document
 from corefio.problems import Notice, option
-from harness.scorers.arrays import is_first, labels, sums
+from harness.scorers.arrays import among, has_duplicates, is_first, labels, sums
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.heads import FIRST_WORDS
 from harness.scorers.matching.sides import Side
@@ -46,11 +46,13 @@ def repeats(batch: Batch) -> Iterator[Notice]:
         ("key", batch.key, batch.keys),
         ("response", batch.response, batch.responses),
     ):
+        if not has_duplicates(side.span):
+            continue
         for row in np.flatnonzero(~is_first(side.span)).tolist():
-            mention, key = side.mentions[row], batch.keys[side.document[row]]
-            words = key.quote(mention.start, min(mention.end, mention.start + 7)).strip()
+            (start, end), key = side.start_and_end(row), batch.keys[side.document[row]]
+            words = key.quote(start, min(end, start + 7)).strip()
             file = documents[side.document[row]].origin.file
-            place = f"{key.id}, words {mention.start}-{mention.end}"
+            place = f"{key.id}, words {start}-{end}"
             if file:
                 place = f"{file}, {place}"
             yield Notice(f"a mention is repeated in the {name}", f"{place} {words!r}" if words else place)
@@ -60,23 +62,23 @@ def shifted_spans(batch: Batch) -> Iterator[Notice]:
     """Yield a notice for each document whose response spans would mostly be the key's if moved by a word."""
     key, response = batch.key, batch.response
     given = sums(response.document, None, len(batch))
-    exact = sums(response.document, np.isin(response.span, key.span, kind="table"), len(batch))
+    exact = sums(response.document, among(response.span, key.span, key.identities), len(batch))
     suspect = exact < given / 4
-    if batch.is_apf or not suspect.any():
+    if batch.is_apf or not np.count_nonzero(suspect):
         return
+    key, response = key.select(suspect[key.document]), response.select(suspect[response.document])
     # A majority of the spans must fit, and at least four. In a smaller response all must, and at least two.
-    beyond_chance = np.maximum(given // 2 + 1, np.clip(given, 2, 4))
+    beyond_chance = np.maximum(given // 2 + 1, given.clip(2, 4))
     for (start, end), message in _SHIFTS.items():
         spans = labels(np.append(key.first, response.first - start), np.append(key.last, response.last - end))
-        fitting = sums(response.document, np.isin(spans[len(key) :], spans[: len(key)]), len(batch))
-        for document in np.flatnonzero(suspect & (fitting >= beyond_chance)).tolist():
+        fitting = sums(response.document, among(spans[len(key) :], spans[: len(key)], len(spans)), len(batch))
+        for document in (fitting >= beyond_chance).nonzero()[0].tolist():
             yield Notice(f"most response spans {message}", batch.keys[document].id)
 
 
-def with_singletons(side: Side, keys: Sequence[Document]) -> list[str]:
+def with_singletons(side: Side, ids: Sequence[str]) -> set[str]:
     """Return the ids of the documents in which this side has an entity of one mention."""
-    counts = np.bincount(side.entity_documents[side.entity_sizes == 1])
-    return [keys[document].id for document in np.flatnonzero(counts).tolist()]
+    return set(compress(ids, np.bincount(side.entity_documents[side.entity_sizes == 1]).tolist()))
 
 
 def one_sided_singletons(documents: Mapping[str, set[str]], what: str) -> Iterator[Notice]:
@@ -102,7 +104,7 @@ def shared_documents(documents: Iterable[tuple[str, bytes]]) -> Iterator[Notice]
             yield Notice(_SHARED_DOCUMENT, id)
 
 
-def missing_heads(provenance: Mapping[str, set[str]]) -> Iterator[Notice]:
+def missing_heads(sources: set[str]) -> Iterator[Notice]:
     """Yield a notice if first words had to stand in for the key's heads."""
-    if FIRST_WORDS in provenance.get("heads", ()):
+    if FIRST_WORDS in sources:
         yield Notice(_FIRST_WORDS.format(exact=option("match", "exact")))

@@ -6,7 +6,7 @@ correct annotation and the response is a system's. A singleton is an entity of o
 mention that no word expresses, such as a dropped subject.
 """
 
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, Unpack
 
 import msgspec
 from msgspec import Struct, structs
@@ -82,7 +82,7 @@ class ScoringProtocol(Struct, frozen=True, kw_only=True):
 
 
 class Options(TypedDict, total=False):
-    """The options of `choose_protocol`, for functions that pass them on. None leaves one to the protocol."""
+    """The user's scoring options, which `choose_protocol` describes. None leaves one to the protocol."""
 
     protocol: ProtocolName | None
     singletons: SingletonRule | None
@@ -108,17 +108,7 @@ def default_protocol(key: Document) -> str:
     return format_of(key).protocol
 
 
-def choose_protocol(
-    default: str = "conll2012",
-    *,
-    protocol: ProtocolName | None = None,
-    singletons: SingletonRule | None = None,
-    match: Match | None = None,
-    zeros: Zeros | None = None,
-    ace_edition: AceEdition | None = None,
-    ace_valuation: AceValuation | None = None,
-    repair: bool | None = None,
-) -> ScoringProtocol:
+def choose_protocol(default: str = "conll2012", **options: Unpack[Options]) -> ScoringProtocol:
     """Return the protocol to score under. An option that is None is left to the protocol.
 
     Args:
@@ -138,26 +128,21 @@ def choose_protocol(
 
     Raises:
         InputError: If an option has a value that is not among its choices.
+        TypeError: If there is no option of that name.
 
     Example:
         >>> chosen = choose_protocol("corefud", singletons="keep")
         >>> chosen.match, chosen.singletons
         ('head', 'keep')
     """
-    options = Options(
-        protocol=protocol,
-        singletons=singletons,
-        match=match,
-        zeros=zeros,
-        ace_edition=ace_edition,
-        ace_valuation=ace_valuation,
-        repair=repair,
-    )
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     try:
         msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
         fix = "choose from the values that `help(harness.score)` lists"  # a command checks its own
         raise InputError(f"a scoring option is wrong: {error}", fix) from error
+    protocol, singletons, match = options.get("protocol"), options.get("singletons"), options.get("match")
     name = protocol or default
     if name not in PROTOCOLS:
         raise InputError(f"no protocol is called {name!r}", f"choose from {', '.join(PROTOCOLS)}")
@@ -170,11 +155,11 @@ def choose_protocol(
         match=match or ("exact" if lacks_ace_heads else official.match),
         minimal_spans=match != "exact",
         tree_heads=protocol != "corefud",
-        zeros=zeros or official.zeros,
-        ace_edition=ace_edition or official.ace_edition,
-        ace_valuation=ace_valuation or official.ace_valuation,
+        zeros=options.get("zeros") or official.zeros,
+        ace_edition=options.get("ace_edition") or official.ace_edition,
+        ace_valuation=options.get("ace_valuation") or official.ace_valuation,
         ace_singletons=singletons or official.singletons,
-        repair=bool(repair),
+        repair=bool(options.get("repair")),
     )
 
 

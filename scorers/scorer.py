@@ -1,48 +1,32 @@
 """`Scorer`, which takes documents one at a time and gives their scores at the end.
 
 Documents wait until there are enough for a batch, which is counted in one go with numpy. After that only
-their counts and hashes are kept, so a corpus of any size needs little memory.
+its `Tally` is kept, so a corpus of any size needs little memory.
 """
 
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, Self, Unpack
 
 from corefio import Document, InputError
-from corefio.align import repairs
 from corefio.align.words import align
-from corefio.datasets import distinct_ids
 from corefio.formats.gap.documents import GapAnswers
 from corefio.problems import Notice
 from harness.scorers import notices
-from harness.scorers.clusters import Clusters, Layout, WordMap, documents_from, plain
-from harness.scorers.counting import count, recount
-from harness.scorers.counts import Counts
-from harness.scorers.fingerprints import digest, fingerprint, layer_digests
-from harness.scorers.matching.batch import Batch
-from harness.scorers.metrics import METRICS, choose_metrics, gap
-from harness.scorers.protocol import (
-    AceEdition,
-    AceValuation,
-    ChangedRule,
-    Match,
-    Options,
-    ProtocolName,
-    ScoringProtocol,
-    SingletonRule,
-    Zeros,
-    choose_protocol,
-    default_protocol,
-)
+from harness.scorers.clusters import Clusters, Layout, WordMap, plain, read_pair
+from harness.scorers.fingerprints import digest
+from harness.scorers.metrics import gap
+from harness.scorers.packed import AnyDocument, Packed, unpacked
+from harness.scorers.protocol import ChangedRule, Options, ScoringProtocol, choose_protocol, default_protocol
 from harness.scorers.scores import NO_DATASET, NO_GENRE, Scores
-from harness.scorers.signature import Basis, Signature
-
-T = TypeVar("T")
+from harness.scorers.summing import scores_of
+from harness.scorers.tally import Added, Settings, Tally
 
 BATCH_SIZE = 50_000
 """The size of a batch in words and entities. It spreads numpy's overhead, and is small enough to stream."""
+MOST_UNHASHED = 1_000_000
+"""Up to this many mentions of plain keys are kept, to be hashed only if the signature is asked for."""
 
 
 class InputWarning(UserWarning):
@@ -57,19 +41,6 @@ class InputWarning(UserWarning):
         >>> print(caught[0].message)
         a key document has no response, and counts as unanswered (1: news)
     """
-
-
-class _Added(NamedTuple):
-    """What is kept of a document, beside its counts."""
-
-    id: str
-    """The id that was given. If it is empty, the document gets a number in the result."""
-    genre: str
-    dataset: str
-    digest: bytes
-    answered: bool
-    chains_field: str | None
-    repairs: Mapping[str, int]
 
 
 class Scorer:
@@ -117,54 +88,37 @@ class Scorer:
         /,
         *,
         metrics: Iterable[str] | str | None = None,
-        protocol: ProtocolName | None = None,
-        singletons: SingletonRule | None = None,
-        match: Match | None = None,
-        zeros: Zeros | None = None,
-        ace_edition: AceEdition | None = None,
-        ace_valuation: AceValuation | None = None,
-        repair: bool | None = False,
         by_entity_type: bool = False,
         on_repeat: Literal["error", "skip"] = "error",
         padding: int | None = None,
         exclusive_ends: bool = False,
         response_only: bool = False,
         recounted: tuple[ChangedRule, ...] = (),
+        **options: Unpack[Options],
     ) -> None:
         if on_repeat not in ("error", "skip"):
             raise InputError(f"on_repeat cannot be {on_repeat!r}", 'use "error" or "skip"')
-        options = Options(
-            protocol=protocol,
-            singletons=singletons,
-            match=match,
-            zeros=zeros,
-            ace_edition=ace_edition,
-            ace_valuation=ace_valuation,
-            repair=repair,
-        )
-        self._protocol = settings or choose_protocol(**options)
+        chosen = choose_protocol(**options)
         self._options = None if settings else options
         """The options to apply once the first key shows its format, or None if the protocol is settled."""
-        self._asked = metrics if metrics is None or isinstance(metrics, str) else tuple(metrics)
-        self._by_entity_type = by_entity_type
-        self._recounted = recounted
+        asked = metrics if metrics is None or isinstance(metrics, str) else tuple(metrics)
+        self._initial_settings = Settings(settings or chosen, asked, by_entity_type, recounted)
         self._skips_repeats = on_repeat == "skip"
-        self._layout = Layout(padding, exclusive_ends, response_only=response_only)
+        self._layout = Layout(padding, exclusive_ends, None, response_only)
         self.reset()
 
     def reset(self) -> None:
         """Forget every document and keep the settings, as at the start of an epoch."""
+        self._settings = self._initial_settings
+        self._count = 0
         self._digests: dict[tuple[str, str], bytes] = {}
-        """The hash of the key of each document that has an id, by its dataset and id."""
-        self._waiting: list[tuple[Document, Document]] = []
+        """If repeats are skipped, the hash of each key that has an id, by its dataset and id."""
+        self._waiting: list[tuple[Added, AnyDocument, AnyDocument]] = []
         self._waiting_size = 0
-        self._documents: list[_Added] = []
-        self._counts: list[Counts] = []
-        self._former_counts: list[Counts] = []
-        self._layers: dict[str, set[bytes]] = {}
         self._notices: list[Notice] = []
-        self._provenance: dict[str, set[str]] = {}
-        self._singletons: dict[str, set[str]] = {"key": set(), "response": set()}
+        """The notices that are in no tally yet."""
+        self._tallies: list[Tally] = []
+        self._unhashed = 0
 
     def add(
         self,
@@ -189,43 +143,59 @@ class Scorer:
         name = "" if id is None else str(plain(id))
         if not name and isinstance(key, Document):
             name = key.id
-        shown_name = name or f"#{len(self._documents) + 1}"
-        key, response = documents_from(key, response, shown_name, self._layout._replace(word_map=word_map))
-        key_digest = digest(key)
-        if self._is_skipped(name, key.dataset or NO_DATASET, key_digest):
+        shown_name = name or f"#{self._count + 1}"
+        layout = self._layout if word_map is None else self._layout._replace(word_map=word_map)
+        wanted, given = read_pair(key, response, shown_name, layout)
+        dataset = (isinstance(wanted, Document) and wanted.dataset) or NO_DATASET
+        key_digest = digest(unpacked(wanted)) if self._skips_repeats else b""
+        if self._is_skipped(name, dataset, key_digest):
             return
-        if not self._documents and self._options is not None:
-            self._protocol = choose_protocol(default_protocol(key), **self._options)
-        gap.check_protocol(key, response, self._protocol.name)
+        if (
+            isinstance(wanted, Packed)
+            and not isinstance(given, Document)
+            and self._settings.protocol.has_chains
+        ):
+            added = Added(name, answered=given is not None)
+            answer = given or Packed(shown_name, [], [], [], {})
+            self._note_answer(added, shown_name, lacks_mentions=bool(wanted.sizes and not answer.sizes))
+            self._waiting.append((added, wanted, answer))
+            self._waiting_size += len(wanted.words) + 2 * len(wanted.sizes) + 10
+        else:
+            self._add_documents(unpacked(wanted), unpacked(given) if given else None, name, shown_name)
+        self._remember(name, dataset, key_digest)
+        if self._waiting_size >= BATCH_SIZE:
+            self._tally_waiting()
+            self._release_last()
+
+    def _add_documents(self, key: Document, response: Document | None, name: str, shown_name: str) -> None:
+        """Put a key and its response among those that wait, with the response placed on the key's words."""
+        settings = self._settings
+        if not self._count and self._options is not None:
+            settings = replace(settings, protocol=choose_protocol(default_protocol(key), **self._options))
+        protocol = settings.protocol
+        gap.check_protocol(key, response, protocol.name)
         if key.id != shown_name:
             key = replace(key, id=shown_name)
-        answer = response or (Document if self._protocol.has_chains else GapAnswers)(id=key.id)
+        answer = response or (Document if protocol.has_chains else GapAnswers)(id=key.id)
         origin = answer.origin
         if answer.entities or answer.words or answer.faults:
-            answer = align(key, answer, repair=self._protocol.repair)
+            answer = align(key, answer, repair=protocol.repair)
         # Nothing is recorded before this point, so that a refused document leaves the scorer as it was.
-        self._keep(
-            _Added(
-                name,
-                key.genre or NO_GENRE,
-                key.dataset or NO_DATASET,
-                key_digest,
-                response is not None,
-                origin.chains_field,
-                answer.repairs,
-            )
-        )
-        if response is None:
-            self._notices.append(Notice(notices.UNANSWERED, key.id))
-        elif key.entities and not answer.entities and self._compares_entities:
-            self._notices.append(Notice(notices.NO_MENTIONS, key.id))
+        self._settings = settings
+        genre, dataset = key.genre or NO_GENRE, key.dataset or NO_DATASET
+        added = Added(name, response is not None, genre, dataset, origin.chains_field, answer.repairs)
+        self._note_answer(added, key.id, lacks_mentions=bool(key.entities and not answer.entities))
         if response is not None and key.origin.has_prediction and not origin.has_prediction:
             self._notices.append(Notice(notices.SWAPPED, key.id))
         self._notices += key.notices + answer.notices
-        self._waiting.append((key, answer))
+        self._waiting.append((added, key, answer))
         self._waiting_size += len(key.words) + 2 * len(key.entities) + 10
-        if self._waiting_size >= BATCH_SIZE:
-            self._count_waiting()
+
+    def _note_answer(self, added: Added, id: str, lacks_mentions: bool) -> None:
+        if not added.answered:
+            self._notices.append(Notice(notices.UNANSWERED, id))
+        elif lacks_mentions and self._settings.compares_entities:
+            self._notices.append(Notice(notices.NO_MENTIONS, id))
 
     def add_batch(
         self,
@@ -276,22 +246,19 @@ class Scorer:
         """
         if len({id(scorer) for scorer in (self, *others)}) <= len(others):
             raise InputError("a scorer would be counted twice", "call first.merge(*others), each given once")
-        self._count_waiting()
+        self._tally_waiting()
         for other in others:
-            if not other._documents:
+            if not other._count:
                 continue
-            other._count_waiting()
-            awaits_first_key = not self._documents and self._options is not None
-            if awaits_first_key and self._options == other._options:
-                self._protocol = other._protocol
-            if self._settings() != other._settings():
+            other._tally_waiting()
+            awaits_first_key = not self._count and self._options is not None
+            if awaits_first_key and _given(self._options) == _given(other._options):
+                self._settings = replace(self._settings, protocol=other._settings.protocol)
+            if not self._settings.counts_as(other._settings):
                 raise InputError(
                     "the scorers to merge have different settings", "create them with the same arguments"
                 )
             self._take_documents(other)
-            _gather(self._provenance, other._provenance)
-            _gather(self._layers, other._layers)
-            _gather(self._singletons, other._singletons)
         return self
 
     def result(self, *, warn: bool = True) -> Scores:
@@ -303,112 +270,79 @@ class Scorer:
         Raises:
             InputError: If there is no document, or two of one dataset have the same id.
         """
-        self._count_waiting()
-        if not self._documents:
+        self._tally_waiting()
+        if not self._count:
             raise InputError("there is no document to score", "add a key and a response")
-        ids = [added.id or f"#{number}" for number, added in enumerate(self._documents, 1)]
-        ids = distinct_ids(ids, [added.dataset for added in self._documents])
-        if len(set(ids)) < len(ids):
-            [(repeated, _)] = Counter(ids).most_common(1)
-            fix = 'give each document its own id or, if a sampler repeats some, use Scorer(on_repeat="skip")'
-            raise InputError("this document was added twice", fix, document=repeated)
-        order = sorted(range(len(ids)), key=ids.__getitem__)
-        repaired = {ids[row]: self._documents[row].repairs for row in order if self._documents[row].repairs}
-        scores = Scores(
-            scoring=Signature(
-                protocol=self._protocol,
-                key=fingerprint(added.digest for added in self._documents),
-                basis=Basis.of(self._provenance, self._layers, self._metrics),
-                recounted=self._recounted,
-            ),
-            documents=tuple(ids[row] for row in order),
-            genres=tuple(self._documents[row].genre for row in order),
-            datasets=tuple(self._documents[row].dataset for row in order),
-            counts=Counts.stacked(self._counts).select(order),
-            former_counts=Counts.stacked(self._former_counts).select(order),
-            notices=(*self._notices, *self._overall_notices(), *repairs.notices(repaired)),
-            repairs=repaired,
-            unanswered=tuple(ids[row] for row in order if not self._documents[row].answered),
-            chains_fields=tuple(
-                sorted({added.chains_field for added in self._documents if added.chains_field})
-            ),
-        )
-        missing = notices.unanswered_datasets(scores.unanswered_datasets)
-        scores = replace(scores, notices=(*missing, *scores.notices))
+        more = list(self._notices)
+        if self._skips_repeats and len(self._digests) < self._count:
+            more.append(Notice(notices.NO_IDS))
+        scores = scores_of(tuple(self._tallies), self._settings, more)
         if warn:
             for message in scores.warnings:
                 warnings.warn(message, InputWarning, stacklevel=2)
         return scores
 
-    @property
-    def _metrics(self) -> list[str]:
-        return choose_metrics(self._asked, self._protocol.name)
-
-    @property
-    def _compares_entities(self) -> bool:
-        return any(METRICS[name].needs_entities for name in self._metrics)
-
-    def _settings(self) -> tuple[object, ...]:
-        return self._protocol, self._metrics, self._by_entity_type, self._recounted
-
     def _is_skipped(self, id: str, dataset: str, key_digest: bytes) -> bool:
         """Return whether a document is a repeat to pass over, and warn if only its id is the same."""
-        if not self._skips_repeats or (dataset, id) not in self._digests:
+        if (dataset, id) not in self._digests:
             return False
         if self._digests[dataset, id] != key_digest:
             self._notices.append(Notice(notices.OTHER_KEY_SKIPPED, id))
         return True
 
-    def _keep(self, added: _Added) -> None:
-        self._documents.append(added)
-        if added.id:
-            self._digests[added.dataset, added.id] = added.digest
+    def _remember(self, id: str, dataset: str, key_digest: bytes) -> None:
+        self._count += 1
+        if id and self._skips_repeats:
+            self._digests[dataset, id] = key_digest
 
     def _take_documents(self, other: "Scorer") -> None:
         """Take in another scorer's documents, with their counts and notices, but not the skipped ones."""
-        rows = []
-        for row, added in enumerate(other._documents):
-            if not self._is_skipped(added.id, added.dataset, added.digest):
-                self._keep(added)
-                rows.append(row)
-        self._counts.append(Counts.stacked(other._counts).select(rows))
-        self._former_counts.append(Counts.stacked(other._former_counts).select(rows))
+        count_before, kept = self._count, []
+        for tally in other._tallies:
+            rows = []
+            for row, (added, key_digest) in enumerate(
+                zip(tally.documents, tally.hashes.digests, strict=True)
+            ):
+                if not self._is_skipped(added.id, added.dataset, key_digest):
+                    self._remember(added.id, added.dataset, key_digest)
+                    rows.append(row)
+            kept.append(rows)
         # What both scorers have to say of a repeated document is said once.
-        said = set(self._notices) if len(rows) < len(other._documents) else set()
+        said = set()
+        if self._count - count_before < other._count:
+            said = set(self._notices).union(*(tally.findings.notices for tally in self._tallies))
+        self._release_last()
+        self._tallies += [tally.select(rows, said) for tally, rows in zip(other._tallies, kept, strict=True)]
         self._notices += [notice for notice in other._notices if notice not in said]
 
-    def _count_waiting(self) -> None:
+    def _tally_waiting(self) -> None:
         if not self._waiting:
             return
-        keys, responses = zip(*self._waiting, strict=True)
-        batch = Batch(keys, responses, self._protocol)
-        self._counts.append(count(batch, self._metrics, self._by_entity_type))
-        self._former_counts.append(recount(batch, self._metrics, self._by_entity_type, self._recounted))
-        self._waiting, self._waiting_size = [], 0
-        digests = [added.digest for added in self._documents[-len(keys) :]]
-        _gather(self._layers, layer_digests(batch, digests, self._metrics))
-        _gather(self._provenance, batch.provenance)
-        if self._compares_entities:
-            self._notices += [*notices.repeats(batch), *notices.shifted_spans(batch)]
-            self._singletons["key"].update(notices.with_singletons(batch.key, keys))
-            self._singletons["response"].update(notices.with_singletons(batch.response, keys))
+        added, keys, responses = zip(*self._waiting, strict=True)
+        tally = Tally(added, keys, responses, self._notices, self._settings)
+        self._unhashed += sum([len(key.starts) for key in keys if isinstance(key, Packed)])
+        # Inexact matching may refuse the input, and that must not be put off.
+        if not tally.is_plain or self._settings.protocol.match != "exact" or self._unhashed > MOST_UNHASHED:
+            tally.finish()
+        self._release_last()
+        self._tallies.append(tally)
+        self._waiting, self._waiting_size, self._notices = [], 0, []
 
-    def _overall_notices(self) -> Iterator[Notice]:
-        """Yield the warnings that can be judged only once all the documents are in."""
-        yield from notices.shared_documents((added.id, added.digest) for added in self._documents)
-        if self._skips_repeats and not all(added.id for added in self._documents):
-            yield Notice(notices.NO_IDS)
-        if not self._compares_entities:
-            return
-        yield from notices.missing_heads(self._provenance)
-        if self._protocol.singletons == "keep":
-            yield from notices.one_sided_singletons(self._singletons, "the scores")
-        elif self._protocol.ace_singletons == "keep" and "ace" in self._metrics:
-            yield from notices.one_sided_singletons(self._singletons, "the ACE value")
+    def _release_last(self) -> None:
+        """Count the last tally before another follows it, so that only one holds its arrays."""
+        if self._tallies:
+            self._tallies[-1].release()
 
     def __getstate__(self) -> dict[str, object]:
-        self._count_waiting()  # so that counts travel, not text
+        self._tally_waiting()
+        for tally in self._tallies:
+            tally.finish()  # so that counts travel, not text
         return self.__dict__
+
+
+def _given(options: Options | None) -> dict[str, object] | None:
+    """Return the options that are not left at their defaults."""
+    return None if options is None else {name: value for name, value in options.items() if value}
 
 
 def _batch(given: Any, name: str, size: int | None = None) -> Sequence[Any]:
@@ -420,8 +354,3 @@ def _batch(given: Any, name: str, size: int | None = None) -> Sequence[Any]:
     if size is not None and len(items) != size:
         raise InputError(f"there are {size} keys and {len(items)} {name}", "give one for each document")
     return items
-
-
-def _gather(into: dict[str, set[T]], more: Mapping[str, set[T]]) -> None:
-    for name, items in more.items():
-        into.setdefault(name, set()).update(items)

@@ -5,9 +5,8 @@ their sum when it is asked for, so any selection of the documents can be scored 
 """
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import isnan
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,12 +15,13 @@ import numpy as np
 from corefio import InputError
 from corefio.align import repairs
 from corefio.problems import Notice, summarize
-from harness.scorers.arrays import Floats, Ints
+from harness.scorers.arrays import Floats, Ints, side_by_side, sums
 from harness.scorers.counting import rule_behind
 from harness.scorers.counts import Counts, counts_name, metric_name, split_name
 from harness.scorers.metrics import METRICS, metric_of
 from harness.scorers.metrics.pronouns import GROUPS
 from harness.scorers.protocol import ChangedRule, ScoringProtocol
+from harness.scorers.remembering import Deferrable, cached
 from harness.scorers.signature import Signature
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Scores:
         '2 documents, exact match, singletons kept'
     """
 
-    scoring: Signature
+    scoring: Deferrable[Signature] = Deferrable()  # noqa: RUF009
     """How the scores were made, and against which key. `signature` is its printed form."""
     documents: tuple[str, ...]
     """The documents' ids, sorted. An id that several datasets use has its dataset's name before it."""
@@ -69,7 +69,7 @@ class Scores:
     """A matrix with a row for each document, under the name of a metric ("muc") or a part ("ace/person")."""
     former_counts: Mapping[str, Floats] = dataclasses.field(default_factory=dict)
     """The counts under the former values of the rules that `scoring.recounted` names, where they differ."""
-    notices: tuple[Notice, ...] = ()
+    notices: Deferrable[tuple[Notice, ...]] = Deferrable(default=())  # noqa: RUF009
     """The oddities found in the input, as data. `warnings` has them as sentences."""
     unanswered: tuple[str, ...] = ()
     """The key's documents for which the response has no document, sorted."""
@@ -122,21 +122,21 @@ class Scores:
         """Return the main settings in one plain line."""
         return self.scoring.describe(len(self.documents))
 
-    @cached_property
+    @cached
     def sparse_counts(self) -> Counts:
         """The counts in the form that leaves out the documents in which a part does not occur."""
         return Counts.of(len(self.documents), self.counts)
 
-    @cached_property
+    @cached
     def sparse_former_counts(self) -> Counts:
         """The former counts in that same form."""
         return Counts.of(len(self.documents), self.former_counts)
 
     def total(self, name: str) -> Floats:
         """Return the counts of this metric or part, summed over the documents."""
-        return np.asarray(self.sparse_counts.rows[name].values.sum(axis=0))
+        return self.sparse_counts.total(name)
 
-    @cached_property
+    @cached
     def dataset_rows(self) -> dict[str, Ints]:
         """The places in `documents` of each dataset's documents, by the datasets' names in sorted order."""
         rows: dict[str, list[int]] = {}
@@ -168,7 +168,7 @@ class Scores:
         counts = self.counts[name]
         return np.array([counts[rows].sum(axis=0) for rows in self.dataset_rows.values()])
 
-    @cached_property
+    @cached
     def macro(self) -> dict[str, Figures]:
         """The macro-average of each metric: the mean of the datasets' figures, whatever their sizes."""
         averages: dict[str, Figures] = {}
@@ -197,7 +197,7 @@ class Scores:
         """Return the scores without this metric and its parts."""
         return replace(self, counts=self.sparse_counts.only(lambda name: metric_name(name) != metric))
 
-    @cached_property
+    @cached
     def warnings(self) -> tuple[str, ...]:
         """The notices as sentences, each with its first places."""
         return tuple(summarize(self.notices))
@@ -219,14 +219,17 @@ class Scores:
     def _figures_of(self, name: str, totals: Floats) -> list[Figures]:
         """Return the figures of each row of summed counts."""
         metric = metric_of(name)
-        rows: list[Figures] = [{} for _ in totals]
-        for field, values in metric.score(totals).items():
-            for figures, value in zip(rows, values.tolist(), strict=True):
+        rows: list[Figures] = [{} for _ in range(len(totals))]
+        has_zeros = False  # Only a figure of 0 can have had nothing to divide by.
+        for field, column in metric.score(totals).items():
+            values = column.tolist()
+            has_zeros = has_zeros or 0 in values
+            for figures, value in zip(rows, values, strict=True):
                 figures[field] = None if isnan(value) else value
-        denominators = metric.denominators(totals) if metric.denominators else {}
-        for field, values in denominators.items():
-            for row in np.flatnonzero(values == 0):
-                rows[row][field] = self.undefined_as
+        if has_zeros and metric.denominators:
+            for field, column in metric.denominators(totals).items():
+                for row in (column == 0).nonzero()[0].tolist():
+                    rows[row][field] = self.undefined_as
         return rows
 
     __getitem__ = figures
@@ -235,7 +238,7 @@ class Scores:
         """Return the one figure that stands for a metric or a part: its F1, or the ACE value."""
         return self.figures(name)[metric_of(name).headline]
 
-    @cached_property
+    @cached
     def metrics(self) -> dict[str, Figures]:
         """The figures of each metric, by name. Those for pronouns are in `pronouns` instead."""
         return {name: self.figures(name) for name in self.metric_names if name != "pronouns"}
@@ -311,12 +314,12 @@ class Scores:
             raise InputError("pronouns were not scored", "add 'pronouns' to the metrics")
         return slices | {"all": {"pronouns": self.figures("pronouns")}}
 
-    def _by_rows(self, labels: Iterable[str]) -> dict[str, dict[str, Figures]]:
-        names, groups = np.unique(np.array(labels, object), return_inverse=True)
-        slices: dict[str, dict[str, Figures]] = {name: {} for name in names}
+    def _by_rows(self, labels: Sequence[str]) -> dict[str, dict[str, Figures]]:
+        slices: dict[str, dict[str, Figures]] = {label: {} for label in sorted(dict.fromkeys(labels))}
+        numbers = dict(zip(slices, range(len(slices)), strict=True))
+        groups = np.fromiter(map(numbers.__getitem__, labels), np.int64, len(labels))
         for metric in self.metric_names:
-            totals = np.zeros((len(names), self.counts[metric].shape[1]))
-            np.add.at(totals, groups, self.counts[metric])
+            totals = side_by_side(*[sums(groups, column, len(slices)) for column in self.counts[metric].T])
             for metrics, figures in zip(slices.values(), self._figures_of(metric, totals), strict=True):
                 metrics[metric] = figures
         return slices
@@ -384,6 +387,10 @@ class Scores:
         }
         index = pandas.MultiIndex.from_tuples(sliced, names=[by, "metric"])
         return pandas.DataFrame(list(sliced.values()), index, dtype=float)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Return the fields with nothing left to work out, so that counts are pickled and not documents."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def __repr__(self) -> str:
         headlines = ((name, self.headline(name)) for name in self.metric_names)

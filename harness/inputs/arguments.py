@@ -17,7 +17,8 @@ from corefio.datasets import Datasets, by_dataset, by_file, pair_datasets
 from corefio.files.source import Role
 from corefio.reading import PathLike
 from harness.inputs.paths import open_input
-from harness.scorers.clusters import Clusters, Layout, WordMap, documents_from, plain
+from harness.scorers.clusters import Clusters, Layout, WordMap, plain, read_pair
+from harness.scorers.packed import unpacked
 from harness.scorers.protocol import Options
 
 Input = PathLike | Document | Iterable[Document] | Clusters | Iterable[Clusters] | Mapping[Any, Clusters]
@@ -58,7 +59,10 @@ class Pair(NamedTuple):
         """Return both sides as Documents. `number` counts from 1, and names a pair that has no id."""
         fields: dict[str, Any] = {**options, "word_map": self.word_map}
         responses = [pair.response for pair in analysed]
-        return documents_from(self.key, self.response, self.id or f"#{number}", Layout(**fields), responses)
+        key, response = read_pair(
+            self.key, self.response, self.id or f"#{number}", Layout(**fields), responses
+        )
+        return unpacked(key), unpacked(response) if response else None
 
 
 @dataclass
@@ -132,7 +136,7 @@ def _items(
     if first and isinstance(first[0], Document) and not isinstance(given, Collection):
         # A generator may be too large to sort into datasets.
         return _Documents({"": map(_checked_document, chain(first, rest))})
-    items = [_peekable(item) for item in [*first, *rest]]
+    items = [*first, *rest]
     if items and all(isinstance(item, Document) for item in items):
         return _Documents(by_dataset(items) if role == "key" else by_file(items))
     return [items] if not items or _is_one_document(items) else items
@@ -141,7 +145,7 @@ def _items(
 def _peekable(item: Any) -> Any:
     """Return a cluster or a document's clusters in a form whose first member can be looked at, and kept."""
     is_lazy = _is_nested(item) and (
-        not isinstance(item, Collection) or any(isinstance(member, Iterator) for member in item)
+        not isinstance(item, Collection) or any(issubclass(kind, Iterator) for kind in set(map(type, item)))
     )
     return reusable(list(item)) if is_lazy else item
 
@@ -153,14 +157,20 @@ def _checked_document(item: object) -> Document:
 
 
 def _is_nested(value: Any) -> bool:
+    if type(value) in (list, tuple):  # They are asked about most, and the general test is slow.
+        return True
     return (
         isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
     )
 
 
 def _is_one_document(items: list[Any]) -> bool:
-    """Return whether the items are one document's clusters, judging by the first thing within them."""
-    for item in items:
+    """Return whether the items are one document's clusters, judging by the first thing within them.
+
+    A generator that has to be looked into is replaced with a list.
+    """
+    for place in range(len(items)):
+        item = items[place] = _peekable(items[place])
         if isinstance(item, Document):
             return False
         if not _is_nested(item):
@@ -175,7 +185,7 @@ def _is_one_document(items: list[Any]) -> bool:
 
 def _is_empty(value: Any) -> bool:
     """Return whether the value is only collections, with no number or name in any of them."""
-    return isinstance(value, Collection) and _is_nested(value) and all(map(_is_empty, value))
+    return _is_nested(value) and isinstance(value, Collection) and all(map(_is_empty, value))
 
 
 def _is_mention(value: Any) -> bool:
@@ -206,7 +216,7 @@ def _paired(keys: Any, responses: Any, repair: bool) -> Iterable[Pair]:
             list(side.values() if isinstance(side, dict) else side) for side in (keys, responses)
         )
         # With no span to show it, these may be one document's empty clusters, and not documents.
-        if len(wanted) == 1 and isinstance(responses, list) and _is_empty(given):
+        if len(wanted) == 1 and len(given) > 1 and isinstance(responses, list) and _is_empty(given):
             given = [[]]
         if len(wanted) != len(given):
             cause = f"the key has {len(wanted)} documents and the response {len(given)}"

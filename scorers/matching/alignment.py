@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from harness.scorers.arrays import Ints, grouped, is_first, labels
+from harness.scorers.arrays import Ints, among, grouped, is_first, labels
 from harness.scorers.matching.assignment import solve
 from harness.scorers.matching.sides import Side
-from harness.scorers.matching.spans import NO_PAIRS, MatchedRows, equal_pairs
+from harness.scorers.matching.spans import NO_PAIRS, MatchedRows
 from harness.scorers.matching.weights import Weigher, head_overlaps, span_weights, zero_weights
 from harness.scorers.protocol import ScoringProtocol
 
@@ -30,44 +30,63 @@ class Alignment(NamedTuple):
     pairs: MatchedRows
 
 
+class Choices(NamedTuple):
+    """What aligning has to decide. Any other mention is paired with its equal, if it has one."""
+
+    key: Side
+    response: Side
+    zeros: MatchedRows
+    """The zeros that are paired by their dependencies."""
+    inexact: MatchedRows = NO_PAIRS
+    """The pairs among the mentions that have no equal."""
+
+    def alignment(self) -> Alignment:
+        """Return all the matches, those of equal mentions included."""
+        equal = _identical(self.key, self.response, *_unpaired(self.key, self.response, self.zeros))
+        return Alignment(self.key, self.response, self.zeros.plus(equal).plus(self.inexact))
+
+
 def align(key: Side, response: Side, protocol: ScoringProtocol) -> Alignment:
     """Return the mentions that count under the protocol, and the matches among them."""
+    return choose(key, response, protocol).alignment()
+
+
+def choose(key: Side, response: Side, protocol: ScoringProtocol) -> Choices:
+    """Return the mentions that count under the protocol, and the matches that are not by equality."""
     key, response = _counted(key, response, protocol)
-    key_rows, response_rows = (np.flatnonzero(is_first(side.identity)) for side in (key, response))
-    pairs = NO_PAIRS
-
-    def take(more: MatchedRows) -> None:
-        nonlocal pairs, key_rows, response_rows
-        pairs = pairs.plus(more)
-        key_rows = key_rows[~np.isin(key_rows, more.key, kind="table")]
-        response_rows = response_rows[~np.isin(response_rows, more.response, kind="table")]
-
+    zeros = NO_PAIRS
     if protocol.zeros == "dependent":
-        take(_best_pairs(key, response, _zeros(key, key_rows), _zeros(response, response_rows), zero_weights))
-    take(
-        equal_pairs(key.identity[key_rows], response.identity[response_rows]).within(key_rows, response_rows)
-    )
-    inexact = protocol.match != "exact"
-    if inexact and len(key) and key.mentions[0].ace:
-        take(_best_pairs(key, response, key_rows, response_rows, head_overlaps))
-    elif inexact or (protocol.minimal_spans and any(m.minimal for m in key.mentions[key_rows])):
-        take(_best_pairs(key, response, key_rows, response_rows, partial(span_weights, protocol=protocol)))
-    if protocol.repeats == "scorer.pl":
+        key_rows, response_rows = _unpaired(key, response, NO_PAIRS)
+        key_rows, response_rows = _zeros(key, key_rows), _zeros(response, response_rows)
+        zeros = _best_pairs(key, response, key_rows, response_rows, zero_weights)
+    choices = Choices(key, response, zeros)
+    if weigh := _weigher(key, protocol):
+        left_over = _unpaired(key, response, choices.alignment().pairs)
+        choices = choices._replace(inexact=_best_pairs(key, response, *left_over, weigh))
+    if protocol.repeats == "scorer.pl" and response.has_repeats:
         # A span that matches inexactly is a key mention too, and its copies would each earn credit.
-        copies = np.flatnonzero(~is_first(response.identity))
-        surplus = copies[np.isin(response.identity[copies], response.identity[pairs.response])]
-        if len(surplus):
-            return align(key, response.select(np.delete(np.arange(len(response)), surplus)), protocol)
-    return Alignment(key, response, pairs)
+        matched = response.identity[choices.alignment().pairs.response]
+        surplus = among(response.identity, matched, key.identities) & ~is_first(response.identity)
+        if surplus.any():
+            return choose(key, response.select(~surplus), protocol)
+    return choices
+
+
+def _weigher(key: Side, protocol: ScoringProtocol) -> Weigher | None:
+    """Return the rule for matching mentions that are not equal, or None if they never match."""
+    if protocol.match != "exact" and len(key) and key.mentions[0].ace:
+        return head_overlaps
+    if protocol.match != "exact" or (protocol.minimal_spans and key.has_any("minimal")):
+        return partial(span_weights, protocol=protocol)
+    return None
 
 
 def without_unanswered_options(key: Side, response: Side, protocol: ScoringProtocol) -> Side:
     """Return the key without the optional mentions that the response lacks, which MUC does not score."""
-    optional = key.having("optional")
-    if not optional.any():
+    if not key.has_any("optional"):
         return key
     aligned = align(key, response, structs.replace(protocol, singletons="keep"))
-    return key.select(~optional | np.isin(key.span, aligned.key.span[aligned.pairs.key]))
+    return key.select(~key.having("optional") | np.isin(key.span, aligned.key.span[aligned.pairs.key]))
 
 
 def _counted(key: Side, response: Side, protocol: ScoringProtocol) -> tuple[Side, Side]:
@@ -76,9 +95,10 @@ def _counted(key: Side, response: Side, protocol: ScoringProtocol) -> tuple[Side
         key, response = _without_inner_repeats(key), _without_inner_repeats(response)
     if protocol.singletons == "drop":
         key = key.without_singletons()
-    if protocol.repeats == "scorer.pl":
+    if protocol.repeats == "scorer.pl" and response.has_repeats:
         # Of the copies of a key mention only the first stays. Copies of any other span all stay.
-        response = response.select(is_first(response.identity) | ~np.isin(response.identity, key.identity))
+        in_key = among(response.identity, key.identity, key.identities)
+        response = response.select(is_first(response.identity) | ~in_key)
     if protocol.singletons == "drop":
         response = response.without_singletons()
     return key, response
@@ -89,14 +109,28 @@ def _without_inner_repeats(side: Side) -> Side:
 
     It is put in text order, because a mention that two entities hold is looked up in the last of them.
     """
-    if is_first(side.identity).all():
+    if not side.has_repeats:
         return side
     return side.select(is_first(labels(side.entity, side.identity))).in_text_order()
 
 
+def _unpaired(key: Side, response: Side, pairs: MatchedRows) -> tuple[Ints, Ints]:
+    """Return each side's rows that can still be paired, which are the first copies that are in no pair."""
+    in_key, in_response = is_first(key.identity), is_first(response.identity)
+    in_key[pairs.key] = in_response[pairs.response] = False
+    return np.flatnonzero(in_key), np.flatnonzero(in_response)
+
+
 def _zeros(side: Side, rows: Ints) -> Ints:
-    rows = rows[side.irregular[rows]]
-    return np.compress([mention.zero is not None for mention in side.mentions[rows]], rows)
+    return rows[(side.irregular & side.having("zero"))[rows]]
+
+
+def _identical(key: Side, response: Side, key_rows: Ints, response_rows: Ints) -> MatchedRows:
+    """Pair those of these rows that have the same identity."""
+    row_of = np.full(key.identities, -1)
+    row_of[response.identity[response_rows]] = response_rows
+    partners = row_of[key.identity[key_rows]]
+    return MatchedRows(key_rows, partners).select(partners >= 0)
 
 
 def _best_pairs(

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.scorers.arrays import Bools, Floats, Ints, grouped, is_first, labels
+from harness.scorers.arrays import Bools, Floats, Ints, among, grouped, is_first, labels
 
 DENSE_LIMIT = 2000
 """The most rows or columns of one dense matrix."""
@@ -25,32 +25,49 @@ REDUCTION_ROUNDS = 4
 
 def best_edges(rows: Ints, columns: Ints, weights: Floats, documents: Ints) -> Ints:
     """Return the edges of an optimal pairing, for positive weights. Each document is solved on its own."""
-    live = np.argsort(-weights, kind="stable")
+    live = (-weights).argsort(kind="stable")
+    if not len(live):
+        return live
+    # Rows get even numbers and columns odd ones, so that one step handles both ends of each edge.
+    ends = np.array([2 * rows, 2 * columns + 1])
+    size = ends.max() + 1
     chosen = []
     for _ in range(REDUCTION_ROUNDS):
-        settled = live[_dominant(rows[live], columns[live], weights[live])]
-        chosen.append(settled)
-        live = live[~np.isin(rows[live], rows[settled], kind="table")]
-        live = live[~np.isin(columns[live], columns[settled], kind="table")]
+        live_ends = ends.take(live, axis=1)
+        settled = _dominant(live_ends, weights[live], size)
+        chosen.append(live[settled])
+        taken = among(live_ends, live_ends.compress(settled, axis=1), size)
+        live = live[~(taken[0] | taken[1])]
+        if not len(live):
+            return np.concatenate(chosen)
+        if not len(chosen[-1]):
+            break
+    rows, columns = (_renumbered(documents[live], side[live]) for side in (rows, columns))
     for group in grouped(documents[live]):
         edges = live[group]
-        chosen.append(edges[solve(labels(rows[edges]), labels(columns[edges]), weights[edges])])
+        chosen.append(edges[solve(rows[group], columns[group], weights[edges])])
     return np.concatenate(chosen)
 
 
-def _dominant(rows: Ints, columns: Ints, weights: Floats) -> Bools:
+def _dominant(ends: Ints, weights: Floats, size: int) -> Bools:
     """Return which edges are worth at least the best rivals in their row and column together.
 
-    Some optimal pairing has all of these.
+    Some optimal pairing has all of these. The edges must come heaviest first.
     """
-    leads, rivals = np.ones(len(rows), bool), np.zeros(len(rows))
-    for ends in (rows, columns):
-        first = is_first(ends)  # the edges come heaviest first
-        runner_up = np.zeros(ends.max(initial=0) + 1)
-        np.maximum.at(runner_up, ends[~first], weights[~first])
-        leads &= first
-        rivals += runner_up[ends]
-    return leads & (weights >= rivals)
+    leads = is_first(ends.ravel(), size).reshape(ends.shape)
+    runner_up = np.zeros(size)
+    np.maximum.at(runner_up, ends.ravel(), (weights * ~leads).ravel())
+    rivals = runner_up[ends]
+    dominant: Bools = leads[0] & leads[1] & (weights >= rivals[0] + rivals[1])
+    return dominant
+
+
+def _renumbered(documents: Ints, values: Ints) -> Ints:
+    """Number each document's distinct values from 0, in their order."""
+    numbers = labels(documents, values)
+    least = np.full(documents.max() + 1, len(numbers))
+    np.minimum.at(least, documents, numbers)
+    return np.subtract(numbers, least[documents])
 
 
 def solve(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int] | None = None) -> Ints:
@@ -77,7 +94,7 @@ def solve_dense(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, in
     paired_rows, paired_columns = linear_sum_assignment()(costs)
     column_of = np.full(shape[0], -1)
     column_of[paired_rows] = paired_columns
-    return np.flatnonzero(column_of[rows] == columns)
+    return (column_of[rows] == columns).nonzero()[0]
 
 
 def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:

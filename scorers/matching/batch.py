@@ -5,17 +5,17 @@ once for the whole batch, and only if a metric asks for it.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from corefio import Document
-from harness.scorers.matching.alignment import Alignment, align, without_unanswered_options
+from harness.scorers.matching.alignment import Alignment, Choices, choose, without_unanswered_options
 from harness.scorers.matching.heads import with_heads
 from harness.scorers.matching.overlap import Overlap
 from harness.scorers.matching.sides import Side, sides_of
+from harness.scorers.packed import AnyDocument, Packed, Unpacking
 from harness.scorers.protocol import ScoringProtocol
+from harness.scorers.remembering import cached
 
 T = TypeVar("T")
 
@@ -31,49 +31,48 @@ class Batch:
 
     def __init__(
         self,
-        keys: Sequence[Document],
-        responses: Sequence[Document],
+        keys: Sequence[AnyDocument],
+        responses: Sequence[AnyDocument],
         protocol: ScoringProtocol,
         sides: tuple[Side, Side] | None = None,
     ) -> None:
-        self.keys, self.responses, self.protocol = keys, responses, protocol
+        self.keys, self.responses, self.protocol = Unpacking(keys), Unpacking(responses), protocol
+        self.is_apf = any(map(_is_apf, (*keys, *responses)))
+        """Whether the mentions come from APF, ACE's own format, whose positions count characters."""
         self.provenance: dict[str, set[str]] = {}
         """What the input decided, for the signature: where heads and types came from."""
-        self.key, self.response = sides or self._sides()
+        self.key, self.response = sides or self._sides(keys, responses)
         """All mentions, singletons and repeats included."""
         self._results: dict[Callable[[Batch], Any], Any] = {}
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def _sides(self) -> tuple[Side, Side]:
-        key, response = sides_of(self.keys, self.responses)
+    def _sides(self, keys: Sequence[AnyDocument], responses: Sequence[AnyDocument]) -> tuple[Side, Side]:
+        key, response = sides_of(keys, responses)
         _check_nesting(key, self.keys, self.keys)
         _check_nesting(response, self.responses, self.keys)
         if self.protocol.match != "exact" and not self.is_apf:
             key, response, self.provenance["heads"] = with_heads(
                 key, response, self.keys, self.responses, self.protocol
             )
-        if self.protocol.minimal_spans and key.having("minimal").any():
+        if self.protocol.minimal_spans and key.has_any("minimal"):
             self.provenance["min"] = {"used"}
         return without_unanswered_options(key, response, self.protocol), response
 
-    @property
-    def is_apf(self) -> bool:
-        """Whether the mentions come from APF, ACE's own format, whose positions count characters."""
-        return any(
-            document.entities[0][0].ace for document in (*self.keys, *self.responses) if document.entities
-        )
+    @cached
+    def _choices(self) -> Choices:
+        return choose(self.key, self.response, self.protocol)
 
-    @cached_property
+    @cached
     def alignment(self) -> Alignment:
         """The mentions that count under the protocol, and which of them match."""
-        return align(self.key, self.response, self.protocol)
+        return self._choices.alignment()
 
-    @cached_property
+    @cached
     def overlap(self) -> Overlap:
         """The number of mentions that each key entity shares with each response entity."""
-        return Overlap(self.alignment, self.protocol, len(self))
+        return Overlap(self._choices, self.protocol, len(self))
 
     def once(self, compute: Callable[["Batch"], T]) -> T:
         """Return `compute(self)`, which is remembered for the other metrics that build on it."""
@@ -83,8 +82,12 @@ class Batch:
         return result
 
 
-def _check_nesting(side: Side, documents: Sequence[Document], texts: Sequence[Document]) -> None:
-    for place in np.flatnonzero(np.bincount(side.document, side.size) > MAX_COVERED_WORDS).tolist():
+def _is_apf(document: AnyDocument) -> bool:
+    return not isinstance(document, Packed) and bool(document.entities and document.entities[0][0].ace)
+
+
+def _check_nesting(side: Side, documents: Unpacking, texts: Unpacking) -> None:
+    for place in (np.bincount(side.document, side.size) > MAX_COVERED_WORDS).nonzero()[0].tolist():
         if texts[place].words:
             cause = f"mentions nest so deeply that they cover over {MAX_COVERED_WORDS:,} words in all"
             raise documents[place].error(cause, "check that mentions end where they should")

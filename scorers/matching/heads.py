@@ -56,7 +56,7 @@ def with_heads(
     lacks_heads = (np.bincount(key.document, unnamed & (key.size > 1), len(keys)) > 0).tolist()
     sources = {_source(document, lacks, protocol) for document, lacks in zip(keys, lacks_heads, strict=True)}
     key_trees = [document if protocol.tree_heads else None for document in keys]
-    key = replace(key, head=_completed(key, named, keys, key_trees, protocol.head_rule))
+    key = structs.replace(key, head=_completed(key, named, keys, key_trees, protocol.head_rule))
 
     plans = [_plan(*document, protocol) for document in zip(keys, responses, lacks_heads, strict=True)]
     heads = _named(response)
@@ -66,13 +66,15 @@ def with_heads(
     inherits = (fills_gaps & np.isnan(heads[r])) | (overrides & unnamed[k])
     heads[r[inherits]] = key.head[k[inherits]]
     trees = [plan.trees for plan in plans]
-    response = replace(response, head=_completed(response, heads, responses, trees, protocol.head_rule))
+    response = structs.replace(
+        response, head=_completed(response, heads, responses, trees, protocol.head_rule)
+    )
 
     if protocol.match == "head":
         identity = labels(np.append(key.span, response.span), np.append(key.head, response.head))
         key, response = (
-            replace(key, identity=identity[: len(key)]),
-            replace(response, identity=identity[len(key) :]),
+            structs.replace(key, identity=identity[: len(key)]),
+            structs.replace(response, identity=identity[len(key) :]),
         )
     return key, response, sources
 

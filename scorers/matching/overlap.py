@@ -4,18 +4,27 @@ MUC, B³, CEAF, BLANC and LEA are all sums over this table. Few pairs of entitie
 cells that are not 0 are kept. One table covers all the documents of a batch.
 """
 
-from functools import cached_property
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct, structs
 
-from harness.scorers.arrays import Floats, Ints, Numbers, is_first, join, labels, sums
-from harness.scorers.matching.alignment import Alignment
+from harness.scorers.arrays import (
+    Floats,
+    Ints,
+    Numbers,
+    is_first,
+    join,
+    labels,
+    run_numbers,
+    running_sums,
+    sums,
+)
+from harness.scorers.matching.alignment import Choices
 from harness.scorers.matching.sides import Side
 from harness.scorers.protocol import ScoringProtocol
+from harness.scorers.remembering import cached
 
 
-class SharedMentions(NamedTuple):
+class SharedMentions(Struct, frozen=True):
     """The table seen from one side. A row is an entity of `side`, and a column an entity of `other`.
 
     `rows`, `columns`, `shared` and `held` have an item for each cell that is not 0.
@@ -61,6 +70,17 @@ class SharedMentions(NamedTuple):
             self.other, self.side, self.columns, self.rows, self.shared, self.documents, self.held
         )
 
+    def by_row(self) -> "SharedMentions":
+        """Return the table with its cells in the order of their rows."""
+        order = self.rows.argsort(kind="stable")
+        return structs.replace(
+            self,
+            rows=self.rows[order],
+            columns=self.columns[order],
+            shared=self.shared[order],
+            held=self.held[order],
+        )
+
 
 class Overlap:
     """The tables that the metrics read.
@@ -69,41 +89,46 @@ class Overlap:
     is repeated or two zeros trade places.
     """
 
-    def __init__(self, alignment: Alignment, protocol: ScoringProtocol, documents: int) -> None:
-        self._key, self._response, pairs = alignment
+    def __init__(self, choices: Choices, protocol: ScoringProtocol, documents: int) -> None:
+        self._key, self._response = choices.key, choices.response
         self._protocol, self._documents = protocol, documents
-        self._identities = 1 + max(side.identity.max(initial=0) for side in (self._key, self._response))
-        k, r = self._key.identity[pairs.key], self._response.identity[pairs.response]
-        # One map serves both directions, and the later entry wins.
-        self._partner = np.arange(self._identities)
-        k, r = k[k != r], r[k != r]
-        self._partner[k], self._partner[r] = r, k
+        self._partner = np.arange(self._key.identities)
+        has_other_partners = len(choices.zeros.key) or len(choices.inexact.key)
+        self._is_ordinary = not (has_other_partners or self._key.has_repeats or self._response.has_repeats)
+        if has_other_partners:
+            pairs = choices.zeros.plus(choices.inexact)
+            k, r = self._key.identity[pairs.key], self._response.identity[pairs.response]
+            # One map serves both directions, and the later entry wins.
+            k, r = k[k != r], r[k != r]
+            self._partner[k], self._partner[r] = r, k
 
-    @cached_property
+    @cached
     def from_key(self) -> SharedMentions:
         """The table made by looking each key mention up in the response."""
+        if self._is_ordinary:
+            return self.precision.transposed().by_row()
         return self._looked_up(self._key, self._response)
 
-    @cached_property
+    @cached
     def precision(self) -> SharedMentions:
         """The table made by looking each response mention up in the key."""
         table = self._looked_up(self._response, self._key)
-        if self._protocol.repeats != "scorer.pl" or is_first(self._key.identity).all():
+        if self._protocol.repeats != "scorer.pl" or not self._key.has_repeats:
             return table
         holders = self._credited(self._key.select(is_first(labels(self._key.entity, self._key.identity))))
         width = len(self._response)
         cells = np.searchsorted(holders.rows * width + holders.columns, table.columns * width + table.rows)
-        return table._replace(held=holders.shared[cells])
+        return structs.replace(table, held=holders.shared[cells])
 
     @property
     def recall(self) -> SharedMentions:
         """The table for recall, seen from the key. scorer.pl reuses the one for precision."""
         return self.precision.transposed() if self._protocol.repeats == "scorer.pl" else self.from_key
 
-    @cached_property
+    @cached
     def pairing(self) -> SharedMentions:
         """CEAF's table, which credits every response entity that holds a key mention's partner."""
-        return self._credited(self._key)
+        return self._credited(self._key) if self._response.has_repeats else self.from_key
 
     def _credited(self, key: Side) -> SharedMentions:
         k, r = join(self._partner[key.identity], self._response.identity)
@@ -111,18 +136,20 @@ class Overlap:
 
     def holders(self, side: Side, other: Side) -> Ints:
         """Return, for each mention of `side`, the last entity of `other` that holds its partner, or -1."""
-        last_holder = np.full(self._identities, -1)
+        last_holder = np.full(self._key.identities, -1)
         np.maximum.at(last_holder, other.identity, other.entity)
         return last_holder[self._partner[side.identity]]
 
     def _looked_up(self, side: Side, other: Side) -> SharedMentions:
         """Return the table in which each mention counts for its holder."""
         holders = self.holders(side, other)
-        return self._table(side, other, side.entity[holders >= 0], holders[holders >= 0])
+        held = holders >= 0
+        return self._table(side, other, side.entity[held], holders[held])
 
     def _table(self, side: Side, other: Side, rows: Ints, columns: Ints) -> SharedMentions:
         width = len(other) + 1
-        cells, shared = np.unique(rows * width + columns, return_counts=True)
-        return SharedMentions(
-            side, other, cells // width, cells % width, shared, self._documents, held=shared
-        )
+        cells = rows * width + columns
+        cells.sort()
+        shared = np.bincount(run_numbers(cells))
+        rows, columns = np.divmod(cells[running_sums(shared) - 1], width)
+        return SharedMentions(side, other, rows, columns, shared, self._documents, shared)

@@ -24,10 +24,10 @@ Holders = dict[int, list[int]]
 def distinct_pair_counts(alignment: Alignment, documents: int) -> Iterator[tuple[int, list[int]]]:
     """Yield each document that has a repeat, with its four counts for links and its four for non-links."""
     key, response, pairs = alignment
-    repeating = {int(at) for side in (key, response) for at in side.document[~is_first(side.identity)]}
-    if not repeating:
+    if not (key.has_repeats or response.has_repeats):
         return
-    as_key = np.arange(response.identity.max(initial=0) + 1)
+    repeating = {int(at) for side in (key, response) for at in side.document[~is_first(side.identity)]}
+    as_key = np.arange(key.identities)
     as_key[response.identity[pairs.response]] = key.identity[pairs.key]
     key_rows, response_rows = key.by_document(documents), response.by_document(documents)
     for document in repeating:

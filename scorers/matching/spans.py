@@ -27,7 +27,7 @@ class MatchedRows(NamedTuple):
 
     def plus(self, more: "MatchedRows") -> "MatchedRows":
         """Return these pairs followed by more."""
-        return MatchedRows(np.append(self.key, more.key), np.append(self.response, more.response))
+        return MatchedRows(*map(np.concatenate, zip(self, more, strict=True)))
 
     def within(self, key_rows: Ints, response_rows: Ints) -> "MatchedRows":
         """Turn pairs of places in these two lists of rows into pairs of the rows themselves."""

@@ -49,6 +49,10 @@ class Metric(NamedTuple):
     """The breakdown that `counts` always makes. Other metrics are counted by entity type on request."""
     changed_rule: ChangedRule | None = "head_rule"
     """The rule that can make these counts differ from those of a run of format 1, the first stored format."""
+    layers: tuple[Literal["tags", "trees"], ...] = ()
+    """What it reads of the key beside the words and entities, which the signature must then cover."""
+    singleton_rule: Literal["singletons", "ace_singletons"] = "singletons"
+    """The field of the protocol that says whether singletons count."""
     suits_every_dataset: bool = True
     """Whether a dataset whose key has nothing to find still counts in the macro-average, with its 0."""
 
@@ -83,6 +87,8 @@ METRICS = {
         bounds=(-inf, 100.0),
         parts="entity-type",
         changed_rule="ace_singletons",
+        layers=("trees",),
+        singleton_rule="ace_singletons",
     ),
     "pronouns": Metric(
         "Pronouns",
@@ -94,6 +100,7 @@ METRICS = {
         needs_entities=False,
         parts="pronoun-type",
         changed_rule=None,
+        layers=("tags", "trees"),
         suits_every_dataset=False,
     ),
     "gap": _GAP,

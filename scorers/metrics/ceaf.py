@@ -13,7 +13,7 @@ The same is written with plain sets as `ceaf_m` and `ceaf_e` in tests/support/me
 
 import numpy as np
 
-from harness.scorers.arrays import Floats, sums
+from harness.scorers.arrays import Floats, side_by_side, sums
 from harness.scorers.matching.assignment import best_edges
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.overlap import SharedMentions
@@ -24,7 +24,7 @@ def count_mentions(batch: Batch) -> Floats:
     table = batch.overlap.pairing
     best = _best_total(table, table.shared.astype(np.float64))
     wanted, given = (sums(side.document, None, len(batch)) for side in (table.side, table.other))
-    return np.column_stack([best, wanted, best, given])
+    return side_by_side(best, wanted, best, given)
 
 
 def count_entities(batch: Batch) -> Floats:
@@ -32,7 +32,7 @@ def count_entities(batch: Batch) -> Floats:
     table = batch.overlap.pairing
     best = _best_total(table, 2 * table.shared / (table.row_sizes + table.column_sizes))
     wanted, given = table.over_entities(None), table.transposed().over_entities(None)
-    return np.column_stack([best, wanted, best, given])
+    return side_by_side(best, wanted, best, given)
 
 
 def _best_total(table: SharedMentions, similarity: Floats) -> Floats:

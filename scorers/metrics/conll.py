@@ -16,23 +16,24 @@ from harness.scorers.metrics.ratios import ratio_denominators, recall_denominato
 
 def count(batch: Batch) -> Floats:
     """Return each document's counts for MUC, B³ and CEAF-e, side by side."""
-    return np.hstack([batch.once(part) for part in (muc.count, b3.count, ceaf.count_entities)])
+    return np.concatenate([batch.once(part) for part in (muc.count, b3.count, ceaf.count_entities)], axis=1)
 
 
 def score(totals: Floats) -> dict[str, Floats]:
     """Return the mean of the three F1 scores."""
-    return {"f1": np.mean([recall_precision_f1(counts)["f1"] for counts in _each_metric(totals)], axis=0)}
+    return {"f1": recall_precision_f1(_by_metric(totals))["f1"].sum(axis=-1) / 3}
 
 
 def denominators(totals: Floats) -> dict[str, Floats]:
     """Return 0 only if all three metrics are undefined, since the official mean stands until then."""
-    return {"f1": np.sum([ratio_denominators(counts)["f1"] for counts in _each_metric(totals)], axis=0)}
+    return {"f1": ratio_denominators(_by_metric(totals))["f1"].sum(axis=-1)}
 
 
 def key_total(totals: Floats) -> Floats:
     """Return the key's links, mentions and entities, added up."""
-    return np.asarray(np.sum([recall_denominator(counts) for counts in _each_metric(totals)], axis=0))
+    return np.asarray(recall_denominator(_by_metric(totals)).sum(axis=-1))
 
 
-def _each_metric(totals: Floats) -> list[Floats]:
-    return np.split(totals, 3, axis=-1)
+def _by_metric(totals: Floats) -> Floats:
+    """Return the counts with an axis for the three metrics before the last."""
+    return totals.reshape(*totals.shape[:-1], 3, 4)

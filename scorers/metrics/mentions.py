@@ -7,9 +7,7 @@ The protocol decides which mentions match, and a mention that is listed twice co
 The same is written with plain sets as `mentions` in tests/support/metric_definitions.py.
 """
 
-import numpy as np
-
-from harness.scorers.arrays import Floats, is_first, sums
+from harness.scorers.arrays import Floats, is_first, side_by_side, sums
 from harness.scorers.matching.batch import Batch
 
 
@@ -18,4 +16,4 @@ def count(batch: Batch) -> Floats:
     key, response, pairs = batch.alignment
     matched = sums(key.document[pairs.key], None, len(batch))
     wanted, given = (sums(side.document, is_first(side.identity), len(batch)) for side in (key, response))
-    return np.column_stack([matched, wanted, matched, given])
+    return side_by_side(matched, wanted, matched, given)

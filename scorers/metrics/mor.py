@@ -10,7 +10,7 @@ The same is written with plain sets as `mor` in tests/support/metric_definitions
 
 import numpy as np
 
-from harness.scorers.arrays import Floats, sums
+from harness.scorers.arrays import Floats, side_by_side, sums
 from harness.scorers.matching.assignment import best_edges
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.spans import equal_pairs, sharing
@@ -26,4 +26,4 @@ def count(batch: Batch) -> Floats:
     paired = np.append(equal.key, pairs.key[chosen])
     best = sums(key.document[paired], np.append(key.size[equal.key], shared[chosen]), len(batch))
     wanted, given = (sums(side.document, side.size, len(batch)) for side in (key, response))
-    return np.column_stack([best, wanted, best, given])
+    return side_by_side(best, wanted, best, given)

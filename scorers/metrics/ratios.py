@@ -6,11 +6,11 @@ is the harmonic mean of the two ratios. As in the official scorers, a division b
 
 from collections.abc import Callable
 
-import numpy as np
-
-from harness.scorers.arrays import Floats, ratio
+from harness.scorers.arrays import Floats, ratio, side_by_side
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.overlap import SharedMentions
+
+_NUMERATORS, _DENOMINATORS = slice(0, 4, 2), slice(1, 4, 2)
 
 
 def both_ways(batch: Batch, fraction: Callable[[SharedMentions], tuple[Floats, Floats]]) -> Floats:
@@ -19,7 +19,7 @@ def both_ways(batch: Batch, fraction: Callable[[SharedMentions], tuple[Floats, F
     `fraction` returns each document's numerator and denominator, given the table of the mentions that each
     entity of one side shares with each entity of the other.
     """
-    return np.column_stack([*fraction(batch.overlap.recall), *fraction(batch.overlap.precision)])
+    return side_by_side(*fraction(batch.overlap.recall), *fraction(batch.overlap.precision))
 
 
 def harmonic_mean(recall: Floats, precision: Floats) -> Floats:
@@ -28,8 +28,8 @@ def harmonic_mean(recall: Floats, precision: Floats) -> Floats:
 
 def recall_precision_f1(totals: Floats, scale: int = 100) -> dict[str, Floats]:
     """Return the three figures of summed counts, as percentages unless `scale` says otherwise."""
-    found, wanted, right, given = np.moveaxis(totals, -1, 0)
-    recall, precision = ratio(found, wanted), ratio(right, given)
+    ratios = ratio(totals[..., _NUMERATORS], totals[..., _DENOMINATORS])
+    recall, precision = ratios[..., 0], ratios[..., 1]
     return {
         "recall": scale * recall,
         "precision": scale * precision,
@@ -42,7 +42,7 @@ def ratio_denominators(totals: Floats) -> dict[str, Floats]:
 
     F1 is a true 0 when only one side is empty, since it is twice the matches over both sides' sizes.
     """
-    _, wanted, _, given = np.moveaxis(totals, -1, 0)
+    wanted, given = totals[..., 1], totals[..., 3]
     return {"recall": wanted, "precision": given, "f1": wanted + given}
 
 

@@ -12,7 +12,7 @@ The recorded numbers of corefud-scorer in tests/cases are its reference.
 
 import numpy as np
 
-from harness.scorers.arrays import Floats, Ints, is_first, labels, sums
+from harness.scorers.arrays import Floats, Ints, is_first, labels, side_by_side, sums
 from harness.scorers.matching.batch import Batch
 from harness.scorers.matching.sides import Side
 
@@ -22,13 +22,12 @@ def count(batch: Batch) -> Floats:
     key, response, pairs = batch.alignment
     if not (key.irregular.any() or response.irregular.any()):
         return np.zeros((len(batch), 4))
-    identities = 1 + max(side.identity.max(initial=0) for side in (key, response))
     # A response mention of equal identity comes before the aligned one. -1 stands for no counterpart.
-    counterpart = np.full(identities, -1)
+    counterpart = np.full(key.identities, -1)
     counterpart[key.identity[pairs.key]] = response.identity[pairs.response]
     counterpart[response.identity] = response.identity
     # The response entity that holds each identity. The extra item at the end is what -1 looks up.
-    holder = np.full(identities + 1, -1)
+    holder = np.full(key.identities + 1, -1)
     np.maximum.at(holder, response.identity, response.entity)
 
     key, response = key.select(_in_order(key)), response.select(_in_order(response))
@@ -42,7 +41,7 @@ def count(batch: Batch) -> Floats:
     spurious = response.having("zero") & ~np.isin(response.identity, accounted_for)
 
     right, wanted, answered = (sums(key.document, flags, len(batch)) for flags in (correct, anaphors, linked))
-    return np.column_stack([right, wanted, right, answered + sums(response.document, spurious, len(batch))])
+    return side_by_side(right, wanted, right, answered + sums(response.document, spurious, len(batch)))
 
 
 def _in_order(side: Side) -> Ints:
