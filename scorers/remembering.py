@@ -5,9 +5,10 @@ from dataclasses import MISSING
 from functools import wraps
 from typing import Any, Generic, TypeVar
 
-from corefio import Document
+from corefio import Text
 
 T = TypeVar("T")
+AnyText = TypeVar("AnyText", bound=Text)
 
 
 class cached(Generic[T]):
@@ -44,8 +45,8 @@ class Deferrable(Generic[T]):
         vars(instance)[self._name] = given
 
 
-def once_per_document(compute: Callable[[Document], T]) -> Callable[[Document], T]:
-    """Make a function of a key document remember its result, however many responses are scored against it.
+def once_per_document(compute: Callable[[AnyText], T]) -> Callable[[AnyText], T]:
+    """Make a function of a document remember its result, however many responses or systems need it.
 
     Callers must leave the result unchanged. It is kept on the document, as a `cached_property` is, so it is
     freed with the document. `functools.cache` would hash all the words on each call, and keep a streamed
@@ -54,7 +55,7 @@ def once_per_document(compute: Callable[[Document], T]) -> Callable[[Document], 
     name = f"_{compute.__module__}.{compute.__name__}"
 
     @wraps(compute)
-    def remembered(document: Document) -> T:
+    def remembered(document: AnyText) -> T:
         if name not in vars(document):
             vars(document)[name] = compute(document)
         result: T = vars(document)[name]

@@ -80,7 +80,7 @@ class _TalliedCounts(Counts):
         self._tallies, self._order, self._metrics = tallies, order, metrics
 
     @cached
-    def rows(self) -> dict[str, DocumentRows]:  # type: ignore[override]
+    def rows(self) -> dict[str, DocumentRows]:
         return Counts.stacked([tally.counted.counts for tally in self._tallies]).select(self._order).rows
 
     def total(self, name: str) -> Floats:

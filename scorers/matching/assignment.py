@@ -67,7 +67,8 @@ def _renumbered(documents: Ints, values: Ints) -> Ints:
     numbers = labels(documents, values)
     least = np.full(documents.max() + 1, len(numbers))
     np.minimum.at(least, documents, numbers)
-    return np.subtract(numbers, least[documents])
+    numbers -= least[documents]
+    return numbers
 
 
 def solve(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int] | None = None) -> Ints:
