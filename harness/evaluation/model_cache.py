@@ -1,8 +1,8 @@
 """The trained states of built-in systems, cached under a key of all that they depend on.
 
 That is the system's class and settings, any pretrained weights, the training data, the libraries' versions,
-and the source of the three packages that a system can import. An edit to any of those files means training
-again.
+and the source of the packages that a system can import or that prepare its data. An edit to any of those
+files means training again.
 """
 
 import sys
@@ -21,6 +21,14 @@ from harness.systems.registry import Entry
 MAX_SIZE = 2**30
 """Past this many bytes, the models that have been unused for longest are deleted."""
 _LIBRARIES = ("lightgbm", "nltk", "numpy", "scikit-learn", "scipy")
+_PACKAGES = (
+    "corefio",
+    "harness.scorers",
+    "harness.systems",
+    "harness.corpora",
+    "harness.text.parsing",
+    "harness.evaluation",
+)
 _STARTED = time.time()
 
 
@@ -29,7 +37,7 @@ class ModelCache:
 
     def __init__(self) -> None:
         self._cache = Cache("models", Raw)
-        self._sources = our_source_files("corefio", "harness.scorers", "harness.systems")
+        self._sources = our_source_files(*_PACKAGES)
         self._code = (
             digest_of(file.read_bytes() for file in self._sources),
             sys.version,

@@ -10,7 +10,7 @@ from corefio.files.output import PathLike
 from corefio.problems import option
 from harness.corpora import Corpus
 from harness.corpora.manifest import SyntaxSource
-from harness.evaluation.splits import Split, chosen_folds, corpus_side, file_side
+from harness.evaluation.splits import Split, chosen_folds, corpus_side, file_side, pinned_side
 from harness.scorers.protocol import Options
 
 ShownMentions = Literal["gold", "predicted", "none"]
@@ -84,7 +84,9 @@ class Request:
             return file_side(self.train)
         if lender := self.corpus.manifest.trains_on:
             return corpus_side(Corpus.named(lender), "train", range(1))
-        return corpus_side(self.corpus, "train", self.folds)
+        # A published corpus's splits need not be compared: they are annotated alike, and share no text.
+        is_published = self.corpus.manifest.sources and not self.test
+        return (pinned_side if is_published else corpus_side)(self.corpus, "train", self.folds)
 
     @property
     def _default_mentions(self) -> ShownMentions:

@@ -1,17 +1,25 @@
 """The documents of an evaluation: a corpus's splits, or the user's files."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from corefio import Document, InputError
 from corefio.align.spelling import is_masked
 from corefio.align.unplaced import is_labelled
 from corefio.datasets import by_dataset, distinct_ids, pair_datasets
 from corefio.files.output import PathLike
+from corefio.lazy import Lazy
 from harness.corpora import Corpus
 from harness.inputs.paths import stream_input
+from harness.runs.run import CorpusInfo
+from harness.scorers.fingerprints import digest, fingerprint
+from harness.storage.cache import digest_of
 
 ALL_FOLDS = "all"
 
@@ -21,12 +29,21 @@ class Split(NamedTuple):
 
     name: str
     split: str | None
-    folds: list[list[Document]]
+    folds: Sequence[Sequence[Document]]
+    pins: Sequence[str] = ()
+    """These name each fold's content, where checksums fix it. Such a fold is read only when it is needed."""
 
     @property
     def documents(self) -> list[Document]:
         """The documents of all the folds."""
         return [document for fold in self.folds for document in fold]
+
+    @property
+    def info(self) -> CorpusInfo:
+        """What a run or a model records of its documents: their name, number and fingerprint."""
+        documents = {document.id: document for document in self.documents}.values()
+        key = fingerprint(map(digest, documents))
+        return CorpusInfo(name=self.name, split=self.split, documents=len(documents), fingerprint=key)
 
     def first(self, count: int | None) -> "Split":
         """Return the split with only so many documents, and only the folds that they are in."""
@@ -38,6 +55,11 @@ class Split(NamedTuple):
                 folds.append(fold[:count])
             count -= len(fold)
         return self._replace(folds=folds)
+
+
+def count_words(documents: Sequence[Document]) -> int:
+    """Return the number of words in all the documents."""
+    return sum(len(document.words) for document in documents)
 
 
 def chosen_folds(corpus: Corpus, fold: int | str | None) -> range:
@@ -54,10 +76,24 @@ def chosen_folds(corpus: Corpus, fold: int | str | None) -> range:
 
 def corpus_side(corpus: Corpus, split: str, folds: range) -> Split:
     """Read one split of a corpus, for each of some folds."""
-    title = split
-    if corpus.manifest.folds > 1:
-        title += f", fold {folds[0]}" if len(folds) == 1 else ", all folds"
-    return Split(corpus.name, title, [corpus.documents(split, fold) for fold in folds])
+    return Split(corpus.name, _title(corpus, split, folds), [corpus.documents(split, fold) for fold in folds])
+
+
+def pinned_side(corpus: Corpus, split: str, folds: range) -> Split:
+    """Return one split of a corpus whose manifest has its files' checksums, without reading it yet."""
+    manifest = msgspec.json.encode(corpus.manifest)
+    return Split(
+        corpus.name,
+        _title(corpus, split, folds),
+        [Lazy(partial(corpus.documents, split, fold)) for fold in folds],
+        [digest_of([manifest, f"{split} {fold}".encode()]) for fold in folds],
+    )
+
+
+def _title(corpus: Corpus, split: str, folds: range) -> str:
+    if corpus.manifest.folds == 1:
+        return split
+    return f"{split}, fold {folds[0]}" if len(folds) == 1 else f"{split}, all folds"
 
 
 def file_side(path: PathLike) -> Split:

@@ -9,7 +9,6 @@ from corefio import Document, InputError
 from harness.evaluation.crashes import DIED, Failure
 from harness.evaluation.detection import Detection
 from harness.evaluation.inspection import capabilities_of
-from harness.evaluation.plan import corpus_info
 from harness.evaluation.splits import Split
 from harness.evaluation.tasks import FoldOutcome, fit_family, show_training
 from harness.execution.processes import Task
@@ -53,7 +52,7 @@ def train(specs: Sequence[Spec], side: Split, *, progress: bool = False) -> tupl
         model_format=FORMAT,
         version=__version__,
         parser=versions(),
-        training=corpus_info(side),
+        training=side.info,
         detector=detector,
         systems=systems,
     )

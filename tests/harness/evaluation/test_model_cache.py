@@ -2,10 +2,15 @@ import gzip
 import os
 import shutil
 from dataclasses import replace
+from hashlib import sha256
 
 import pytest
+from msgspec import structs
 
 import harness
+from corefio import InputError
+from harness.corpora import loaders
+from harness.corpora.manifest import Upstream, read_manifest
 from harness.evaluation import model_cache as cache
 from harness.storage import source_files as sources
 from harness.storage.home import home
@@ -46,6 +51,56 @@ def test_data_settings_and_the_view_each_defeat_the_cache(run_greedy):
     assert not was_trained(run_greedy(singletons="keep"))
 
 
+@pytest.fixture
+def published(tmp_path, monkeypatch):
+    """A function that makes some documents GUM's training split, and returns the list of splits read."""
+    folder, reads, read = tmp_path / "data/gum", [], loaders.sample
+    folder.mkdir(parents=True)
+    monkeypatch.setenv("HARNESS_DATA", str(folder.parent))
+    monkeypatch.setattr(loaders, "sample", lambda *place: reads.append(place[1]) or read(*place))
+
+    def publish(training):
+        saved(training, folder / "train.conllu")
+        saved(sample("test", 2), folder / "test.conllu")
+        files = {file.name: sha256(file.read_bytes()).hexdigest() for file in folder.iterdir()}
+        source = Upstream(repository="some/corpus", commit="0", files=files)
+        manifest = structs.replace(read_manifest("sample"), sources=(source,))
+        monkeypatch.setattr("harness.corpora.read_manifest", lambda name: manifest)
+        return reads
+
+    return publish
+
+
+def on_published(**options):
+    return harness.evaluate(["greedy"], corpus="gum", settings={"greedy": {"cost_ratio": 2}}, **options)
+
+
+def test_a_pinned_training_split_is_read_only_to_be_learned_from(published, tmp_path):
+    reads = published(sample("train", 2))
+    cold, warm = on_published(), on_published()
+    assert reads == ["test", "train", "test"] and not was_trained(warm.systems["greedy"])
+    as_file = on_published(train=tmp_path / "data/gum/train.conllu")
+    assert cold.settings == warm.settings
+    assert warm.settings.training.fingerprint == as_file.settings.training.fingerprint
+    assert warm.systems["greedy"].counts == as_file.systems["greedy"].counts
+
+
+def test_other_checksums_or_another_view_defeat_a_pinned_splits_cache(published):
+    published(sample("train", 2))
+    on_published()
+    assert was_trained(on_published(pronoun_types="gold").systems["greedy"])
+    published(sample("train", 3))
+    run = on_published()
+    assert was_trained(run.systems["greedy"]) and run.settings.training.documents == 3
+
+
+def test_the_users_test_file_is_still_compared_with_a_pinned_training_split(published, tmp_path):
+    published(sample("train", 2))
+    on_published()
+    with pytest.raises(InputError, match="also in the training data"):
+        on_published(test=saved(sample("train", 1), tmp_path / "mine.conllu"))
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -64,13 +119,19 @@ def test_a_corrupt_entry_is_rebuilt(run_greedy, damage):
 
 @pytest.mark.parametrize(
     ("edited", "defeats"),
-    [("systems/pairwise/features.py", True), ("scorers/metrics/muc.py", True), ("dashboard/app.py", False)],
+    [
+        ("systems/pairwise/features.py", True),
+        ("scorers/metrics/muc.py", True),
+        ("corpora/loaders.py", True),
+        ("dashboard/app.py", False),
+    ],
 )
 def test_an_edit_to_code_that_a_system_may_run_defeats_the_cache(
     run_greedy, tmp_path, monkeypatch, edited, defeats
 ):
-    for package in "corefio", "scorers", "systems", "dashboard":
-        shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+    for package in "corefio", "scorers", "systems", "harness/corpora", "dashboard":
+        copy = tmp_path / package.rpartition("/")[2]
+        shutil.copytree(ROOT / package, copy, ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(sources, "package_folder", lambda package: tmp_path / package.rpartition(".")[2])
     run_greedy()
     with (tmp_path / edited).open("a") as file:
