@@ -49,7 +49,7 @@ def _pieces(source: Source, boundary: str) -> Iterator[tuple[bytes, bool]]:
             is_last = len(piece) < BLOCK_SIZE
             if piece.endswith(b"\r"):  # What follows it shows whether it ends a line.
                 piece += file.readline(HEAD_SIZE)
-            decoder.decode(_without_ascii_runs(piece))  # This only checks the encoding.
+            decoder.decode(piece)  # This only checks the encoding.
             if b"\r" in piece:
                 piece = _with_unix_line_ends(piece)
             if not is_last and (cut := last_boundary.match(piece)):
@@ -58,13 +58,6 @@ def _pieces(source: Source, boundary: str) -> Iterator[tuple[bytes, bool]]:
             else:
                 yield piece, False
         decoder.decode(b"", final=True)
-
-
-def _without_ascii_runs(text: bytes) -> bytes:
-    """Cut each run of ASCII to its first byte. The rest is quick to decode, and just as valid as UTF-8."""
-    codes = np.frombuffer(text, np.uint8)
-    is_other = codes >= 0x80
-    return codes.compress(is_other | np.append(True, is_other[:-1])).tobytes()
 
 
 def _with_unix_line_ends(text: bytes) -> bytes:

@@ -56,7 +56,8 @@ class CellGrid:
 
     def _index(self, text: bytes) -> None:
         """Find where each line and each cell starts, and where one after the last would."""
-        self._bytes = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
+        self._text = text if text.endswith(b"\n") else text + b"\n"
+        self._bytes = np.frombuffer(self._text, np.uint8)
         zero = np.zeros(1, np.int32)  # the size limits keep all these numbers small
         cell_starts, line_starts, first_cells = [zero], [zero], [zero]
         cells_before = 0
@@ -78,15 +79,16 @@ class CellGrid:
 
     def lines(self, rows: Ints) -> list[str]:
         """Return the whole text of each row."""
-        return list(self._strings(self._line_starts[rows], self._line_starts[rows + 1] - 1))
+        bounds = zip(self._line_starts[rows].tolist(), self._line_starts[rows + 1].tolist(), strict=True)
+        return [self._text[start : stop - 1].decode() for start, stop in bounds]
 
     def cells(self, rows: Ints, column: int | Ints) -> list[str]:
         """Return the text in this column of each row."""
-        return list(self._strings(*self._bounds(rows, column)))
+        return list(self._strings(rows, column))
 
     def words(self, rows: Ints, column: int | Ints) -> tuple[str, ...]:
         """Return the same texts as `cells`. In a long text, equal ones share one string."""
-        words = self._strings(*self._bounds(rows, column))
+        words = self._strings(rows, column)
         return tuple(map(cache(str), words) if len(rows) >= _LONG_TEXT else words)
 
     def has_padding(self, rows: Ints, column: int | Ints) -> bool:
@@ -126,8 +128,9 @@ class CellGrid:
         starts = np.add(line_starts, self._cell_starts[cells] - low_starts, dtype=np.int64)
         return starts, np.add(line_starts, self._cell_starts[1:][cells] - low_starts - 1, dtype=np.int64)
 
-    def _strings(self, starts: Ints, ends: Ints) -> Iterator[str]:
-        """Iterate over the texts between each start and its end."""
+    def _strings(self, rows: Ints, column: int | Ints) -> Iterator[str]:
+        """Iterate over the texts of the cells."""
+        starts, ends = self._bounds(rows, column)
         batches = (slice(first, first + _CELLS_AT_ONCE) for first in range(0, len(starts), _CELLS_AT_ONCE))
         return chain.from_iterable(self._as_lines(starts[some], ends[some]).split("\n") for some in batches)
 

@@ -109,11 +109,13 @@ class EntityReader:
         padding = [""] * (max(self.layout) + 2)  # so that a field that is left out or not declared is blank
         entities: defaultdict[str, list[Mention]] = defaultdict(list)
         opened: defaultdict[str, list[_Opening]] = defaultdict(list)
-        for node, items in zip(nodes, map(_ITEM.findall, values), strict=True):
-            for opens, body, closes in items:
+        first_nodes: dict[str, int] = {}
+        for node, value in compress(zip(nodes, values, strict=True), values):
+            for opens, body, closes in _ITEM.findall(value):
                 if opens:
                     label, entity_type, head = pick(body.split("-") + padding)
                     whole = self._open_part(label, node) if "[" in label else None
+                    first_nodes.setdefault(whole.entity if whole else label, node)
                     opening = node, entity_type, head, whole
                     if not closes:
                         opened[label].append(opening)
@@ -130,7 +132,7 @@ class EntityReader:
                     entities[whole.entity if whole else label].append(mention)
         self._check_closed(opened)
         # The official scorer gives a mention in two entities to the last, and its last tie-break is the id.
-        order = sorted([(min(map(_first_position, mentions)), label) for label, mentions in entities.items()])
+        order = sorted([(first_nodes[label], label) for label in entities])
         return tuple([tuple(entities[label]) for _, label in order])
 
     def read_stanza(self, nodes: list[int], miscs: list[str]) -> tuple[Entity, ...]:
@@ -238,7 +240,3 @@ class EntityReader:
 
     def _fault(self, cause: str, fix: str, node: int) -> None:
         self.source.fault(cause, fix, int(self.lines[node]))
-
-
-def _first_position(mention: Mention) -> float:
-    return mention.nodes[0] if mention.nodes else mention.start

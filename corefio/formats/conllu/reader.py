@@ -117,7 +117,7 @@ class _Block:
         self._check_ids()
         self.parents = self._parents()
         self.forms = table.words(self.word_rows, FORM)
-        self._columns: dict[int, list[str]] = {}
+        self._columns: dict[int, tuple[str, ...]] = {}
         self.node_rows = np.sort(np.concatenate([self.word_rows, self.empty_rows]))
         self.marked = np.flatnonzero(table.lengths(self.node_rows, MISC) > len("Entity="))
         self.miscs = table.cells(self.node_rows[self.marked], MISC)
@@ -249,11 +249,11 @@ class _Block:
         return nodes
 
     def _syntax(self, start: int, stop: int) -> Syntax:
-        def cells(index: int) -> list[str]:
+        def cells(index: int) -> tuple[str, ...]:
             if index not in self._columns:
-                self._columns[index] = self.table.cells(self.word_rows, index)
+                self._columns[index] = self.table.words(self.word_rows, index)
             values = self._columns[index][start:stop]
-            return values if values.count("_") < len(values) else []
+            return values if values.count("_") < len(values) else ()
 
         def column(index: int) -> Sequence[str]:
             return Lazy(lambda: cells(index))
