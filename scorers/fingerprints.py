@@ -9,7 +9,6 @@ format.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import accumulate, pairwise
 
 from msgspec.json import Encoder
 
@@ -30,10 +29,10 @@ def digest(key: Document) -> bytes:
 
     A mention is hashed as the JSON that stored runs hold, which leaves out the fields at their defaults.
     """
-    lines = _encoder.encode_lines(key.mentions).split(b"\n")
-    bounds = pairwise(accumulate(map(len, key.entities), initial=0))
-    entities = sorted([b"".join(sorted(lines[start:stop])) for start, stop in bounds])
-    return sha256(b"\n".join([" ".join(key.words).encode(errors="replace"), *entities])).digest()
+    hashed = sha256(" ".join(key.words).encode(errors="replace"))
+    entities = [b"".join(sorted(map(_encoder.encode, entity))) for entity in key.entities]
+    hashed.update(b"\n".join([b"", *sorted(entities)]))
+    return hashed.digest()
 
 
 def fingerprint(digests: Iterable[bytes]) -> str:

@@ -9,6 +9,7 @@ from itertools import compress
 
 import numpy as np
 
+from corefio import Document
 from corefio.problems import Notice, option
 from harness.scorers.arrays import among, has_duplicates, is_first, labels, sums
 from harness.scorers.matching.batch import Batch
@@ -43,18 +44,18 @@ def repeats(batch: Batch) -> Iterator[Notice]:
     if batch.is_apf:  # ACE lets two mentions share their text
         return
     for name, side, documents in (
-        ("key", batch.key, batch.keys),
-        ("response", batch.response, batch.responses),
+        ("key", batch.key, batch.given_keys),
+        ("response", batch.response, batch.given_responses),
     ):
         if not has_duplicates(side.span):
             continue
         for row in np.flatnonzero(~is_first(side.span)).tolist():
-            (start, end), key = side.start_and_end(row), batch.keys[side.document[row]]
-            words = key.quote(start, min(end, start + 7)).strip()
-            file = documents[side.document[row]].origin.file
+            key, document = batch.given_keys[side.document[row]], documents[side.document[row]]
+            start, end = side.start_and_end(row)
+            words = " ".join(key.words[start : min(end, start + 7) + 1]).strip()
             place = f"{key.id}, words {start}-{end}"
-            if file:
-                place = f"{file}, {place}"
+            if isinstance(document, Document) and document.origin.file:
+                place = f"{document.origin.file}, {place}"
             yield Notice(f"a mention is repeated in the {name}", f"{place} {words!r}" if words else place)
 
 
@@ -73,7 +74,7 @@ def shifted_spans(batch: Batch) -> Iterator[Notice]:
         spans = labels(np.append(key.first, response.first - start), np.append(key.last, response.last - end))
         fitting = sums(response.document, among(spans[len(key) :], spans[: len(key)], len(spans)), len(batch))
         for document in (fitting >= beyond_chance).nonzero()[0].tolist():
-            yield Notice(f"most response spans {message}", batch.keys[document].id)
+            yield Notice(f"most response spans {message}", batch.given_keys[document].id)
 
 
 def with_singletons(side: Side, ids: Sequence[str]) -> set[str]:

@@ -4,9 +4,7 @@ Plain clusters are packed straight from the caller's lists. For a short document
 its `Mention`s would take longer than scoring it, so they are built only if something reads them.
 """
 
-from collections.abc import Sequence
 from itertools import chain, islice
-from typing import Any
 
 from msgspec import Struct
 
@@ -44,7 +42,7 @@ def packed(document: AnyDocument) -> Packed:
     )
 
 
-def mentions_of(document: AnyDocument) -> list[Mention]:
+def unpacked_mentions(document: AnyDocument) -> list[Mention]:
     """Return the document's mentions, entity by entity."""
     if not isinstance(document, Packed):
         return document.mentions
@@ -58,20 +56,6 @@ def unpacked(document: AnyDocument) -> Document:
     """Return the document as a `Document`."""
     if not isinstance(document, Packed):
         return document
-    mentions = iter(mentions_of(document))
+    mentions = iter(unpacked_mentions(document))
     entities = tuple([tuple(islice(mentions, size)) for size in document.sizes])
     return Document(id=document.id, words=document.words, entities=entities)
-
-
-class Unpacking(Sequence[Document]):
-    """A list of documents, each of which is unpacked when it is first read."""
-
-    def __init__(self, documents: Sequence[AnyDocument]) -> None:
-        self._documents = list(documents)
-
-    def __getitem__(self, place: Any) -> Any:
-        document = self._documents[place] = unpacked(self._documents[place])
-        return document
-
-    def __len__(self) -> int:
-        return len(self._documents)

@@ -179,7 +179,7 @@ def mention_forms(batch: Batch) -> tuple[Ints, Ints]:
     key, response, _ = batch.alignment
     key_forms = slices.forms_of(batch.keys, key.document, key.mentions.tolist())
     # A span that both sides have takes the key's form, and most spans are such.
-    form_of_span = np.full(1 + max(key.span.max(initial=0), response.span.max(initial=0)), -1)
+    form_of_span = np.full(key.identities, -1)
     form_of_span[key.span] = key_forms
     response_forms = form_of_span[response.span]
     new = response_forms < 0

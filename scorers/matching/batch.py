@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from corefio import Document
 from harness.scorers.matching.alignment import Alignment, Choices, choose, without_unanswered_options
 from harness.scorers.matching.heads import with_heads
 from harness.scorers.matching.overlap import Overlap
 from harness.scorers.matching.sides import Side, sides_of
-from harness.scorers.packed import AnyDocument, Packed, Unpacking
+from harness.scorers.packed import AnyDocument, Packed, unpacked
 from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.remembering import cached
 
@@ -36,22 +37,34 @@ class Batch:
         protocol: ScoringProtocol,
         sides: tuple[Side, Side] | None = None,
     ) -> None:
-        self.keys, self.responses, self.protocol = Unpacking(keys), Unpacking(responses), protocol
+        self.protocol = protocol
+        self.given_keys, self.given_responses = keys, responses
+        """The documents as they came, for whatever can do without unpacking them."""
         self.is_apf = any(map(_is_apf, (*keys, *responses)))
         """Whether the mentions come from APF, ACE's own format, whose positions count characters."""
         self.provenance: dict[str, set[str]] = {}
         """What the input decided, for the signature: where heads and types came from."""
-        self.key, self.response = sides or self._sides(keys, responses)
+        self.key, self.response = sides or self._sides()
         """All mentions, singletons and repeats included."""
         self._results: dict[Callable[[Batch], Any], Any] = {}
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.given_keys)
 
-    def _sides(self, keys: Sequence[AnyDocument], responses: Sequence[AnyDocument]) -> tuple[Side, Side]:
-        key, response = sides_of(keys, responses)
-        _check_nesting(key, self.keys, self.keys)
-        _check_nesting(response, self.responses, self.keys)
+    @cached
+    def keys(self) -> list[Document]:
+        """The key's documents."""
+        return list(map(unpacked, self.given_keys))
+
+    @cached
+    def responses(self) -> list[Document]:
+        """The response to each."""
+        return list(map(unpacked, self.given_responses))
+
+    def _sides(self) -> tuple[Side, Side]:
+        key, response = sides_of(self.given_keys, self.given_responses)
+        _check_nesting(key, self.given_keys, self.given_keys)
+        _check_nesting(response, self.given_responses, self.given_keys)
         if self.protocol.match != "exact" and not self.is_apf:
             key, response, self.provenance["heads"] = with_heads(
                 key, response, self.keys, self.responses, self.protocol
@@ -86,8 +99,8 @@ def _is_apf(document: AnyDocument) -> bool:
     return not isinstance(document, Packed) and bool(document.entities and document.entities[0][0].ace)
 
 
-def _check_nesting(side: Side, documents: Unpacking, texts: Unpacking) -> None:
+def _check_nesting(side: Side, documents: Sequence[AnyDocument], texts: Sequence[AnyDocument]) -> None:
     for place in (np.bincount(side.document, side.size) > MAX_COVERED_WORDS).nonzero()[0].tolist():
         if texts[place].words:
             cause = f"mentions nest so deeply that they cover over {MAX_COVERED_WORDS:,} words in all"
-            raise documents[place].error(cause, "check that mentions end where they should")
+            raise unpacked(documents[place]).error(cause, "check that mentions end where they should")

@@ -24,7 +24,7 @@ from harness.scorers.arrays import (
     run_numbers,
     running_sums,
 )
-from harness.scorers.packed import AnyDocument, mentions_of, packed
+from harness.scorers.packed import AnyDocument, unpacked_mentions, packed
 from harness.scorers.remembering import cached
 
 RareAttribute = Literal["zero", "minimal", "optional"]
@@ -41,7 +41,7 @@ class _AllMentions(Struct, frozen=True, dict=True):
 
     @cached
     def objects(self) -> NDArray[np.object_]:
-        return np.fromiter(chain.from_iterable(map(mentions_of, self.documents)), object, self.size)
+        return np.fromiter(chain.from_iterable(map(unpacked_mentions, self.documents)), object, self.size)
 
     @cached
     def flags(self) -> dict[RareAttribute, Bools]:
