@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from timeit import Timer
+from typing import Any
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def coval(keys: list[Clusters], responses: list[Clusters]) -> list[float | None]
     return rewards
 
 
-def one_a_call(**options: str) -> Way:
+def one_a_call(**options: Any) -> Way:
     """Return the way that calls `harness.score` for each document."""
     return lambda keys, responses: [
         harness.score(key, response, **options).headline("conll")
@@ -61,7 +62,7 @@ def one_a_call(**options: str) -> Way:
     ]
 
 
-def in_a_batch(**options: str) -> Way:
+def in_a_batch(**options: Any) -> Way:
     """Return the way that calls `harness.score` once, and breaks the scores down."""
 
     def rewards(keys: list[Clusters], responses: list[Clusters]) -> list[float | None]:
@@ -83,7 +84,9 @@ def with_a_scorer(keys: list[Clusters], responses: list[Clusters]) -> list[float
 WAYS: dict[str, Way] = {
     'one a call, `metrics="conll"`': one_a_call(metrics="conll"),
     "one a call, no `metrics`": one_a_call(),
+    "one a call, `warn=False`": one_a_call(warn=False),
     'a batch, `metrics="conll"`': in_a_batch(metrics="conll"),
+    'a batch, `metrics="conll"`, `warn=False`': in_a_batch(metrics="conll", warn=False),
     "a batch, no `metrics`": in_a_batch(),
     '`Scorer.add`, `metrics="conll"`': with_a_scorer,
 }
@@ -100,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("coval", type=Path, metavar="COVAL_FOLDER")
     parser.add_argument("--mentions", nargs="+", type=int, default=[10, 40, 200])
-    parser.add_argument("--documents", type=int, default=1000)
+    parser.add_argument("--documents", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     sys.path.append(str(given.coval))

@@ -1,4 +1,4 @@
-"""Turning plain Python clusters, such as `[[(0, 1), (5, 5)]]`, into checked entities and documents.
+"""Turning plain Python clusters, such as `[[(0, 1), (5, 5)]]`, into checked documents.
 
 A pair of integers is a span, which a `Layout` turns into words with both ends included. If a key's mention is
 anything else, all the mentions of its document are only names, and two of them match if they are equal.
@@ -96,10 +96,9 @@ def read_pair(
         return _on_words(wanted, key_layout, id, is_key=True), response
     given = None if response is None else _listed(response, layout, id)
     others = [_listed(other, layout, id) for other in analysed if not isinstance(other, Document | None)]
-    # The key decides whether mentions are names, so that a response's bad span is still refused.
-    are_names = (
-        _has_names(wanted) if wanted.mentions else any(map(_has_names, filter(None, [given, *others])))
-    )
+    are_names = _has_names(wanted)
+    if not wanted.mentions:  # Otherwise the key decides, so that a response's bad span is still refused.
+        are_names = any(_has_names(side) for side in (given, *others) if side)
     if are_names and not layout.moves_spans:
         return _named(wanted, given, others, id)
     return _on_words(wanted, key_layout, id, is_key=True), _on_words(given, layout, id) if given else None
@@ -116,6 +115,7 @@ def plain(value: Any) -> Any:
 
 
 def _listed(clusters: Any, layout: Layout, document: str) -> _Listed:
+    """Return the clusters' mentions. Any that are not yet plain pairs or names are brought into that form."""
     padding = layout.padding
     if padding == 0 and not layout.moves_spans:
         cause = "padding=0 cannot be told from a mention of the first word"
@@ -155,11 +155,12 @@ def _mention(item: Any) -> Hashable:
     """Return a span as a tuple of two integers, and any other mention in a form that is hashed by value."""
     if type(item) not in _SEQUENCES:
         item = list(item) if isinstance(item, Iterator) else plain(item)
-    try:
-        start, end = item
-        return index(start), index(end)
-    except (TypeError, ValueError):
-        pass
+    if type(item) not in _NEVER_PAIRS:
+        try:
+            start, end = item
+            return index(start), index(end)
+        except (TypeError, ValueError):
+            pass
     # JSON has no tuples, so a list such as ["doc1", 3, 4] stands for one. A list of numbers is a bad span.
     if isinstance(item, tuple) or (isinstance(item, list) and any(isinstance(part, str) for part in item)):
         item = tuple([part if type(part) in _NEVER_PAIRS else plain(part) for part in item])

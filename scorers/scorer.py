@@ -24,7 +24,8 @@ from harness.scorers.summing import scores_of
 from harness.scorers.tally import Added, Settings, Tally
 
 BATCH_SIZE = 50_000
-"""The size of a batch in words and entities. It spreads numpy's overhead, and is small enough to stream."""
+"""The size of a batch in words or mentions. It spreads numpy's overhead, and is small enough to stream."""
+_LEAST_SIZE = 10  # Even an empty document takes some room.
 MOST_UNHASHED = 1_000_000
 """Up to this many mentions of plain keys are kept, to be hashed only if the signature is asked for."""
 
@@ -150,22 +151,22 @@ class Scorer:
         key_digest = digest(unpacked(wanted)) if self._skips_repeats else b""
         if self._is_skipped(name, dataset, key_digest):
             return
-        if (
-            isinstance(wanted, Packed)
-            and not isinstance(given, Document)
-            and self._settings.protocol.has_chains
-        ):
-            added = Added(name, answered=given is not None)
-            answer = given or Packed(shown_name, [], [], [], {})
-            self._note_answer(added, shown_name, lacks_mentions=bool(wanted.sizes and not answer.sizes))
-            self._waiting.append((added, wanted, answer))
-            self._waiting_size += len(wanted.words) + 2 * len(wanted.sizes) + 10
+        has_chains = self._settings.protocol.has_chains
+        if isinstance(wanted, Packed) and not isinstance(given, Document) and has_chains:
+            self._add_plain(wanted, given, name)
         else:
             self._add_documents(unpacked(wanted), unpacked(given) if given else None, name, shown_name)
         self._remember(name, dataset, key_digest)
         if self._waiting_size >= BATCH_SIZE:
             self._tally_waiting()
             self._release_last()
+
+    def _add_plain(self, key: Packed, response: Packed | None, name: str) -> None:
+        """Put plain clusters among the documents that wait. They have no text to be aligned."""
+        added, answer = Added(name, response is not None), response or Packed(key.id, [], [], [], {})
+        self._note_answer(added, key.id, lacks_mentions=bool(key.sizes and not answer.sizes))
+        self._waiting.append((added, key, answer))
+        self._waiting_size += len(key.starts) + _LEAST_SIZE
 
     def _add_documents(self, key: Document, response: Document | None, name: str, shown_name: str) -> None:
         """Put a key and its response among those that wait, with the response placed on the key's words."""
@@ -189,7 +190,7 @@ class Scorer:
             self._notices.append(Notice(notices.SWAPPED, key.id))
         self._notices += key.notices + answer.notices
         self._waiting.append((added, key, answer))
-        self._waiting_size += len(key.words) + 2 * len(key.entities) + 10
+        self._waiting_size += len(key.words) + 2 * len(key.entities) + _LEAST_SIZE
 
     def _note_answer(self, added: Added, id: str, lacks_mentions: bool) -> None:
         if not added.answered:
@@ -300,9 +301,8 @@ class Scorer:
         count_before, kept = self._count, []
         for tally in other._tallies:
             rows = []
-            for row, (added, key_digest) in enumerate(
-                zip(tally.documents, tally.hashes.digests, strict=True)
-            ):
+            for row, added in enumerate(tally.documents):
+                key_digest = tally.hashes.digests[row]
                 if not self._is_skipped(added.id, added.dataset, key_digest):
                     self._remember(added.id, added.dataset, key_digest)
                     rows.append(row)
@@ -316,6 +316,7 @@ class Scorer:
         self._notices += [notice for notice in other._notices if notice not in said]
 
     def _tally_waiting(self) -> None:
+        """Make a tally of the documents that wait. Only that of plain clusters leaves work for later."""
         if not self._waiting:
             return
         added, keys, responses = zip(*self._waiting, strict=True)
@@ -329,7 +330,7 @@ class Scorer:
         self._waiting, self._waiting_size, self._notices = [], 0, []
 
     def _release_last(self) -> None:
-        """Count the last tally before another follows it, so that only one holds its arrays."""
+        """Count the last tally, since more is to follow. So only one tally at a time holds its arrays."""
         if self._tallies:
             self._tallies[-1].release()
 

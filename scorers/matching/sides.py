@@ -185,7 +185,7 @@ def sides_of(keys: Sequence[AnyDocument], responses: Sequence[AnyDocument]) -> t
         first[rows], last[rows], size[rows], shape[rows] = np.array(list(_outlines(irregular.values()))).T
         first[rows] += offset[rows]
         last[rows] += offset[rows]
-    span = labels(first, shape)
+    span = labels(first + 1j * shape)  # Complex numbers sort as pairs do, in half the time of two columns.
 
     source = _AllMentions(documents, total, unusual)
     both = Side(
