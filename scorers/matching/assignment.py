@@ -95,7 +95,7 @@ def solve_dense(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, in
     paired_rows, paired_columns = linear_sum_assignment()(costs)
     column_of = np.full(shape[0], -1)
     column_of[paired_rows] = paired_columns
-    return (column_of[rows] == columns).nonzero()[0]
+    return np.flatnonzero(column_of[rows] == columns)
 
 
 def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:

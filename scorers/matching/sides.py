@@ -24,7 +24,7 @@ from harness.scorers.arrays import (
     run_numbers,
     running_sums,
 )
-from harness.scorers.packed import AnyDocument, unpacked_mentions, packed
+from harness.scorers.packed import AnyDocument, packed, unpacked_mentions
 from harness.scorers.remembering import cached
 
 RareAttribute = Literal["zero", "minimal", "optional"]
