@@ -15,7 +15,7 @@ from msgspec import Raw
 
 from harness.evaluation.inspection import Capabilities
 from harness.storage.cache import Cache, digest_of
-from harness.storage.source_files import our_source_files
+from harness.storage.source_files import our_source_files, source_digest
 from harness.systems.registry import Entry
 
 MAX_SIZE = 2**30
@@ -38,11 +38,7 @@ class ModelCache:
     def __init__(self) -> None:
         self._cache = Cache("models", Raw)
         self._sources = our_source_files(*_PACKAGES)
-        self._code = (
-            digest_of(file.read_bytes() for file in self._sources),
-            sys.version,
-            _versions(_LIBRARIES),
-        )
+        self._code = source_digest(*_PACKAGES), sys.version, _versions(_LIBRARIES)
 
     def key(self, entry: Entry, capabilities: Capabilities, training_digest: str) -> str:
         """Return the key of a system that is trained on the data with this digest."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from harness.evaluation.splits import Split, count_words
 from harness.runs.run import CorpusInfo
 from harness.storage.cache import Cache, digest_of
-from harness.storage.source_files import our_source_files
+from harness.storage.source_files import source_digest
 
 
 class Outline(Struct):
@@ -22,8 +22,8 @@ def outline_of(side: Split) -> Outline:
     """Return a split's outline."""
     if not side.pins:
         return _from_documents(side)
-    code = [file.read_bytes() for file in our_source_files("corefio", "harness.corpora", "harness.scorers")]
-    cache, key = Cache("models", Outline), digest_of([repr((side.name, side.pins)).encode(), *code])
+    code = source_digest("corefio", "harness.corpora", "harness.scorers")
+    cache, key = Cache("models", Outline), digest_of([repr((side.name, side.pins, code)).encode()])
     outline = cache.load(key)
     if outline is None:
         outline = _from_documents(side)

@@ -1,8 +1,10 @@
 """Training a model for raw text, on what raw text will look like: spaCy's parses and no gold mentions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
+import msgspec
 from msgspec import Raw
 
 from corefio import Document, InputError
@@ -16,9 +18,8 @@ from harness.execution.progress import step
 from harness.execution.workers import Workers
 from harness.loading.answers import as_json
 from harness.loading.specs import Spec
-from harness.runs.credentials import is_credential
+from harness.runs.credentials import is_credential, without_secrets
 from harness.scorers.version import __version__
-from harness.storage.addresses import without_login
 from harness.systems.base import TrainingDocument
 from harness.systems.view import view_of, view_with
 from harness.text.model import FORMAT, NO_DETECTOR, Model, Trained
@@ -85,11 +86,14 @@ def _fit(
 
 def credentials_of(spec: Spec) -> list[str]:
     """Return the given settings that a model leaves out, since models are passed around."""
-    return [
-        name
-        for name, value in spec.settings.items()
-        if is_credential(name) or without_login(str(value)) != str(value)
-    ]
+    return [name for name, typed in spec.settings.items() if is_credential(name) or _holds_secret(typed)]
+
+
+def _holds_secret(typed: str) -> bool:
+    value: object = typed
+    with suppress(ValueError):  # a list or a dictionary is typed as JSON
+        value = msgspec.json.decode(str(typed))
+    return bool(without_secrets(value) != value)
 
 
 def _given_settings(spec: Spec) -> dict[str, object]:

@@ -19,8 +19,7 @@ from corefio import InputError
 from harness.execution.processes import Listener, Processes, Report, Task
 from harness.execution.workers import LOST, Workers
 from harness.storage.addresses import without_login
-from harness.storage.cache import digest_of
-from harness.storage.source_files import our_source_files
+from harness.storage.source_files import source_digest
 
 try:
     from distributed import Client, KilledWorker, get_client
@@ -166,5 +165,4 @@ def _processes_of(thread: int) -> Processes:
 
 @cache
 def _code_digest() -> str:
-    files = our_source_files(*_RUN_BY_WORKERS)
-    return digest_of(file.read_text(encoding="utf-8").encode() for file in files)
+    return source_digest(*_RUN_BY_WORKERS)

@@ -19,9 +19,8 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from harness.runs.credentials import is_credential
+from harness.runs.credentials import is_credential, without_secrets
 from harness.runs.run import Run, SystemRun
-from harness.runs.secrets import without_secrets
 from harness.runs.stored_counts import StoredCounts
 from harness.scorers.counts import split_name
 from harness.scorers.metrics import METRICS

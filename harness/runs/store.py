@@ -15,11 +15,10 @@ import msgspec
 from corefio import Document, Entity, InputError
 from corefio.files.output import UNFINISHED, write_text
 from harness.runs.attempts import LATEST
-from harness.runs.credentials import is_credential
+from harness.runs.credentials import is_credential, without_secrets
 from harness.runs.publishing import WITHHELD
 from harness.runs.reading import read_run, read_summary
 from harness.runs.run import Run, RunSummary
-from harness.runs.secrets import without_secrets
 from harness.storage.folders import hide_from_git, prepared_folder
 from harness.storage.gzipped_json import UnreadableFile, read_gzipped_json, write_gzipped_json
 from harness.storage.home import home

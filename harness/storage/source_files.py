@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from harness.storage.cache import digest_of
 from harness.storage.folders import package_folder
 
 OUR_PACKAGES = ("corefio", "harness.scorers", "harness.systems", "harness", "harness.dashboard")
@@ -18,6 +19,11 @@ def is_ours(file: Path) -> bool:
 def our_source_files(*packages: str) -> list[Path]:
     """Return the modules of some of our packages, in the same order on every machine."""
     return [file for package in packages for file in sorted(package_folder(package).rglob("*.py"))]
+
+
+def source_digest(*packages: str) -> str:
+    """Return a digest of some of our packages' source, whichever line endings this machine gave it."""
+    return digest_of(file.read_text(encoding="utf-8").encode() for file in our_source_files(*packages))
 
 
 def reachable(files: Iterable[Path], roots: Sequence[Path]) -> list[Path]:
