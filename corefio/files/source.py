@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import IO, Literal
+from typing import Literal
 
 from corefio.problems import InputError
 
@@ -152,7 +152,7 @@ class Source:
             return file.read(2) == _GZIP_MAGIC
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[io.BufferedReader | gzip.GzipFile]:
         """Give the file's bytes, decompressed and without a byte order mark."""
         with self._as_input_errors(), (gzip.open if self._compressed else open)(self.path, "rb") as file:
             if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
