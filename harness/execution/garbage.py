@@ -9,7 +9,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """Collect garbage seldom in a block of our own code, which makes many small objects and few cycles."""
+    """Collect garbage seldom in a block that makes many small objects and few cycles."""
     thresholds = gc.get_threshold()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:

@@ -17,6 +17,7 @@ from corefio.document import Span
 from corefio.files.output import PathLike
 from corefio.links import close_links
 from corefio.problems import option
+from harness.execution.garbage import seldom_collecting
 from harness.loading.answers import SystemAnswer
 from harness.loading.specs import Spec, specs_of
 from harness.systems.registry import SYSTEMS
@@ -102,6 +103,7 @@ class Resolver:
             local.built  # noqa: B018 - what it lacks is reported now, and not after a book has been parsed
         self._system = IsolatedSystem(local) if self.spec.is_user_code else local
 
+    @seldom_collecting()
     def __call__(self, text: str, *, singletons: bool = False) -> ResolvedText:
         """Find the chains in a text.
 

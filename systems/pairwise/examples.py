@@ -14,6 +14,7 @@ from scipy.sparse import csr_array, vstack
 
 from harness.scorers.arrays import Bools, Ints
 from harness.systems.base import TrainingDocument
+from harness.systems.learning.keys import distinct
 from harness.systems.learning.mention_table import MentionTable, distances, table_of
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise.candidates import candidate_pairs
@@ -147,4 +148,4 @@ def _learn_space(labelled: Sequence[LabelledPairs], encoder: Encoder) -> Feature
 
 def _distinct_keys(encoder: Encoder, table: MentionTable, pairs: Pairs) -> Ints:
     batches = [keys for _, keys in encoder.keys(table, pairs)]
-    return np.unique(np.concatenate([np.empty(0, dtype=np.int64), *batches]))
+    return distinct(np.concatenate([np.empty(0, dtype=np.int64), *batches]))

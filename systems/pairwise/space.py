@@ -15,10 +15,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from harness.scorers.arrays import Bools, Ints
+from harness.systems.learning.keys import KeyIndex
 from harness.systems.learning.mention_table import MISSING, MentionTable, distances
 from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise import features
-from harness.systems.pairwise.key_index import KeyIndex
 from harness.systems.pairwise.projection import Projection
 
 FIELD_BITS = 24

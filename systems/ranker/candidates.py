@@ -6,6 +6,7 @@ Two mentions are alike if they share a key, such as a head word or an entity typ
 import numpy as np
 
 from harness.scorers.arrays import Ints
+from harness.systems.learning.keys import distinct
 from harness.systems.learning.mention_table import MISSING
 from harness.systems.learning.pairs import Pairs, pair_with_ranges
 from harness.systems.ranker.mentions import RankerMentions
@@ -42,7 +43,7 @@ def candidate_pairs(mentions: RankerMentions) -> Pairs:
         owners, stems = mentions.bags[bag].nonzero()
         found.append(_closest(owners, stems, count))
     anaphors, antecedents = np.concatenate(found, axis=1)
-    return Pairs(*np.divmod(np.unique(anaphors * size + antecedents), max(size, 1)))
+    return Pairs(*np.divmod(distinct(anaphors * size + antecedents), max(size, 1)))
 
 
 def _closest(owners: Ints, codes: Ints, counts: Ints | int) -> Ints:

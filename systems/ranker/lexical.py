@@ -12,6 +12,7 @@ import numpy as np
 
 from harness.scorers.arrays import Floats, Ints
 from harness.systems.learning.boosting import FeatureColumns
+from harness.systems.learning.keys import KeyIndex
 from harness.systems.learning.pairs import Pairs
 from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.ranker.softmax import RankingExamples, derivatives, joined
@@ -90,8 +91,8 @@ class LexicalModel:
     def __init__(self, keys: Sequence[int], weights: Sequence[int]) -> None:
         if len(keys) != len(weights):
             raise ValueError("the lexical keys and weights differ in number")
-        # The prime is above every key, so a search for an unknown key always ends on an entry.
-        self._keys, self._weights = np.array([*keys, _PRIME]), np.array([*weights, 0])
+        self._keys, self._index = list(keys), KeyIndex(np.array(keys, np.int64))
+        self._weights = np.array([*weights, 0])  # the last is the one that MISSING picks
 
     @classmethod
     def fit(cls, documents: Sequence[tuple[RankingExamples, Floats]]) -> "LexicalModel":
@@ -122,12 +123,11 @@ class LexicalModel:
         """Return the correction that each group of templates makes, and under "lexical" their sum."""
         columns: FeatureColumns = {}
         for template, column in keys.items():
-            places = np.searchsorted(self._keys, column)
-            weights = _UNIT * self._weights[places] * (self._keys[places] == column)
+            weights = _UNIT * self._weights[self._index.find(np.asarray(column, np.int64))]
             for name in ("lexical", f"lexical {TEMPLATES[template]}"):
                 columns[name] = columns.get(name, 0) + weights
         return columns
 
     def state(self) -> dict[str, list[int]]:
         """Return the constructor's arguments, as JSON-like data."""
-        return {"keys": self._keys[:-1].tolist(), "weights": self._weights[:-1].tolist()}
+        return {"keys": self._keys, "weights": self._weights[:-1].tolist()}

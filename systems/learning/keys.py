@@ -1,4 +1,4 @@
-"""A hash table for arrays of integers, which finds millions of keys faster than a binary search does."""
+"""Large arrays of keys, which are integers that are not negative and stand for features or for pairs."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,14 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 """Multiplying by this spreads a key's bits over the top of the product (Fibonacci hashing)."""
 
 
+def distinct(keys: Ints) -> Ints:
+    """Return the distinct keys in ascending order. `np.unique` hashes them, which is many times slower."""
+    ordered = np.sort(keys)
+    return ordered[np.diff(ordered, prepend=MISSING) != 0]
+
+
 class KeyIndex:
-    """The places of some distinct keys, which are in ascending order and not negative."""
+    """A hash table of some distinct, ascending keys. It finds their places faster than a search does."""
 
     def __init__(self, keys: Ints) -> None:
         # The last item is the one that MISSING picks, and on which a search above all the keys lands.

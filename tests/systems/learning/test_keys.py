@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.systems.learning.keys import KeyIndex, distinct
 from harness.systems.learning.mention_table import MISSING
-from harness.systems.pairwise.key_index import KeyIndex
 
 keys = st.integers(0, 2**62)
 
@@ -21,3 +21,8 @@ def test_keys_that_share_a_slot_are_all_found():
     index = KeyIndex(held)
     assert len(set(index._slots(held))) < len(held)
     assert (index.find(held) == np.arange(len(held))).all() and (index.find(held + 1) == MISSING).all()
+
+
+@given(st.lists(keys | st.integers(0, 3)))
+def test_distinct_keys_are_those_of_a_set(given_keys):
+    assert distinct(np.array(given_keys, np.int64)).tolist() == sorted(set(given_keys))
