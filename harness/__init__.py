@@ -121,7 +121,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+        globals()[name] = getattr(import_module(_HOMES[name]), name)  # Later uses find it at once.
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

@@ -63,8 +63,9 @@ class Batch:
 
     def _sides(self) -> tuple[Side, Side]:
         key, response = sides_of(self.given_keys, self.given_responses)
-        _check_nesting(key, self.given_keys, self.given_keys)
-        _check_nesting(response, self.given_responses, self.given_keys)
+        if any(text.words for text in self.given_keys):
+            _check_nesting(key, self.given_keys, self.given_keys)
+            _check_nesting(response, self.given_responses, self.given_keys)
         if self.protocol.match != "exact" and not self.is_apf:
             key, response, self.provenance["heads"] = with_heads(
                 key, response, self.keys, self.responses, self.protocol

@@ -24,7 +24,7 @@ from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.remembering import cached
 
 
-class SharedMentions(Struct, frozen=True):
+class SharedMentions(Struct, frozen=True, dict=True):
     """The table seen from one side. A row is an entity of `side`, and a column an entity of `other`.
 
     `rows`, `columns`, `shared` and `held` have an item for each cell that is not 0.
@@ -51,7 +51,7 @@ class SharedMentions(Struct, frozen=True):
         """The size of each cell's entity on the other side."""
         return self.other.entity_sizes[self.columns]
 
-    @property
+    @cached
     def cell_documents(self) -> Ints:
         """The document that each cell belongs to."""
         return self.side.entity_documents[self.rows]
@@ -70,16 +70,11 @@ class SharedMentions(Struct, frozen=True):
             self.other, self.side, self.columns, self.rows, self.shared, self.documents, self.held
         )
 
-    def by_row(self) -> "SharedMentions":
-        """Return the table with its cells in the order of their rows."""
-        order = self.rows.argsort(kind="stable")
-        return structs.replace(
-            self,
-            rows=self.rows[order],
-            columns=self.columns[order],
-            shared=self.shared[order],
-            held=self.held[order],
-        )
+    def turned(self) -> "SharedMentions":
+        """Return the table seen from the other side, with its cells in the order of that side's entities."""
+        order = self.columns.argsort(kind="stable")
+        rows, columns, shared = self.columns[order], self.rows[order], self.shared[order]
+        return SharedMentions(self.other, self.side, rows, columns, shared, self.documents, self.held[order])
 
 
 class Overlap:
@@ -106,7 +101,7 @@ class Overlap:
     def from_key(self) -> SharedMentions:
         """The table made by looking each key mention up in the response."""
         if self._is_ordinary:
-            return self.precision.transposed().by_row()
+            return self.precision.turned()
         return self._looked_up(self._key, self._response)
 
     @cached
@@ -120,7 +115,7 @@ class Overlap:
         cells = np.searchsorted(holders.rows * width + holders.columns, table.columns * width + table.rows)
         return structs.replace(table, held=holders.shared[cells])
 
-    @property
+    @cached
     def recall(self) -> SharedMentions:
         """The table for recall, seen from the key. scorer.pl reuses the one for precision."""
         return self.precision.transposed() if self._protocol.repeats == "scorer.pl" else self.from_key

@@ -151,10 +151,10 @@ def choose_metrics(names: Iterable[str] | str | None, protocol: str) -> list[str
     for name in map(registry_name, listed(names)):
         chosen += defaults if name == "all" else [name]
     has_chains = PROTOCOLS[protocol].has_chains
-    usable = [name for name, metric in METRICS.items() if metric.needs_chains == has_chains]
-    unusable = [name for name in chosen if name not in usable]
+    unusable = [name for name in chosen if name not in METRICS or METRICS[name].needs_chains != has_chains]
     if unusable or not chosen:
         wrong = unusable[0] if unusable else ""
+        usable = [name for name, metric in METRICS.items() if metric.needs_chains == has_chains]
         raise InputError(
             f"the protocol {protocol} has no metric {wrong!r}", f"choose from {', '.join(usable)}"
         )
