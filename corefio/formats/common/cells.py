@@ -6,7 +6,7 @@ and line ends in the text's bytes, and only the cells that a reader asks for bec
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 
@@ -84,17 +84,13 @@ class CellGrid:
 
     def cells(self, rows: Ints, column: int | Ints) -> list[str]:
         """Return the text in this column of each row."""
-        return list(self._strings(rows, column))
+        return list(_split(self._as_lines(rows, column)))
 
-    def words(self, rows: Ints, column: int | Ints) -> tuple[str, ...]:
-        """Return the same texts as `cells`. In a long text, equal ones share one string."""
-        words = self._strings(rows, column)
+    def words(self, rows: Ints, column: int | Ints, *, strip: bool = False) -> tuple[str, ...]:
+        """Return the cells, with `strip` less any spaces around them. A long text's equal ones are shared."""
+        texts = self._as_lines(rows, column)
+        words = _split(map(_stripped, texts) if strip else texts)
         return tuple(map(cache(str), words) if len(rows) >= _LONG_TEXT else words)
-
-    def has_padding(self, rows: Ints, column: int | Ints) -> bool:
-        """Return whether any of these cells starts or ends with a space."""
-        starts, ends = self._bounds(rows, column)
-        return SPACE in self._bytes[starts] or SPACE in self._bytes[ends - 1]
 
     def lengths(self, rows: Ints, column: int | Ints) -> Ints:
         """Return the length of each cell, in bytes."""
@@ -128,21 +124,28 @@ class CellGrid:
         starts = np.add(line_starts, self._cell_starts[cells] - low_starts, dtype=np.int64)
         return starts, np.add(line_starts, self._cell_starts[1:][cells] - low_starts - 1, dtype=np.int64)
 
-    def _strings(self, rows: Ints, column: int | Ints) -> Iterator[str]:
-        """Iterate over the texts of the cells."""
-        starts, ends = self._bounds(rows, column)
-        batches = (slice(first, first + _CELLS_AT_ONCE) for first in range(0, len(starts), _CELLS_AT_ONCE))
-        return chain.from_iterable(self._as_lines(starts[some], ends[some]).split("\n") for some in batches)
+    def _as_lines(self, rows: Ints, column: int | Ints) -> Iterator[str]:
+        """Yield texts that have a line for each of some of the cells."""
+        columns = np.broadcast_to(column, rows.shape)
+        for first in range(0, len(rows), _CELLS_AT_ONCE):
+            some = slice(first, first + _CELLS_AT_ONCE)
+            starts, ends = self._bounds(rows[some], columns[some])
+            # Each cell is gathered with the byte after it, which becomes a newline.
+            sizes = ends - starts + 1
+            stops = np.cumsum(sizes)
+            places = np.repeat(starts - (stops - sizes), sizes)
+            places += np.arange(stops[-1])
+            gathered = self._bytes.take(places)
+            gathered[stops - 1] = NEWLINE
+            yield str(gathered[:-1].data, "utf-8")
 
-    def _as_lines(self, starts: Ints, ends: Ints) -> str:
-        """Return the texts as lines, by gathering each with the byte after it, which becomes a newline."""
-        sizes = ends - starts + 1
-        stops = np.cumsum(sizes)
-        places = np.repeat(starts - (stops - sizes), sizes)
-        places += np.arange(stops[-1])
-        gathered = self._bytes.take(places)
-        gathered[stops - 1] = NEWLINE
-        return str(gathered[:-1].data, "utf-8")
+
+def _split(texts: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(text.split("\n") for text in texts)
+
+
+def _stripped(text: str) -> str:
+    return "\n".join(line.strip(" ") for line in text.split("\n")) if " " in text else text
 
 
 def _separators(text: NDArray[np.uint8]) -> tuple[Ints, NDArray[np.bool_]]:

@@ -227,23 +227,20 @@ class _Block:
         columns = self.word_columns
         for row in self.rows[self.widths < columns + 2]:
             self._oddity("this row has too few columns", "give it the columns of the other rows", row)
-        cells = self.rows, np.minimum(columns.clip(0), self.table.widths[self.rows] - 1)
-        words = self.table.words(*cells)
-        is_missing = columns == NO_COLUMN
-        if not is_missing.any() and not self.table.has_padding(*cells):
+        last_columns = self.table.widths[self.rows] - 1
+        words = self.table.words(self.rows, np.minimum(columns.clip(0), last_columns), strip=True)
+        if NO_COLUMN not in columns:
             return words
-        return tuple(
-            "" if missing else word.strip(" ") for word, missing in zip(words, is_missing, strict=True)
-        )
+        return tuple("" if column == NO_COLUMN else word for word, column in zip(words, columns, strict=True))
 
     def _entities(self, start: int, stop: int) -> tuple[Entity, ...]:
         in_document = _between(self.marked, start, stop)
         entities: dict[str, list[Mention]] = {}
         opened: dict[str, list[int]] = {}
         pieces: dict[tuple[str, str], list[Span]] = {}
-        for row, cell in zip(self.marked[in_document], self.cells[in_document], strict=True):
+        cells = self.cells[in_document]
+        for row, cell, brackets in zip(self.marked[in_document], cells, map(brackets_in, cells), strict=True):
             word = row - start
-            brackets = brackets_in(cell)
             # A bare number outside a mention of its entity may be a mention that lost its brackets.
             if brackets is None or (not brackets and not all(map(opened.get, _NUMBER.findall(cell)))):
                 cause = f"the last column, {cell[:40]!r}, is not coreference"
@@ -276,7 +273,7 @@ class _Block:
             cause = f"a mention of entity {entity} opens here and never closes"
             fix = f"add '{entity})' to the last column of its final token"
             self._fault(cause, fix, self.rows[start + word])
-        return tuple(tuple(mentions) for mentions in entities.values() if mentions)
+        return tuple(map(tuple, filter(None, entities.values())))
 
     def _oddity(self, cause: str, fix: str, line: int) -> None:
         """Report a fault that scorer.pl passes over."""
