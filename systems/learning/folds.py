@@ -7,8 +7,6 @@ mix. For each fold, a model is fitted on the documents of the other folds.
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from joblib import Parallel, delayed
-
 Item = TypeVar("Item")
 FoldModel = TypeVar("FoldModel")
 
@@ -26,6 +24,8 @@ def out_of_fold(
     """
     held_out = [range(first, documents, folds) for first in range(min(folds, documents))]
     if parallel:
+        from joblib import Parallel, delayed  # a restored model never needs it
+
         models = Parallel()(delayed(fit_without)(indices) for indices in held_out)
     else:
         models = [fit_without(indices) for indices in held_out]

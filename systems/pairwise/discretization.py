@@ -5,7 +5,6 @@ costs more bits to describe than it saves.
 """
 
 import numpy as np
-from scipy.special import entr
 
 from harness.scorers.arrays import Bools, Floats, Ints
 
@@ -42,5 +41,7 @@ def _description_cost(whole: Ints, left: Ints, right: Ints) -> float:
 
 
 def _entropy(counts: Ints) -> Floats:
+    from scipy.special import entr  # a restored model never needs it
+
     bits: Floats = entr(counts / counts.sum(axis=-1, keepdims=True)).sum(axis=-1) / np.log(2)
     return bits

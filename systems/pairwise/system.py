@@ -67,6 +67,8 @@ class Pairwise(ABC):
         else:
             ratio = self.cost_ratio or tuning.UNTUNED_RATIO
             ratios, trials = (ratio,), []
+        if self.learner == "perceptron":  # it needs a fit for each ratio, where one serves a regression
+            ratios = (ratio,)
         fitted = documents.shared(
             (self._generation, self._learner, ratios), lambda: self._learner.train(examples, ratios)
         )

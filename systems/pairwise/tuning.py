@@ -9,8 +9,6 @@ from dataclasses import replace
 from functools import partial
 from math import isnan, nan
 
-from joblib import Parallel, delayed
-
 from harness.scorers.arrays import Floats, Ints
 from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scorer import Scorer
@@ -46,6 +44,8 @@ def cross_validate(
     decode: Callable[[int, Pairs, Floats], Ints],
 ) -> list[RatioScores]:
     """Return the scores at each cost ratio, from counts summed over all the held-out documents."""
+    from joblib import Parallel, delayed  # a restored model never needs it
+
     by_fold = Parallel()(
         delayed(_score_fold)(
             classifiers, space, {index: documents[index] for index in held_out}, candidates, decode
