@@ -111,6 +111,11 @@ class Processes:
         while self._idle:
             self._idle.pop().stop()
 
+    def kill_idle(self) -> None:
+        """End the waiting processes at once, which suits those whose tasks leave nothing to clean up."""
+        while self._idle:
+            self._idle.pop().kill()
+
     def _child_for(self, task: Task) -> "_Child":
         while self._idle and not task.isolated:
             child = self._idle.pop()

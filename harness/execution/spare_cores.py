@@ -44,7 +44,7 @@ class SpareCores(Workers):
                 yield index, run_alone(task, partial(listener, index))
 
     def close(self) -> None:
-        self._children.close()
+        self._children.kill_idle()  # an orderly exit would keep the user waiting
 
     def _side_by_side(
         self, tasks: Sequence[Task], chosen: Sequence[int], listener: Listener

@@ -10,7 +10,6 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from harness.scorers.arrays import Floats, Ints
 from harness.systems.learning.pairs import Pairs
@@ -36,11 +35,18 @@ def _link_to_leading(size: int, ranked: Pairs) -> Ints:
 
 
 def transitive_closure(size: int, links: Pairs) -> Ints:
-    """Return the partition in which mentions share an entity if a chain of links joins them."""
-    graph = coo_array(
-        (np.ones(len(links), dtype=bool), (links.anaphors, links.antecedents)), shape=(size, size)
-    )
-    entities: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
+    """Return the partition in which mentions share an entity if a chain of links joins them.
+
+    An entity is numbered by its first mention. On a graph of a document's size, scipy's
+    `connected_components` spends longer than all this on checking its input.
+    """
+    entities = np.arange(size)
+    while not links.agree(entities).all():
+        one, other = entities[links.anaphors], entities[links.antecedents]
+        # Each entity points to the first that is linked to it, and then the pointers are followed.
+        np.minimum.at(entities, np.maximum(one, other), np.minimum(one, other))
+        while (entities[entities] != entities).any():
+            entities = entities[entities]
     return entities
 
 

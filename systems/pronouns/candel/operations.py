@@ -6,6 +6,7 @@ and `_` does either, while `?` is any tag, `^x` any tag but x, and `*` any numbe
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from harness.systems.pronouns.paths import ANY_SIGN, DOWN, UP, Node, ParsePath, has_one_inflection, matches
@@ -46,14 +47,17 @@ def specialize(hypothesis: ParsePath, path: ParsePath, rule: Rule = "example") -
     return list(filter(has_one_inflection, results))
 
 
-def _narrow_node(node: Node, other: Node, rule: Rule) -> Iterator[Node]:
-    """Yield the node with other tags, and with the other sign if its own was open (case i)."""
+@lru_cache(maxsize=10_000)
+def _narrow_node(node: Node, other: Node, rule: Rule) -> tuple[Node, ...]:
+    """Return the node with other tags, and with the other sign if its own was open (case i)."""
     rest = node.without(other)
     opposite = _OPPOSITE.get(other.sign) if node.sign == ANY_SIGN else None
+    narrowed = []
     if rest.tags or rest.negated:
-        yield rest._replace(sign=other.sign) if rule == "example" else rest
+        narrowed.append(rest._replace(sign=other.sign) if rule == "example" else rest)
     if opposite:
-        yield (other if rule == "example" else node)._replace(sign=opposite)
+        narrowed.append((other if rule == "example" else node)._replace(sign=opposite))
+    return tuple(narrowed)
 
 
 def _narrow_star(

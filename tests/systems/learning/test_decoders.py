@@ -2,8 +2,13 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from harness.systems.learning.decoders import gain, greedy, link_best, link_first
+from harness.systems.learning.decoders import gain, greedy, link_best, link_first, transitive_closure
+from harness.systems.learning.pairs import Pairs
 from harness.systems.pairwise.exact import exact
 from tests.support.pairwise import graph, groups
 
@@ -87,3 +92,10 @@ def test_out_of_work_exact_keeps_greedys_answer_and_says_so():
     assert (limited.components, limited.unproven_components) == (2, 1)
     assert groups(full.entities) == [[0, 2, 3], [1], [4, 5]]
     assert (full.gain, full.greedy_gain, full.unproven_components) == pytest.approx((5.1, 4.1, 0))
+
+
+@given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), max_size=40))
+def test_the_closure_numbers_scipys_components_by_their_first_mentions(links):
+    ends = np.array(links, np.int64).reshape(-1, 2).T
+    _, theirs = connected_components(coo_array((np.ones(len(links)), tuple(ends)), (30, 30)), directed=False)
+    assert transitive_closure(30, Pairs(*ends)).tolist() == list(map(theirs.tolist().index, theirs))
