@@ -8,10 +8,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import isnan, nan
+from typing import cast
 
 from harness.scorers.arrays import Floats, Ints
 from harness.scorers.protocol import ScoringProtocol
 from harness.scorers.scorer import Scorer
+from harness.scorers.scores import Scores
 from harness.systems.base import TrainingDocument
 from harness.systems.learning.folds import out_of_fold
 from harness.systems.learning.mention_table import MentionTable, table_of
@@ -74,23 +76,19 @@ def _score_fold(
 
 def _ratio_scores(ratio: float, scorers: Sequence[Scorer]) -> RatioScores:
     scores = scorers[0].merge(*scorers[1:]).result(warn=False)
-    row = RatioScores(
-        cost_ratio=ratio,
-        ace=scores["ace"]["value"] or 0.0,
-        muc_precision=scores["muc"]["precision"] or 0.0,
-        muc_recall=scores["muc"]["recall"] or 0.0,
-        muc_f1=scores["muc"]["f1"] or 0.0,
-        conll_f1=scores["conll"]["f1"] or 0.0,
-    )
-    marked = replace(scores, undefined_as=nan)
-    figures = {
-        "ace": marked["ace"]["value"],
-        "muc_precision": marked["muc"]["precision"],
-        "muc_recall": marked["muc"]["recall"],
-        "muc_f1": marked["muc"]["f1"],
-        "conll_f1": marked["conll"]["f1"],
-    }
-    undefined = [name for name, figure in figures.items() if figure is None or isnan(figure)]
-    if undefined:
+    figures = {name: figure or 0.0 for name, figure in _figures(scores).items()}
+    row = cast(RatioScores, {"cost_ratio": ratio, **figures})
+    marked = _figures(replace(scores, undefined_as=nan))
+    if undefined := [name for name, figure in marked.items() if figure is None or isnan(figure)]:
         row["undefined"] = undefined
     return row
+
+
+def _figures(scores: Scores) -> dict[str, float | None]:
+    return {
+        "ace": scores["ace"]["value"],
+        "muc_precision": scores["muc"]["precision"],
+        "muc_recall": scores["muc"]["recall"],
+        "muc_f1": scores["muc"]["f1"],
+        "conll_f1": scores["conll"]["f1"],
+    }
