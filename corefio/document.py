@@ -13,6 +13,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from math import floor
 from typing import Literal, NamedTuple
 
@@ -285,7 +286,7 @@ class Document(Text):
     @property
     def mentions(self) -> list[Mention]:
         """Every mention, entity by entity."""
-        return [mention for entity in self.entities for mention in entity]
+        return list(chain.from_iterable(self.entities))
 
     def error(self, cause: str, fix: str) -> InputError:
         """Return an InputError that points to this document's place in its file."""

@@ -9,11 +9,12 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 
 TAB, NEWLINE, SPACE, HASH = b"\t\n #"
 MAX_DIGITS = 9
@@ -73,7 +74,7 @@ class CellGrid:
         # the longest line needs, are enough to place a cell within its line.
         low_bits = np.min_scalar_type(np.diff(self._line_starts).max())
         self._cell_starts = np.concatenate(cell_starts, dtype=low_bits, casting="unsafe")
-        self.widths: Ints = np.diff(self._first_cells).astype(np.int64)
+        self.widths: Ints = np.diff(self._first_cells)
         self.first_bytes = self._bytes[self._line_starts[:-1]]
         self.blank: NDArray[np.bool_] = self.first_bytes == NEWLINE
 
@@ -118,11 +119,11 @@ class CellGrid:
 
     def _bounds(self, rows: Ints, column: int | Ints) -> tuple[Ints, Ints]:
         """Return the offset of each cell's first byte, and of the byte after its last."""
-        cells = np.add(self._first_cells[rows], column, dtype=np.int64)
+        cells = np.add(self._first_cells[rows], column, dtype=np.intp)
         line_starts = self._line_starts[rows]
         low_starts = line_starts.astype(self._cell_starts.dtype)
-        starts = np.add(line_starts, self._cell_starts[cells] - low_starts, dtype=np.int64)
-        return starts, np.add(line_starts, self._cell_starts[1:][cells] - low_starts - 1, dtype=np.int64)
+        starts = line_starts + (self._cell_starts[cells] - low_starts)
+        return starts, line_starts + (self._cell_starts[1:][cells] - low_starts - 1)
 
     def _as_lines(self, rows: Ints, column: int | Ints) -> Iterator[str]:
         """Yield texts that have a line for each of some of the cells."""

@@ -35,7 +35,7 @@ entity type; and any letters, which name the discontinuous mention that the item
 """
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def brackets_in(cell: str) -> tuple[Bracket, ...] | None:
     """Return a cell's brackets, or None if it has text that is not coreference."""
     cell = _PASSED_OVER.sub("", cell)
