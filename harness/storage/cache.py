@@ -20,9 +20,6 @@ from harness.storage.home import home
 
 T = TypeVar("T")
 
-_SUFFIX = ".cached.json.gz"
-"""This ending tells an entry from a file that the user keeps in the same folder."""
-
 
 def digest_of(pieces: Iterable[bytes]) -> str:
     """Return a key that changes if any piece does, or if the pieces are cut elsewhere."""
@@ -30,7 +27,10 @@ def digest_of(pieces: Iterable[bytes]) -> str:
 
 
 class Cache(Generic[T]):
-    """A named folder of entries, each of which holds one value of the type `kind`."""
+    """A named folder of entries, each of which holds one value of the type `kind`, as gzipped JSON."""
+
+    suffix = ".cached.json.gz"
+    """This ending tells an entry from a file that the user keeps in the same folder."""
 
     def __init__(self, name: str, kind: type[T]) -> None:
         self._name = cache_name(name)
@@ -38,9 +38,9 @@ class Cache(Generic[T]):
 
     def load(self, key: str) -> T | None:
         """Return the value that was saved under a key, or None if it is absent or damaged."""
-        file = home() / self._name / f"{key}{_SUFFIX}"
+        file = home() / self._name / f"{key}{self.suffix}"
         try:
-            value: T = read_gzipped_json(file, self._kind)
+            value = self.read(file)
         except UnreadableFile:
             return None
         with suppress(OSError):
@@ -49,17 +49,26 @@ class Cache(Generic[T]):
 
     def save(self, key: str, value: T) -> None:
         """Keep a value under a key, if the folder can be written."""
-        with suppress(OSError, InputError), replacing(self._folder / f"{key}{_SUFFIX}") as temporary:
-            write_gzipped_json(temporary, value, level=1)
+        with suppress(OSError, InputError), replacing(self._folder / f"{key}{self.suffix}") as temporary:
+            self.write(temporary, value)
 
     def prune(self, max_size: float) -> None:
         """Delete the entries that have been unused for longest, until the rest fit in so many bytes."""
         with suppress(OSError):
             size = 0
-            for file in sorted(self._folder.glob(f"*{_SUFFIX}"), key=os.path.getmtime, reverse=True):
+            for file in sorted(self._folder.glob(f"*{self.suffix}"), key=os.path.getmtime, reverse=True):
                 size += file.stat().st_size
                 if size > max_size:
                     file.unlink()
+
+    def read(self, file: Path) -> T:
+        """Return the value in an entry's file, or raise UnreadableFile. A subclass may use another format."""
+        value: T = read_gzipped_json(file, self._kind)
+        return value
+
+    def write(self, file: Path, value: T) -> None:
+        """Write the file that `read` reads."""
+        write_gzipped_json(file, value, level=1)
 
     @cached_property
     def _folder(self) -> Path:

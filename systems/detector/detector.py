@@ -70,9 +70,7 @@ class Detector:
         self._heads = _fit(heads, is_mention, rounds=120)
         self._children = _fit(children, is_inside, rounds=60)
         self._types = TypeModel.fit(typed, types)
-        sizes = [len(entity) for document in documents for entity in document.entities]
-        marks_singletons = sizes.count(1) > len(sizes) / 10
-        self._threshold = THRESHOLD if marks_singletons else THRESHOLD_WITHOUT_SINGLETONS
+        self._threshold = threshold_for(documents)
 
     def detect(self, text: Text) -> list[Mention]:
         """Return the text's mentions in text order. They have types if the training mentions did."""
@@ -113,6 +111,13 @@ class Detector:
     def _feature_names(self) -> list[str]:
         features = DetectorFeatures(Forest(Text(id="")), self._vocabularies)
         return [*features.of_candidates([]), *features.of_children([])]
+
+
+def threshold_for(documents: Sequence[Document]) -> float:
+    """Return the probability above which to keep a candidate, after training on these documents."""
+    sizes = [len(entity) for document in documents for entity in document.entities]
+    marks_singletons = sizes.count(1) > len(sizes) / 10
+    return THRESHOLD if marks_singletons else THRESHOLD_WITHOUT_SINGLETONS
 
 
 def _forest(text: Text) -> Forest:

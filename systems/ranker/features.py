@@ -62,7 +62,7 @@ class RankerFeatures:
         self.mentions = mentions
         self._relations = vocabularies["relation"].codes(mentions.text.columns["relation"])
         self._classes, self._agreement = _agreement(mentions)
-        self._of_mentions = {
+        self.of_mentions = {
             **{
                 f"{name}=": vocabularies[name].codes(values)
                 for name, values in mentions.labels.items()
@@ -72,12 +72,16 @@ class RankerFeatures:
             **_surroundings(mentions),
             **_recurrence(mentions),
         }
+        """These are the features of single mentions, with a value for each."""
 
     def brief(self, pairs: Pairs) -> FeatureColumns:
         """Return the few cheap features by which all candidates are cut down to a shortlist."""
+        return sides({name: self.of_mentions[name] for name in _BRIEF}, pairs) | self.comparisons(pairs)
+
+    def comparisons(self, pairs: Pairs) -> FeatureColumns:
+        """Return the cheap features that compare the two mentions of each pair."""
         mentions = self.mentions
         return {
-            **sides({name: self._of_mentions[name] for name in _BRIEF}, pairs),
             **distances(mentions, pairs),
             "mentions": pairs.anaphors - pairs.antecedents,
             **{f"same {name}": _closeness(mentions, name, pairs) for name in mentions.keys},
@@ -89,10 +93,12 @@ class RankerFeatures:
 
     def full(self, pairs: Pairs) -> FeatureColumns:
         """Return all the features, by which the shortlisted candidates are ranked."""
+        return self.brief(pairs) | sides(self.of_mentions, pairs) | self.closer_comparisons(pairs)
+
+    def closer_comparisons(self, pairs: Pairs) -> FeatureColumns:
+        """Return the costlier features that compare the two mentions of each pair."""
         mentions, one, other = self.mentions, pairs.anaphors, pairs.antecedents
         return {
-            **self.brief(pairs),
-            **sides(self._of_mentions, pairs),
             **_overlaps(mentions, pairs, *_BAGS),
             **_rare_overlaps(mentions, pairs),
             **self._paths(pairs),
@@ -102,7 +108,7 @@ class RankerFeatures:
                 for name, numbers in (("quotations", mentions.quotations), ("turns", mentions.turns))
             },
             "gap": mentions.starts[one] - mentions.ends[other],
-            "longer by": self._of_mentions["length"][one] - self._of_mentions["length"][other],
+            "longer by": self.of_mentions["length"][one] - self.of_mentions["length"][other],
         }
 
     def _paths(self, pairs: Pairs) -> FeatureColumns:

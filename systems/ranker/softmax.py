@@ -86,13 +86,17 @@ def derivatives(margins: Floats, anaphors: Ints, coreferent: Bools) -> tuple[Flo
     return slope, shares * (1 - shares)
 
 
-def fit(documents: Sequence[RankingExamples], **parameters: Any) -> BoostedTrees:
-    """Train trees on the examples. A feature whose name ends in an equals sign is categorical."""
+def fit(documents: Sequence[RankingExamples], corrects: str | None = None, **parameters: Any) -> BoostedTrees:
+    """Train trees on the examples. A feature whose name ends in an equals sign is categorical.
+
+    If `corrects` names a feature that holds another model's margins, the trees learn what to add to those.
+    """
     rows, anaphors, coreferent = joined(documents)
+    given = rows[:, documents[0].names.index(corrects)].astype(float) if corrects else 0
     return BoostedTrees.fit(
         rows,
         coreferent,
         categorical=[place for place, name in enumerate(documents[0].names) if name.endswith("=")],
-        objective=lambda margins, _: derivatives(margins, anaphors, coreferent),
+        objective=lambda margins, _: derivatives(given + margins, anaphors, coreferent),
         **_BOOSTING | parameters,
     )

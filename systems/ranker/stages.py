@@ -115,6 +115,11 @@ def _shortlist(features: RankerFeatures, pruner: BoostedTrees, size: int) -> tup
     margins = np.concatenate(
         [pruner.margins(matrix(features.brief(pairs[block]))) for block in blocks(len(pairs))]
     )
+    return most_likely(pairs, margins, size)
+
+
+def most_likely(pairs: Pairs, margins: Floats, size: int) -> tuple[Pairs, Floats]:
+    """Return the pairs that are worth a closer look, `size` at most for each anaphor, with their margins."""
     order, ranks = np.lexsort((-margins, pairs.anaphors)), count_earlier(pairs.anaphors)
     likely = probabilities(margins, pairs.anaphors)[order] > _LEAST_SHARE
     kept = np.sort(order[(ranks == 0) | (likely & (ranks < size))])

@@ -4,18 +4,14 @@ Early stages shortlist each mention's candidates and draft the entities. Two fin
 and one for nouns, then rank the shortlist, and a decoder turns their probabilities into entities.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from corefio import InputError
-from corefio.document import Span
 from harness.scorers.arrays import Bools, Floats, Ints
-from harness.systems.base import Resolution, TrainingDocument, TrainingSet, check_settings
+from harness.systems.base import Resolution, TrainingSet, check_settings
 from harness.systems.learning.boosting import BoostedTrees, FeatureColumns, Vocabulary, matrix
-from harness.systems.learning.mention_table import encode
 from harness.systems.learning.pairs import Pairs
 from harness.systems.ranker import softmax
 from harness.systems.ranker.candidates import candidate_pairs
@@ -23,8 +19,9 @@ from harness.systems.ranker.choices import new_candel
 from harness.systems.ranker.decoding import DECODERS, Decoder
 from harness.systems.ranker.excerpts import excerpts
 from harness.systems.ranker.features import RankerFeatures, vocabularies_of
+from harness.systems.ranker.labels import entity_codes, gold_entities
 from harness.systems.ranker.lexical import TEMPLATES, LexicalModel
-from harness.systems.ranker.mentions import RankerMentions, count_earlier
+from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.ranker.softmax import RankingExamples
 from harness.systems.ranker.stages import Stages, blocks, fit_stages, stage_columns
 from harness.systems.view import View
@@ -48,9 +45,7 @@ class Ranker:
     def fit(self, documents: TrainingSet) -> None:
         """Train the early stages, and then the final models on what stages that never saw a document say."""
         tables = [RankerMentions(document.view) for document in documents]
-        gold = list(map(_gold_entities, tables, documents))
-        if not any(count_earlier(entities).any() for entities in gold):
-            raise InputError("no two mentions of the training documents corefer", "train on annotated chains")
+        gold = gold_entities(tables, documents)
         self._vocabularies = vocabularies_of(tables)
         features = [RankerFeatures(table, self._vocabularies) for table in tables]
         self._stages, unseen = fit_stages(documents, features, gold, self.shortlist, self.tree_resolvers)
@@ -62,7 +57,7 @@ class Ranker:
             for view, owners in excerpts(each.mentions, entities.tolist()):
                 table = RankerMentions(view)
                 examples = self._examples(
-                    RankerFeatures(table, self._vocabularies), _entities(table, owners), stages
+                    RankerFeatures(table, self._vocabularies), entity_codes(table, owners), stages
                 )
                 pronouns.append(examples.of_anaphors(table.is_he_or_she))
         self._nouns = softmax.fit(softmax.or_else(nouns, pronouns), rounds=self.rounds, **_BOOSTING)
@@ -123,17 +118,3 @@ def _feature_names() -> list[str]:
     features, pairs = RankerFeatures(mentions, vocabularies_of([mentions])), candidate_pairs(mentions)
     staged = stage_columns(mentions, pairs, np.zeros(0), LexicalModel([], []), new_candel())
     return [*features.full(pairs), *staged, *TEMPLATES]
-
-
-def _gold_entities(mentions: RankerMentions, document: TrainingDocument) -> Ints:
-    """Return a code for the gold entity of each mention. One that the key lacks is alone in its entity."""
-    owners = {}
-    for mention in document.view.mentions:
-        entities = document.entities_of(mention, ignore_gaps=True)
-        if entities:
-            owners[mention.span] = entities[-1]
-    return _entities(mentions, owners)
-
-
-def _entities(mentions: RankerMentions, owners: Mapping[Span, int]) -> Ints:
-    return encode(owners.get(row.mention.span, row.mention.span) for row in mentions.attributes)[0]
