@@ -1,7 +1,8 @@
 """The `encoder` system, which resolves with the vectors of a frozen pretrained language model.
 
-Read it in the order of the work: `pretrained` loads the model, `passages` encodes a text, `finder` finds the
-mentions, `evidence` gathers what is known of each pair, `head` scores the pairs, and `linker` corrects them.
+`system` joins three steps. `passages` encodes a text, which `windows` cuts up for the `pretrained` model.
+`finder` finds the mentions, with a `pointer` network over `slots`. `linker` then ranks their antecedents: a
+`head` scores the `evidence` in a `reading` of the passages, and trees correct it by `reranking`.
 """
 
 from importlib.util import find_spec

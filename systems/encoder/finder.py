@@ -1,7 +1,7 @@
 """The mention finder, which finds a passage's mentions and their entity types from the encoder's vectors.
 
 It is several networks, each trained without one fold of the documents. New text gets their average. A
-training document gets the one that never saw it, so that the linker trains on mentions with the usual mistakes.
+training document gets the one that never saw it, so that the linker trains on mentions with its usual faults.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """The linker, which gives each mention's candidate antecedents their probabilities.
 
-Several heads score the candidates, and trees correct the best of them. Each head is trained without one fold of
-the documents, so that the trees learn from margins that are no better than those of new text.
+Several heads score the candidates, and trees correct the best of them. Each head is trained without one fold
+of the documents, so that the trees learn from margins that are no better than those of new text.
 """
 
 from collections.abc import Iterable, Sequence
@@ -66,9 +66,8 @@ class Linker:
         pairs, margins = _shortlist(self.heads, evidence.batches())
         corrections = []
         for columns in reranking_columns(evidence, pairs, margins):
-            corrections.append(
-                self.trees.margins(matrix({name: columns[name] for name in self.feature_names}))
-            )
+            rows = matrix({name: columns[name] for name in self.feature_names})
+            corrections.append(self.trees.margins(rows))
         return pairs, softmax.probabilities(margins + np.concatenate(corrections), pairs.anaphors)
 
     def state(self) -> dict[str, Any]:

@@ -73,7 +73,7 @@ def fit_folds(
     epochs: int,
     title: str,
 ) -> tuple[list[Network], list[Network]]:
-    """Return a network for each fold, trained on the other folds, and for each document the one that is its fold's.
+    """Return a network trained without each fold, and for each document the one that never saw it.
 
     `fit` takes examples, epochs and a seed. A single document has to be trained on, for want of another.
     """

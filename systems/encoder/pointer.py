@@ -1,4 +1,4 @@
-"""The mention finder's network. It says which slots hold a mention, and points to each one's first and last word.
+"""The mention finder's network. It says which slots hold a mention, and points to each one's edges.
 
 It is told the parse and is free to overrule it, so a parser's mistake need not become a wrong span.
 """

@@ -46,7 +46,7 @@ class Reading:
         self._links.append((later[between_heads], earlier[between_heads], passage.attention[between_heads]))
 
     def attention(self) -> tuple[Ints, Ints, Attention]:
-        """Return the later and the earlier word of each pair of heads with known attention, and that attention.
+        """Return pairs of head words, as the later ones and the earlier ones, and their attention.
 
         Where a name's words give a pair several values, the largest stands.
         """

@@ -1,7 +1,7 @@
 """The features with which boosted trees correct the head's margins.
 
-The head judges each pair alone. The trees also see the ranker's features of whole entities, taken from a draft
-of the answer, and what the head said of the pairs around this one.
+The head judges each pair alone. The trees also see the ranker's features of whole entities, taken from a
+draft of the answer, and what the head said of the pairs around this one.
 """
 
 from collections.abc import Iterator

@@ -1,8 +1,8 @@
 """A passage as the mention finder reads it: its words' vectors, and what the parse says of them.
 
-Each word has two slots for a mention that it heads. Slot `2 * word` is for the word with its modifiers, as in
-"old Ann", and the next is for the word with its conjuncts, as in "Ann and Bob". Words count from the passage's
-start.
+Each word has two slots for a mention that it heads. Slot `2 * word` is for the word with its modifiers, as
+in "old Ann", and the next is for the word with its conjuncts, as in "Ann and Bob". Words count from the
+passage's start.
 """
 
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ from harness.systems.learning.boosting import Vocabulary
 from harness.systems.linguistics.word_labels import word_labels
 
 OUTSIDE, INSIDE, CHILDS_EDGE, EDGE = PLACES = range(4)
-"""A word may lie outside a head's subtree or inside it, at the edge of a child's subtree, or at its own edge."""
+"""A word lies outside a head's subtree, inside it, at the edge of a child's subtree, or at its own edge."""
 _LABELS = ("tag", "relation", "shape", "name")
 
 
@@ -76,7 +76,7 @@ class Stretch(NamedTuple):
         return EdgeClues(places, distances, (distances >= 0) & (sentences[heads, None] == sentences)[:, None])
 
     def by_slot(self, mentions: Iterable[Mention]) -> dict[int, Mention]:
-        """Return those of the mentions that could be found here. Where several have one slot, the longest wins."""
+        """Return the mentions that could be found here. Where several have one slot, the longest wins."""
         words, sentences = self.words, self.parse.sentences
         inside = (
             mention

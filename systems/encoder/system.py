@@ -24,7 +24,7 @@ from harness.systems.view import View, view_with
 
 @dataclass(kw_only=True)
 class Encoder:
-    """A small head on a frozen pretrained encoder. The fields are its settings, which docs/encoder.md explains."""
+    """A small head on a frozen encoder. The fields are its settings, which docs/encoder.md explains."""
 
     model: str = DEFAULT_MODEL
     revision: str | None = None
@@ -45,7 +45,7 @@ class Encoder:
         return self._pretrained.checksum
 
     def fit(self, documents: TrainingSet) -> None:
-        """Train the linker on the views' mentions or, if they have none, on those of a finder trained first."""
+        """Train the linker on the views' mentions or, if they have none, on those of a new finder."""
         annotated = [document for document in documents if document.entities]
         if not annotated:
             raise InputError("the training documents have no mentions", "train on annotated chains")

@@ -1,7 +1,7 @@
 """Cutting a text into the windows that an encoder can read at once.
 
-A tokenizer cuts words into pieces. A window holds the pieces of some whole sentences, which are its own, after
-those of the words that lead up to them, which are its context.
+A tokenizer cuts words into pieces. A window holds the pieces of some whole sentences, which are its own,
+after those of the words that lead up to them, which are its context.
 """
 
 from typing import Any, NamedTuple

@@ -19,7 +19,7 @@ def gold_entities(tables: Sequence[RankerMentions], documents: Sequence[Training
 
 
 def entity_codes(mentions: RankerMentions, owners: Mapping[Span, int]) -> Ints:
-    """Return the mentions' codes, given each span's entity. A mention that has none is alone in its entity."""
+    """Return the mentions' codes, given each span's entity. One that has none is alone in its entity."""
     return encode(owners.get(row.mention.span, row.mention.span) for row in mentions.attributes)[0]
 
 
