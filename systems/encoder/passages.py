@@ -84,13 +84,15 @@ def encode(window: Window, network: Any) -> Passage:
     means = in_word[own] / in_word[own].sum(dim=1, keepdim=True)
     vectors = torch.tensordot(means, states, dims=1)
 
-    attention = torch.cat(output.attentions[-ATTENTION_LAYERS:], dim=1)[0]
-    partners = _partners(attention.amax(dim=0)[firsts] @ in_word.T, own)
+    layers = [attention[0] for attention in output.attentions[-ATTENTION_LAYERS:]]
+    strongest = torch.stack([heads.amax(dim=0) for heads in layers]).amax(dim=0)
+    partners = _partners(strongest[firsts] @ in_word.T, own)
 
     def paid(words: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-        """Return each head's attention from the words to the first or last piece of the targets."""
-        sources = firsts[words]
-        return torch.maximum(attention[:, sources, firsts[targets]], attention[:, sources, lasts[targets]])
+        """Return each head's attention from the words to the first or the last piece of the targets."""
+        cells = firsts[words] * len(pieces) + torch.stack([firsts[targets], lasts[targets]])
+        taken = [heads.flatten(1).gather(1, cells.flatten().expand(len(heads), -1)) for heads in layers]
+        return torch.cat(taken).unflatten(1, cells.shape).amax(dim=1)
 
     weights = torch.cat([paid(own[:, None], partners), paid(partners, own[:, None])]).permute(1, 2, 0)
     levels = 255 * (1 - weights.clamp(_FAINTEST, 1).log() / np.log(_FAINTEST))
