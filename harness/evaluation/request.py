@@ -84,7 +84,7 @@ class Request:
             return file_side(self.train)
         if lender := self.corpus.manifest.trains_on:
             return corpus_side(Corpus.named(lender), "train", range(1))
-        # A published corpus's splits need not be compared: they are annotated alike, and share no text.
+        # Beside the user's test files the split must be read, since their texts and labels are compared.
         is_published = self.corpus.manifest.sources and not self.test
         return (pinned_side if is_published else corpus_side)(self.corpus, "train", self.folds)
 

@@ -94,6 +94,22 @@ def test_other_checksums_or_another_view_defeat_a_pinned_splits_cache(published)
     assert was_trained(run.systems["greedy"]) and run.settings.training.documents == 3
 
 
+def test_a_published_corpus_whose_splits_overlap_is_refused_every_time(published):
+    published(sample("train", 1) + sample("test", 1))
+    for _ in range(2):
+        with pytest.raises(InputError, match="also in the training data"):
+            on_published()
+
+
+@pytest.mark.parametrize("change", [lambda file: file.write_text(file.read_text() + "\n"), os.remove])
+def test_a_changed_training_file_is_refused_though_its_models_are_cached(published, tmp_path, change):
+    published(sample("train", 2))
+    on_published()
+    change(tmp_path / "data/gum/train.conllu")
+    with pytest.raises(InputError, match=r"train\.conllu is absent or altered"):
+        on_published()
+
+
 def test_the_users_test_file_is_still_compared_with_a_pinned_training_split(published, tmp_path):
     published(sample("train", 2))
     on_published()
