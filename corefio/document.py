@@ -122,7 +122,7 @@ class Mention(Struct, frozen=True, gc=False, omit_defaults=True):
 
     def __iter__(self) -> Iterator[int]:
         """Yield the start and the end, so that a mention unpacks as a span does."""
-        return iter(self.span)
+        return iter((self.start, self.end))
 
     @property
     def span(self) -> Span:

@@ -209,8 +209,9 @@ def _on_words(
     spans, columns, unusual = listed.mentions, listed.columns, {}
     if layout.moves_spans or not columns:
         spans = [_in_words(span, layout, id, is_key) for span in spans]
-        columns = [start for start, _ in spans], [end for _, end in spans]
         unusual = {place: span for place, span in enumerate(spans) if type(span) is Mention}
+        spans = [span.span if type(span) is Mention else span for span in spans]
+        columns = [start for start, _ in spans], [end for _, end in spans]
     for start, end in spans:
         if not 0 <= start <= end < words:
             raise _outside((start, end), layout, id)

@@ -76,6 +76,8 @@ def antecedents_in(text: Text, entities: Iterable[Entity]) -> dict[Span, Mention
     """
     answers: dict[Span, Mention] = {}
     for entity in entities:
+        if len(entity) == 1:
+            continue
         # Of mentions with one head the shortest comes last, and so is the closest.
         ordered = sorted((head_position(text, m), m.start - m.end, place) for place, m in enumerate(entity))
         closest = None

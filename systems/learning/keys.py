@@ -14,7 +14,7 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 def distinct(keys: Ints) -> Ints:
     """Return the distinct keys in ascending order. `np.unique` hashes them, which is many times slower."""
     ordered = np.sort(keys)
-    return np.compress(np.diff(ordered, prepend=MISSING) != 0, ordered)
+    return ordered.compress(np.diff(ordered, prepend=MISSING) != 0)
 
 
 class KeyIndex:
