@@ -16,7 +16,8 @@ class Lazy(Sequence[T]):
     @cached_property
     def _items(self) -> tuple[T, ...]:
         items = tuple(self._build())
-        del self._build  # It keeps the file's bytes in memory.
+        # The old function keeps the file's bytes in memory, but another thread may be about to call one.
+        self._build = items.__iter__
         return items
 
     def __getitem__(self, index: Any) -> Any:

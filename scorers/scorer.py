@@ -322,9 +322,9 @@ class Scorer:
         added, keys, responses = zip(*self._waiting, strict=True)
         tally = Tally(added, keys, responses, self._notices, self._settings)
         self._unhashed += sum([len(key.starts) for key in keys if isinstance(key, Packed)])
-        # Inexact matching may refuse the input, and that must not be put off.
-        if not tally.is_plain or self._settings.protocol.match != "exact" or self._unhashed > MOST_UNHASHED:
-            tally.finish()
+        # An error must come from the call that caused it, and not from a later reading of the result.
+        if not tally.is_plain or self._settings.can_refuse or self._unhashed > MOST_UNHASHED:
+            tally = tally.finished()
         self._release_last()
         self._tallies.append(tally)
         self._waiting, self._waiting_size, self._notices = [], 0, []
@@ -332,12 +332,11 @@ class Scorer:
     def _release_last(self) -> None:
         """Count the last tally, since more is to follow. So only one tally at a time holds its arrays."""
         if self._tallies:
-            self._tallies[-1].release()
+            self._tallies[-1] = self._tallies[-1].released()
 
     def __getstate__(self) -> dict[str, object]:
         self._tally_waiting()
-        for tally in self._tallies:
-            tally.finish()  # so that counts travel, not text
+        self._tallies = [tally.finished() for tally in self._tallies]  # so that counts travel, not text
         return self.__dict__
 
 

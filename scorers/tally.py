@@ -2,7 +2,8 @@
 
 That is the metrics' counts, the findings that become warnings, and the hashes for the signature. Each is
 worked out when it is first read, so a caller who wants one figure pays for no other. A tally reads only its
-own copy of the input, and never the caller's lists.
+own copy of the input, and never the caller's lists. Nothing is ever taken from it, so one thread can read a
+result while another goes on adding to the scorer.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -45,6 +46,11 @@ class Settings:
     def compares_entities(self) -> bool:
         """Whether any metric reads whole entities, so that oddities in them deserve a warning."""
         return any(METRICS[name].needs_entities for name in self.metrics)
+
+    @property
+    def can_refuse(self) -> bool:
+        """Whether counting looks for mentions that overlap, and so may refuse an input that has too many."""
+        return self.protocol.match != "exact" or any(METRICS[name].finds_overlaps for name in self.metrics)
 
     def counts_as(self, other: "Settings") -> bool:
         """Return whether the two give the same counts."""
@@ -141,22 +147,24 @@ class Tally:
         digests = list(map(digest, batch.keys))
         return Hashes(digests, layer_digests(batch, digests, self._metrics))
 
-    def release(self) -> None:
-        """Work out the counts and the findings, and free all but the keys, which may yet be hashed."""
+    def released(self) -> "Tally":
+        """Return a copy with its counts and findings, which keeps only the keys, for hashing."""
         _ = self.counted, self.findings
-        self._batch = None
+        released = copy(self)
+        released._batch = None
+        return released
 
-    def finish(self) -> None:
-        """Work out everything, and free the documents."""
+    def finished(self) -> "Tally":
+        """Return a copy with everything worked out, which keeps no document."""
         _ = self.hashes
-        self.release()
-        self._keys = ()
+        finished = self.released()
+        finished._keys = ()
+        return finished
 
     def select(self, rows: Sequence[int], said: Collection[Notice]) -> "Tally":
         """Return the finished tally of the documents at these places, without the notices in `said`."""
-        self.finish()
+        selected = self.finished()
         counts, former_counts, provenance = self.counted
-        selected = copy(self)
         selected.documents = [self.documents[row] for row in rows]
         selected.counted = Counted(counts.select(rows), former_counts.select(rows), provenance)
         selected.findings = self.findings._replace(

@@ -45,6 +45,8 @@ class Metric(NamedTuple):
     """Whether the key must mark coreference chains. GAP's metrics read its yes-or-no answers instead."""
     needs_entities: bool = True
     """Whether the response must give whole entities, and not only an answer for each pronoun."""
+    finds_overlaps: bool = False
+    """Whether it pairs mentions that only overlap, even under exact match."""
     parts: Literal["entity-type", "pronoun-type"] | None = None
     """The breakdown that `counts` always makes. Other metrics are counted by entity type on request."""
     changed_rule: ChangedRule | None = "head_rule"
@@ -74,7 +76,7 @@ METRICS = {
     "ceaf_e": Metric("CEAF-e", ceaf.count_entities),
     "blanc": Metric("BLANC", blanc.count, blanc.score, blanc.denominators, blanc.key_total),
     "lea": Metric("LEA", lea.count),
-    "mor": Metric("MOR", mor.count, protocols=("corefud",)),
+    "mor": Metric("MOR", mor.count, protocols=("corefud",), finds_overlaps=True),
     "zero": Metric("Zeros", zero.count, protocols=("corefud",), suits_every_dataset=False),
     "conll": Metric("CoNLL", conll.count, conll.score, conll.denominators, conll.key_total),
     "ace": Metric(

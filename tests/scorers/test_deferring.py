@@ -3,12 +3,13 @@
 import copy
 import pickle
 import random
+import sys
 import warnings
 
 import pytest
 
 import harness
-from harness import Document, InputWarning, Mention, Scorer
+from harness import Document, InputError, InputWarning, Mention, Scorer
 from harness.scorers import scorer as scorer_module
 from harness.scorers import tally
 from harness.scorers.metrics import METRICS
@@ -70,6 +71,31 @@ def test_a_result_is_not_changed_by_what_its_scorer_does_next():
     assert everything(first) == everything(harness.score(KEY, RESPONSE, warn=False))
     scorer.reset()
     assert everything(second) == everything(first)
+
+
+@pytest.mark.parametrize("step", ["counted", "findings", "hashes"])
+def test_a_result_can_be_read_while_another_thread_uses_its_scorer(step):
+    scorer = Scorer()
+    scorer.add(KEY, RESPONSE)
+    scores = scorer.result(warn=False)
+
+    def switch_threads(frame, event, _):
+        if event == "call" and frame.f_code.co_name == step:
+            pickle.dumps(scorer)  # as a checkpoint does
+
+    sys.setprofile(switch_threads)
+    try:
+        read = everything(scores)
+    finally:
+        sys.setprofile(None)
+    assert read == everything(harness.score(KEY, RESPONSE, warn=False))
+
+
+@pytest.mark.parametrize("options", [{"metrics": "mor"}, {"match": "partial"}])
+def test_too_many_overlaps_are_refused_by_the_call_and_not_later(options, monkeypatch):
+    monkeypatch.setattr("harness.scorers.matching.spans.MAX_OVERLAPS", 1)
+    with pytest.raises(InputError, match="overlap"):
+        harness.score([[(0, 8), (0, 9)]], [[(0, 2), (0, 3)]], warn=False, **options)
 
 
 @pytest.mark.parametrize("copied", [copy.deepcopy, lambda scores: pickle.loads(pickle.dumps(scores))])
