@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator
 
 from corefio.document import Document, Mention, Origin, genre_of
-from corefio.files.blocks import blocks
+from corefio.files.blocks import utf8_blocks
 from corefio.files.source import Source
 from corefio.formats.common.cells import tabbed
 from corefio.formats.conllu.reader import NEWDOC
@@ -41,9 +41,8 @@ def read(source: Source) -> Iterator[Document]:
         name: place for place, name in enumerate((declared[1] if declared else _USUAL_COLUMNS).split())
     }
     draft = _Draft(source, columns, source.stem, 1)
-    for first_line, block in blocks(source, NEWDOC):
-        for line, text in enumerate(block.split("\n"), first_line):
-            row = tabbed(text)
+    for first_line, block in utf8_blocks(source, NEWDOC):
+        for line, row in enumerate(tabbed(block).decode().split("\n"), first_line):
             if not row:
                 draft.sentence_starts.add(len(draft.words))
             elif not row.startswith("#"):

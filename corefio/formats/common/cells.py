@@ -26,6 +26,8 @@ _CELLS_AT_ONCE = 2**14
 
 # A row whose word is "#", followed by its coreference, as opposed to a comment.
 _HASH_WORD_ROW = re.compile(r"#\S* +(?:[-_]|[\d|]*+[()][\d()|]*+)")
+_BLANK_CELL = re.compile(r"(?<![^ \n])[^\S \t\n]++(?= |\t*$)", re.MULTILINE)
+_PLAIN_ASCII = b"\t\n" + bytes(range(SPACE, 128))
 
 
 class CellGrid:
@@ -50,10 +52,9 @@ class CellGrid:
         padded = _any_of(self.first_bytes, b" \t") | _any_of(last_bytes, b" \t")
         spaced = (self.widths < 3) & ~self.blank & (self.first_bytes != HASH)
         if padded.any() or spaced.any():
-            lines = text.decode().removesuffix("\n").split("\n")
-            for row in np.flatnonzero(last_bytes == SPACE).tolist():
-                self.ends_in_tab[row] = lines[row].rstrip(" ").endswith("\t")
-            self._index("\n".join([*map(tabbed, lines), ""]).encode())
+            rows = np.flatnonzero(last_bytes == SPACE)
+            self.ends_in_tab[rows] = [line.rstrip(" ").endswith("\t") for line in self.lines(rows)]
+            self._index(tabbed(text))
 
     def _index(self, text: bytes) -> None:
         """Find where each line and each cell starts, and where one after the last would."""
@@ -159,13 +160,25 @@ def _any_of(values: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
     return np.asarray(np.logical_or.reduce([values == byte for byte in wanted]))
 
 
-def tabbed(line: str) -> str:
-    """Return the line with one tab between its cells, and nothing around them."""
-    cells = line.strip(" \t")
-    if not cells or cells.count("\t") > 1:
-        return cells
-    is_comment = cells.startswith("#") and not _HASH_WORD_ROW.fullmatch(cells)
-    if is_comment:
-        return cells
-    # Not str.split(), which would also cut a word at a non-breaking space.
-    return "\t".join(filter(str.strip, cells.replace("\t", " ").split(" ")))
+def tabbed(text: bytes) -> bytes:
+    """Return the lines with one tab between their cells, nothing around them, and a newline after each."""
+    lines = [line.strip(b" \t") for line in _without_blank_cells(text).removesuffix(b"\n").split(b"\n")]
+    codes = np.frombuffer(b"\n".join([*lines, b""]), np.uint8)
+    starts = np.append(0, np.flatnonzero(codes == NEWLINE) + 1)
+    tabs = np.diff(np.searchsorted(np.flatnonzero(codes == TAB), starts))
+    is_spaced = tabs < 2
+    for row in np.flatnonzero(is_spaced & (codes[starts[:-1]] == HASH)).tolist():
+        is_spaced[row] = _HASH_WORD_ROW.fullmatch(lines[row].decode()) is not None
+    is_gap = np.repeat(is_spaced, np.diff(starts)) & ((codes == SPACE) | (codes == TAB))
+    with_tabs = codes - is_gap * (codes - TAB)  # np.where takes several times as long
+    return bytes(with_tabs.compress(~(is_gap & np.roll(is_gap, 1))))
+
+
+def _without_blank_cells(text: bytes) -> bytes:
+    """Remove the other kinds of space where they stand alone, as in columns copied from a web page.
+
+    One within a word, such as the non-breaking space in a number, stays.
+    """
+    if not any(map(str.isspace, set(text.translate(None, _PLAIN_ASCII).decode()))):
+        return text
+    return _BLANK_CELL.sub("", text.decode()).encode()

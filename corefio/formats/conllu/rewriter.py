@@ -105,8 +105,8 @@ class _Rows:
         """Empty nodes are not here, since their positions say where they go."""
         self._words: list[Row] = []
         empty_rows = []
-        for line in text.split("\n"):
-            cells = tabbed(line).split("\t")
+        for line, row in zip(text.split("\n"), tabbed(text.encode()).decode().split("\n"), strict=False):
+            cells = row.split("\t")
             if not cells[ID][:1].isdigit():
                 self._lines.append(line)
             elif "." in cells[ID]:

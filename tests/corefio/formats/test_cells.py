@@ -37,3 +37,24 @@ def test_equal_words_of_a_long_text_are_one_string(monkeypatch):
     first, other, again = CellGrid(b"1\tmill\t-\n2\triver\t-\n3\tmill\t-\n").words(np.arange(3), 1)
     assert (first, other) == ("mill", "river")
     assert first is again
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("  d   0  Ann \t (1) ", "d\t0\tAnn\t(1)"),
+        ("1\tNew York\t\t(1)\t", "1\tNew York\t\t(1)"),
+        (" \t ", ""),
+        ("#begin document (two  words)", "#begin document (two  words)"),
+        ("#  (3)", "#\t(3)"),
+        ("d 10\xa0000 -", "d\t10\xa0000\t-"),
+        ("\xa0 d \xa0 \xa0\xa0 Ann (1) \u3000", "d\tAnn\t(1)"),
+        ("1\t\xa0\t-", "1\t\xa0\t-"),
+        ("\xa0", ""),
+        (" \xa0\t", ""),
+    ],
+)
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_each_line_is_split_by_its_own_separators(line, expected, ending):
+    text = f"a b\n{line}\n1\tc d\te\n{line}\nf g{ending}"
+    assert cells.tabbed(text.encode()).decode() == f"a\tb\n{expected}\n1\tc d\te\n{expected}\nf\tg\n"
