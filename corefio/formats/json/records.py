@@ -4,6 +4,7 @@ A file may have an object on each line, one array of them, or objects that run o
 object, reading goes on at the next line that starts one, so that every fault can be reported.
 """
 
+import gc
 import json
 import re
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import msgspec
-import numpy as np
 
 from corefio.document import Origin
 from corefio.files.blocks import blocks
@@ -24,8 +24,6 @@ _VALUE = re.compile(r"[^\s\ufeff]")  # files joined with `cat` keep their byte o
 # Stanza prints a document as a list of sentences, each a list of words, with no object around it.
 _BARE_SENTENCES = re.compile(r'\[\s*\[\s*\{\s*"(?:id|text)"')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_ESCAPE = re.compile(rb"\\.")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep", "remove the nested values"
 _DECODER = json.JSONDecoder()  # unlike msgspec's, it takes the NaN that Python writes for a model's scores
 
@@ -124,19 +122,18 @@ def _values(source: Source, text: str, first_line: int) -> Iterator[tuple[int, A
 
 def _check(text: str, value: Any) -> None:
     """Raise what the decoder would, if it refused deep nesting and halves of surrogate pairs."""
-    if text.count("[") + text.count("{") > MAX_NESTING and _depth(text) > MAX_NESTING:
+    if _is_too_deep(value):
         raise RecursionError
     if _SURROGATE.search(text):
         # Half a surrogate pair is a ValueError here, rather than in some later step.
         msgspec.json.encode(value)
 
 
-def _depth(text: str) -> int:
-    """Return how deeply the brackets outside strings are nested."""
-    structure = _ESCAPE.sub(b"", text.encode()).translate(None, _NOT_STRUCTURE)
-    marks = np.frombuffer(structure, np.uint8)
-    is_quote = marks == ord('"')
-    in_string = np.logical_xor.accumulate(is_quote)
-    brackets = marks[~is_quote & ~in_string]
-    opens = (brackets == ord("[")) | (brackets == ord("{"))
-    return int(np.cumsum(np.where(opens, 1, -1)).max(initial=0))
+def _is_too_deep(value: Any) -> bool:
+    """Return whether lists and objects are nested more than MAX_NESTING deep."""
+    level = [value]
+    for _ in range(MAX_NESTING):
+        level = gc.get_referents(*level)  # These are the items of all the lists and objects on this level.
+        if not level:
+            break
+    return any(isinstance(item, list | dict) for item in level)

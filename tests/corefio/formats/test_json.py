@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from corefio import Document, InputError, Mention, read
 from corefio.align.documents import pair_documents
 from corefio.align.unplaced import cuts_word
+from corefio.files.source import MAX_NESTING
 from corefio.formats import FORMATS
 from corefio.formats.json.dialects import DIALECTS
 from corefio.reading import stream
@@ -94,6 +95,18 @@ def test_a_fault_names_its_line(second_line, cause, tmp_path):
     with pytest.raises(InputError, match=cause) as caught:
         read(path)
     assert caught.value.line == 2
+
+
+@pytest.mark.parametrize("innermost", ["[]", '{"a": "[[["}'])
+def test_nesting_is_refused_only_past_the_limit(innermost, tmp_path):
+    def nested(depth):
+        value = "[" * (depth - 2) + innermost + "]" * (depth - 2)
+        (path := tmp_path / "deep.jsonl").write_text(f'{json.dumps(E2E)[:-1]}, "meta": {value}}}')
+        return path
+
+    assert len(read(nested(MAX_NESTING))) == 1
+    with pytest.raises(InputError, match="nested"):
+        read(nested(MAX_NESTING + 1))
 
 
 def test_all_bad_lines_are_collected(tmp_path):
