@@ -13,7 +13,6 @@ A format that an official scorer reads also has a rewriter, which puts other cha
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +20,8 @@ from corefio.align.unplaced import is_labelled
 from corefio.document import Document
 from corefio.files.key_texts import KeyText
 from corefio.files.output import write_text
-from corefio.formats import ALIASES, format_named
+from corefio.files.source import without_gz
+from corefio.formats import ALIASES, format_module, format_named
 from corefio.formats.common.losses import OF_MENTIONS, Content, fit
 from corefio.formats.conllu.entity_writer import invalidities
 from corefio.problems import InputError, Notice, option
@@ -33,7 +33,7 @@ class Writer(NamedTuple):
 
     module: str
     suffixes: tuple[str, ...]
-    rewriter: str | None = None
+    rewriter: str = ""
     needs_words: bool = True
     """Mentions are marked on the words, so plain clusters that have no text cannot be written."""
 
@@ -80,7 +80,7 @@ def write(
         True
     """
     name = writer_for(path, format)
-    writer = import_module(f"corefio.formats.{WRITERS[name].module}")
+    writer = format_module(WRITERS[name].module)
     notices: list[Notice] = []
     if Content.IDS in writer.HOLDS:
         documents = _named(documents, writer.written_id, notices)
@@ -92,7 +92,7 @@ def write_into(
     keys: Sequence[KeyText], answers: Sequence[Document], path: PathLike, format: str
 ) -> list[Notice]:
     """Write the keys' own text, which is in `format`, with the chains of their answers in place of theirs."""
-    rewriter = import_module(f"corefio.formats.{WRITERS[format].rewriter}")
+    rewriter = format_module(WRITERS[format].rewriter)
     notices: list[Notice] = []
     fitted = list(_fitted(answers, format, OF_MENTIONS, notices))
     write_text(path, rewriter.rewrite(keys, fitted, notices))
@@ -103,7 +103,7 @@ def _fitted(
     documents: Iterable[Document], format: str, report: Collection[Content], notices: list[Notice]
 ) -> Iterator[Document]:
     """Yield the documents without what the format cannot hold, and add a notice of each loss."""
-    holds = import_module(f"corefio.formats.{WRITERS[format].module}").HOLDS
+    holds = format_module(WRITERS[format].module).HOLDS
     is_corefud = format_named(format).protocol == "corefud"
     for number, document in enumerate(documents, 1):
         _check_words(document, format)
@@ -119,7 +119,7 @@ def _fitted(
 
 def writer_for(path: PathLike, format: str | None = None) -> str:
     """Return the name in WRITERS of the given format or, if none is given, of the path's extension."""
-    extension = Path(os.fspath(path).removesuffix(".gz")).suffix.removeprefix(".")
+    extension = Path(without_gz(os.fspath(path))).suffix.removeprefix(".")
     asked = (format or extension).lower()
     for name, writer in WRITERS.items():
         if ALIASES.get(asked, asked) == name or f".{asked}" in writer.suffixes:

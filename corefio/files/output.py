@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from corefio.files.paths import STANDARD_STREAM as STANDARD_STREAM
 from corefio.files.paths import PathLike as PathLike
 from corefio.files.paths import owner_of
+from corefio.files.source import GZIP_ENDINGS
 from corefio.inert import without_controls
 from corefio.problems import InputError
 
@@ -79,7 +80,7 @@ def _unwritable(path: PathLike, code: int | None) -> InputError:
 
 def write_text(path: PathLike, text: str | Iterable[str]) -> None:
     """Write a text, given whole or in pieces, as UTF-8. It is gzipped if the name ends in .gz."""
-    opener = gzip.open if os.fspath(path).endswith(".gz") else open
+    opener = gzip.open if os.fspath(path).endswith(GZIP_ENDINGS) else open
     with replacing(path) as temporary, opener(temporary, "wt", encoding="utf-8", newline="\n") as file:
         file.writelines([text] if isinstance(text, str) else text)
 

@@ -35,6 +35,7 @@ MAX_NESTING = 200
 """XML elements, JSON values and bracketed trees may be nested this deep."""
 BLOCK_SIZE = MIB // 2
 HEAD_SIZE = 64 * 1024
+GZIP_ENDINGS = (".gz", ".GZ")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -45,12 +46,12 @@ def as_unicode(file: str) -> str:
 
 def without_gz(file: str) -> str:
     """Return a file's name without a final .gz, in either case."""
-    return file.removesuffix(".gz").removesuffix(".GZ")
+    return file.rpartition(".")[0] if file.endswith(GZIP_ENDINGS) else file
 
 
 def spellings(ending: str) -> list[str]:
     """Return the ways in which a file's ending, such as .txt, may be written: in any case, and gzipped."""
-    return [spelt + gz for gz in ("", ".gz", ".GZ") for spelt in (ending, ending.upper(), ending.title())]
+    return [spelt + gz for gz in ("", *GZIP_ENDINGS) for spelt in (ending, ending.upper(), ending.title())]
 
 
 @lru_cache
@@ -151,12 +152,22 @@ class Source:
         with self.path.open("rb") as file:
             return file.read(2) == _GZIP_MAGIC
 
+    @cached_property
+    def has_byte_order_mark(self) -> bool:
+        """Whether the text starts with the mark that Windows' editors add. It is never read as text."""
+        with self._open_whole() as file:
+            return file.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8
+
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader | gzip.GzipFile]:
         """Give the file's bytes, decompressed and without a byte order mark."""
+        with self._open_whole() as file:
+            file.seek(len(codecs.BOM_UTF8) if self.has_byte_order_mark else 0)
+            yield file
+
+    @contextmanager
+    def _open_whole(self) -> Iterator[io.BufferedReader | gzip.GzipFile]:
         with self._as_input_errors(), (gzip.open if self._compressed else open)(self.path, "rb") as file:
-            if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
-                file.seek(0)
             yield file
 
     @contextmanager

@@ -62,17 +62,19 @@ class Format(NamedTuple):
 
     def recognises(self, source: Source) -> bool:
         """Return whether the file's content is in this format."""
-        return not self.is_dialect and bool(self._reader().recognises(source))
+        return not self.is_dialect and bool(format_module(self.module).recognises(source))
 
     def read(self, source: Source) -> Iterator[Document]:
         """Yield the documents of a file in this format."""
         if self.is_dialect:
-            yield from self._reader().read(source, self.name)
+            yield from format_module(self.module).read(source, self.name)
         else:
-            yield from self._reader().read(source)
+            yield from format_module(self.module).read(source)
 
-    def _reader(self) -> ModuleType:
-        return import_module(f"{__name__}.{self.module}")
+
+def format_module(name: str) -> ModuleType:
+    """Import a reader or a writer of this package, such as "conllu.reader"."""
+    return import_module(f"{__name__}.{name}")
 
 
 _JSON = "json.reader"

@@ -14,7 +14,7 @@ The file does not hold the text. Its documents therefore have no words, and ment
 
 import re
 from collections.abc import Collection, Iterator
-from typing import cast
+from typing import cast, get_args
 
 from corefio.document import AceAttributes, Document, Entity, Level, Mention, Origin
 from corefio.files.source import Source
@@ -33,7 +33,7 @@ _SUBTYPE_NAMES = {
 }
 SUBTYPES = {entity_type: names.split() for entity_type, names in _SUBTYPE_NAMES.items()}
 CLASSES = ("SPC", "GEN", "NEG", "USP")
-LEVELS = ("NAM", "NOM", "PRO")
+LEVELS = get_args(Level)
 _PAST_THE_END = {"charseq": 0, "charspan": 1}
 """How far END lies beyond the last character, in each of the elements that locate text."""
 

@@ -173,3 +173,8 @@ def test_conllu_warns_of_parts_that_it_cannot_tell_apart(tmp_path):
     nested = Mention(0, 6, nodes=(0, 6)), Mention(2, 4, nodes=(2, 4))
     _, (message,) = round_trip(tmp_path, [Document(id="a", words=WORDS, entities=(nested,))], "conllu")
     assert "interleaved" in message
+
+
+def test_an_ending_in_capitals_names_the_format_and_the_compression(tmp_path):
+    write([Document(id="d", words=("Ann",))], tmp_path / "OUT.JSONL.GZ")
+    assert gzip.decompress((tmp_path / "OUT.JSONL.GZ").read_bytes()).startswith(b'{"doc_key":"d"')

@@ -103,7 +103,7 @@ class Annotations:
                 ends = [argument.rpartition(":")[2] for argument in (one, other)]
                 self._declared.append(_Link(line, name, ends, is_equivalence=False))
             case [label, name, span_id, chain] if label.startswith("A") and _CHAIN_ATTRIBUTE.fullmatch(name):
-                self.links.append((span_id, f" {name} {chain}"))  # no id has a space
+                self._put_in_chain(span_id, f"{name} {chain}")
             case _ if not _SKIPPED.match(text):
                 fix = "write a span such as 'T1<tab>Person 0 5<tab>Alice', a relation or an equivalence"
                 self.source.fault(f"{text[:40]!r} is not a brat annotation", fix, line)
@@ -116,12 +116,16 @@ class Annotations:
                 )
             self.links.append((link.ends[0], end))
 
+    def _put_in_chain(self, span_id: str, chain: str) -> None:
+        """Link a span to a chain's name. The space keeps that name apart from every id."""
+        self.links.append((span_id, f" {chain}"))
+
     def _fold_chain_labels(self) -> bool:
         """Turn labels such as Cluster3 into links, and return whether there were any."""
         has_relations = bool(self._declared or self.links)
         labelled = {name: span for name, span in self.spans.items() if names_chain(span.label, has_relations)}
         for name, span in labelled.items():
-            self.links.append((name, f" {span.label}"))
+            self._put_in_chain(name, span.label)
             self.spans[name] = span._replace(label="Mention")
         return bool(labelled)
 
@@ -135,7 +139,7 @@ class Annotations:
         if not any(span.pieces in typed for span in named.values()):
             return False
         for name, span in named.items():
-            self.links.append((name, f" {span.label}"))  # no id has a space
+            self._put_in_chain(name, span.label)
             if span.pieces in typed:
                 self.links.append((name, typed[span.pieces]))
                 del self.spans[name]

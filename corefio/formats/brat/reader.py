@@ -9,7 +9,6 @@ relations join are an entity.
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from corefio.document import Document, Mention, Origin, genre_of
@@ -64,9 +63,8 @@ def _annotated_text(source: Source, spans: list[TextBound]) -> str:
     texts = [source.text(keep_line_ends=True)]
     if "\r\n" in texts[0]:
         texts.append(texts[0].replace("\r\n", "\n"))
-    with source.path.open("rb") as file:
-        if file.read(len(BOM_UTF8)) == BOM_UTF8:
-            texts = [*(f" {text}" for text in texts), *texts]
+    if source.has_byte_order_mark:
+        texts = [*(f" {text}" for text in texts), *texts]
     if len(texts) == 1:
         return texts[0]
     return max(texts, key=lambda text: sum(_quote(text, span) == span.text for span in spans))

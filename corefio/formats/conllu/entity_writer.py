@@ -103,12 +103,7 @@ def _parts(entity: Entity, nodes: dict[float, int]) -> list[list[range]]:
         # The parts of overlapping mentions cannot be told apart, and to step over an empty node of a mention
         # inside is to cross that mention. One that only steps over empty nodes takes them in instead.
         overlaps = any(other != place and _overlap(extent, extents[other]) for other in divided)
-        covered = {node for run in parts[place] for node in run}
-        skipped = set(extent) - covered
-        crosses = any(
-            covered.intersection(run) and skipped.intersection(run) for runs in parts for run in runs
-        )
-        if (overlaps or crosses) and not has_gap(entity[place]):
+        if (overlaps or _steps_into_another(parts[place], parts)) and not has_gap(entity[place]):
             parts[place] = [extent]
     for place in divided:
         others = [run for runs in parts for run in runs] if len(parts[place]) > 1 else []
@@ -116,6 +111,13 @@ def _parts(entity: Entity, nodes: dict[float, int]) -> list[list[range]]:
             # A closing bracket ends its entity's latest opening, but a part of one node needs none.
             parts[place] = [range(node, node + 1) for run in parts[place] for node in run]
     return parts
+
+
+def _steps_into_another(own: list[range], mentions: list[list[range]]) -> bool:
+    """Return whether any mention has a run with both a node of these runs and a node between them."""
+    covered = {node for run in own for node in run}
+    skipped = set(range(own[0].start, own[-1].stop)) - covered
+    return any(covered.intersection(run) and skipped.intersection(run) for runs in mentions for run in runs)
 
 
 def _runs(nodes: list[int]) -> list[range]:

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -137,6 +139,10 @@ def test_apf_never_loads_its_dtd(tmp_path):
 def test_brat_counts_the_text_as_saved(tmp_path):
     files = {"a.ann": "T1\tMention 7 9\tHe\n", "a.txt": "\ufeffBob.\r\nHe left."}
     assert quoted(read_one(tmp_path, files)) == [["He"]]
+    text = tmp_path / "a.txt"
+    text.with_name("a.txt.gz").write_bytes(gzip.compress(text.read_bytes()))
+    text.unlink()
+    assert quoted(corefio.read(tmp_path / "a.ann")[0]) == [["He"]]
 
 
 def test_brat_discontinuous_spans(tmp_path):
