@@ -5,9 +5,10 @@ the encoder, so they hold nothing that depends on mentions or syntax.
 """
 
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
 import torch
@@ -120,18 +121,21 @@ class _PassageCache(Cache[Passage]):
 
     def save(self, key: str, value: Passage) -> None:
         """Keep a passage. Room is made for many at once, since that means listing them all."""
-        if self._room <= 0:
+        size = sum(part.nbytes for part in value) + 1000  # with the archive's headers
+        if self._room < size:
             self._room = CACHE_SIZE // 50
             self.prune(CACHE_SIZE - self._room)
-        self._room -= sum(part.nbytes for part in value)
+        self._room -= size
         super().save(key, value)
 
     def read(self, file: Path) -> Passage:
         """Return the passage in a file."""
         try:
-            with np.load(file, allow_pickle=False) as archive:
-                return Passage(*(archive[name] for name in Passage._fields))
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+            # NumPy would believe an array's header before the checksum is compared, so each is read whole.
+            with ZipFile(file) as archive:
+                parts = [archive.read(f"{name}.npy") for name in Passage._fields]
+            return Passage(*(np.load(BytesIO(part), allow_pickle=False) for part in parts))
+        except Exception as error:  # zipfile raises errors of many kinds
             raise UnreadableFile(str(error)) from error
 
     def write(self, file: Path, value: Passage) -> None:

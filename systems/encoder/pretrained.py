@@ -12,10 +12,12 @@ from typing import Any
 
 import torch
 from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub import logging as hub_logging
 from tqdm.auto import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from corefio import InputError
+from harness.systems.encoder.windows import WINDOW
 
 DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 DEFAULT_MODEL = "FacebookAI/roberta-base"
@@ -42,13 +44,18 @@ class Pretrained:
         self._revision = revision or REVISIONS.get(name)
         self._is_folder = Path(name).expanduser().is_dir()
 
+    @property
+    def is_pinned(self) -> bool:
+        """Whether the files are settled, by a folder or a revision, and not left to whoever owns the name."""
+        return self._is_folder or self._revision is not None
+
     @cached_property
     def folder(self) -> Path:
         """The folder with the encoder's files, which are downloaded unless they are here already."""
         if self._is_folder:
             return Path(self.name).expanduser()
         fix = "check the name and the network, or give a folder that holds it: --set encoder.model=FOLDER"
-        with self._explaining("cannot be downloaded", fix):
+        with self._explaining("is not a folder here, and cannot be downloaded", fix):
             folder = Path(hf_hub_download(self.name, _WEIGHTS, revision=self._revision)).parent
             snapshot_download(self.name, revision=folder.name, allow_patterns=_SMALL_FILES, tqdm_class=_NoBar)
         return folder
@@ -80,15 +87,26 @@ class Pretrained:
         """The network, on a GPU if there is one."""
         with self._reading():
             config = AutoConfig.from_pretrained(self.folder, **_SAFELY)
+            if config.is_encoder_decoder:
+                raise ValueError("it has a decoder too")
+            if getattr(config, "max_position_embeddings", WINDOW) < WINDOW:
+                raise ValueError(f"it reads fewer than {WINDOW} pieces at once")
+            if len(self.tokenizer) > config.vocab_size:
+                raise ValueError("its tokenizer belongs to another model")
             config.num_hidden_layers = min(self.layers, config.num_hidden_layers)
-            network = AutoModel.from_pretrained(
+            config.transformers_weights = _WEIGHTS  # or the configuration could name another file
+            network, loading = AutoModel.from_pretrained(
                 self.folder,
                 config=config,
                 use_safetensors=True,
                 attn_implementation="eager",  # the others do not give the attention's weights
                 dtype=torch.float32,
+                output_loading_info=True,
                 **_SAFELY,
             )
+            # transformers fills a missing weight with random numbers. Only the pooler is never used.
+            if missing := [name for name in loading["missing_keys"] if not name.startswith("pooler.")]:
+                raise ValueError(f"{_WEIGHTS} lacks {min(missing)}")
         return network.eval().to(DEVICE)
 
     def _reading(self) -> AbstractContextManager[None]:
@@ -96,17 +114,19 @@ class Pretrained:
 
     @contextmanager
     def _explaining(self, trouble: str, fix: str) -> Iterator[None]:
-        """Report what goes wrong in the block as one message, and mute the report on the unused layers."""
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()
+        """Report a failure in the block as one message, and mute reports of retries and unused layers."""
+        verbosities = {library: library.get_verbosity() for library in (logging, hub_logging)}
+        for library in verbosities:
+            library.set_verbosity_error()
         hook = logging.set_tqdm_hook(lambda _, arguments, options: _NoBar(*arguments, **options))
         try:
             yield
         except InputError:
             raise
         except Exception as error:
-            why = str(error).partition("\n")[0][:200]
+            why = str(error).partition("\n")[0].partition(". ")[0][:200]
             raise InputError(f"the encoder {self.name} {trouble}: {why}", fix) from error
         finally:
-            logging.set_verbosity(verbosity)
+            for library, verbosity in verbosities.items():
+                library.set_verbosity(verbosity)
             logging.set_tqdm_hook(hook)

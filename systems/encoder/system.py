@@ -16,7 +16,9 @@ from harness.systems.encoder.pretrained import DEFAULT_MODEL, Pretrained
 from harness.systems.encoder.reading import Reading
 from harness.systems.linguistics.word_labels import require_dependencies
 from harness.systems.progress import tracked
+from harness.systems.ranker.candidates import candidate_pairs
 from harness.systems.ranker.decoding import link_entities
+from harness.systems.ranker.features import RankerFeatures, vocabularies_of
 from harness.systems.ranker.labels import gold_entities
 from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.view import View, view_with
@@ -88,6 +90,7 @@ class Encoder:
         """Return all that training learned, as JSON-like data. The encoder is named in it, and not held."""
         return {
             "encoder": self.describe() | {"layers": self.layers, "size": self._scale.size},
+            "features": _ranker_features(),
             "scale": state_of(self._scale),
             "finder": self._finder and self._finder.state(),
             "linker": self._linker.state(),
@@ -95,8 +98,15 @@ class Encoder:
 
     def restore(self, state: dict[str, Any]) -> None:
         """Take up a saved state, or raise InputError if it was trained on another encoder."""
+        if state["features"] != _ranker_features():
+            raise ValueError("the head was trained on other features")
         encoder = state["encoder"]
         self._use(self.revision or encoder["revision"])
+        if not self._pretrained.is_pinned:  # a model file keeps only the last name of a folder
+            raise InputError(
+                f"the head was trained on an encoder in a folder, and there is no folder {self.model} here",
+                "say where it is: --set encoder.model=FOLDER",
+            )
         if (self._pretrained.checksum, self.layers) != (encoder["sha256"], encoder["layers"]):
             raise InputError(
                 f"the head was not trained on the first {self.layers} layers of {self.model}",
@@ -133,3 +143,9 @@ class Encoder:
             first, stop = (bisect_left(given, word, key=head) for word in (words.start, words.stop))
             reading.add(words, passage, dict.fromkeys(given[first:stop], 1.0))
         return view, reading
+
+
+def _ranker_features() -> list[str]:
+    """Return the names of the ranker's features in order, since a head knows them only by their places."""
+    mentions = RankerMentions(View(id=""))
+    return list(RankerFeatures(mentions, vocabularies_of([mentions])).full(candidate_pairs(mentions)))
