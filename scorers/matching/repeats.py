@@ -59,15 +59,22 @@ def _shared_links(one: Holders, other: Holders) -> int:
         cells = [{(entity, entity) for entity in one[mention]} for mention in common]
     else:
         cells = [set(product(one[mention], other[mention])) for mention in common]
-    members: dict[Hashable, int] = defaultdict(int)  # each cell's mentions, as the bits of a number
-    for place, mention_cells in enumerate(cells):
-        for cell in mention_cells:
-            members[cell] |= 1 << place
-    partners = 0
-    for mention_cells in cells:
-        partners += reduce(or_, (members[cell] for cell in mention_cells)).bit_count() - 1
+    # Nearly every mention is in one cell, and those need only be counted.
+    sizes = Counter(cell for own in cells if len(own) == 1 for cell in own)
+    in_several = [own for own in cells if len(own) > 1]
+    links = sum(comb(size, 2) for size in sizes.values())
+    links += sum(sizes[cell] for own in in_several for cell in own) + _overlapping_pairs(in_several)
     self_links = sum(_has_twice(one[mention]) and _has_twice(other[mention]) for mention in common)
-    return partners // 2 + self_links
+    return links + self_links
+
+
+def _overlapping_pairs(sets: list[set[tuple[int, int]]]) -> int:
+    """Count the pairs of sets that have a cell in common."""
+    holding: dict[Hashable, int] = defaultdict(int)  # the sets that hold each cell, as the bits of a number
+    for place, cells in enumerate(sets):
+        for cell in cells:
+            holding[cell] |= 1 << place
+    return sum(reduce(or_, (holding[cell] for cell in cells)).bit_count() - 1 for cells in sets) // 2
 
 
 def _has_twice(entities: list[int]) -> bool:
