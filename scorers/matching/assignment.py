@@ -101,7 +101,8 @@ def solve_dense(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, in
 def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:
     """Solve the problem as a linear program, whose corners are pairings.
 
-    scipy's sparse matcher would take quadratic time here.
+    scipy's sparse matcher would take quadratic time here, and the simplex method is slower still on a large
+    tangle of equal weights. HiGHS's interior-point method ends by moving to a corner.
     """
     from scipy.optimize import linprog
     from scipy.sparse import coo_array
@@ -109,7 +110,7 @@ def _solve_sparse(rows: Ints, columns: Ints, weights: Floats) -> Ints:
     ends, edges = np.append(rows, columns + rows.max() + 1), np.tile(np.arange(len(rows)), 2)
     uses = coo_array((np.ones(len(ends)), (ends, edges)))
     options = {"dual_feasibility_tolerance": 1e-10}
-    taken = linprog(-weights, uses, np.ones(uses.shape[0]), method="highs-ds", options=options).x
+    taken = linprog(-weights, uses, np.ones(uses.shape[0]), method="highs-ipm", options=options).x
     return np.flatnonzero(taken > 0.5)
 
 
