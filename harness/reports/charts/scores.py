@@ -99,8 +99,7 @@ def heat_map(frame: DataFrame, measure: str) -> Chart:
 def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
     """Draw the column `y` against the column `x`, with a line for each System in the order of Cost ratio.
 
-    The point is large where the column Chosen is "yes". The line is a pale band where the Decoder is
-    "exact", since it runs along greedy's and would hide it.
+    The point is large where the column Chosen is "yes".
     """
     across = (
         alt.X("Cost ratio:Q", scale=alt.Scale(type="log", base=2, nice=False, padding=12))
@@ -109,12 +108,7 @@ def ratio_chart(frame: DataFrame, colours: Colours, x: str, y: str) -> Chart:
     )
     up = alt.Y(f"{y}:Q", **_close_up(y))
     size = alt.when(alt.datum["Chosen"] == "yes").then(alt.value(260)).otherwise(alt.value(40))
-    is_exact = alt.datum["Decoder"] == "exact"
-    line = {
-        "size": alt.when(is_exact).then(alt.value(8)).otherwise(alt.value(1.5)),
-        "strokeOpacity": alt.when(is_exact).then(alt.value(0.3)).otherwise(alt.value(1)),
-    }
-    return _lines(frame, colours, size, line, 350, x=across, y=up, order="Cost ratio:Q")
+    return _lines(frame, colours, size, 350, x=across, y=up, order="Cost ratio:Q")
 
 
 def history_chart(frame: DataFrame, colours: Colours, measure: str) -> Chart:
@@ -129,7 +123,7 @@ def history_chart(frame: DataFrame, colours: Colours, measure: str) -> Chart:
     across = alt.X("Run:O", sort=None, title="Run, oldest first", axis=axis)
     up = alt.Y("Score:Q", **_close_up(measure))
     size = alt.value(60 if frame["Run"].nunique() < 50 else 16)
-    return _lines(frame, colours, size, {}, 480, x=across, y=up)
+    return _lines(frame, colours, size, 480, x=across, y=up)
 
 
 def _close_up(measure: str) -> dict[str, Any]:
@@ -138,12 +132,10 @@ def _close_up(measure: str) -> dict[str, Any]:
     return {"title": f"{measure} (%)", "scale": scale, "axis": alt.Axis(format=".2~f")}
 
 
-def _lines(
-    frame: DataFrame, colours: Colours, size: Any, line: dict[str, Any], height: int, **channels: Any
-) -> Chart:
+def _lines(frame: DataFrame, colours: Colours, size: Any, height: int, **channels: Any) -> Chart:
     """Draw a line of points for each system, in a colour and a shape of its own.
 
-    The points are hollow, so that systems with equal scores all show. `line` has the lines' own channels.
+    The points are hollow, so that systems with equal scores all show.
     """
     legend = alt.Legend(
         orient="bottom", symbolSize=90, columns=LEGEND_COLUMNS, title=None, **short_labels(frame["System"])
@@ -155,7 +147,7 @@ def _lines(
         size=size,
         tooltip=tooltips(frame),
     )
-    lines = base.mark_line(size=1.5).encode(**line)
+    lines = base.mark_line(size=1.5)
     # A page fits the legend into the chart's height.
     return alt.layer(
         lines, points, data=frame, height=height + ROW_HEIGHT * ceil(len(systems) / LEGEND_COLUMNS)

@@ -164,8 +164,10 @@ def decoder_panel(selection: Selection) -> Panel:
 
 def ratio_panel(selection: Selection) -> Panel | None:
     """Return the cross-validated scores at each cost ratio, or None if no system tuned its ratio."""
+    systems = pairwise_systems(selection.run)
+    tuned = {name: described for name, described in systems.items() if described["decoder"] != "exact"}
     rows: list[list[Cell]] = []
-    for name, described in pairwise_systems(selection.run).items():
+    for name, described in tuned.items():
         for trial in described["cross_validation"]:
             chosen = "yes" if trial["cost_ratio"] == described["cost_ratio"] else "no"
             rows.append([name, described["decoder"], float(trial["cost_ratio"]), chosen, *_cells(trial)])
@@ -179,6 +181,8 @@ def ratio_panel(selection: Selection) -> Panel | None:
         "Cross-validation on the training split, so the filters do not apply. "
         "The large point is the ratio that was chosen."
     )
+    if len(tuned) < len(systems):
+        note += " The exact decoder takes the ratio that is best for greedy, and so has no curve of its own."
     return Panel("As the cost ratio moves", note, table, charts, folded=True)
 
 
