@@ -13,7 +13,7 @@ from corefio import InputError
 from corefio.files.paths import owner_of
 from corefio.reading import files_in, read
 from harness.inputs.paths import Key
-from harness.runs.from_files import distinct
+from harness.runs.system_names import distinct
 
 Answers = Mapping[Path, set[str]]
 """The ids of the key's documents that each file answers. There are none for a file that cannot be read."""

@@ -14,9 +14,9 @@ from harness.reports.panels.cache import listing, open_run
 from harness.reports.panels.history import moment
 from harness.reports.panels.selection import OpenRun, Selection
 from harness.runs.attempts import LATEST
-from harness.runs.from_files import distinct
 from harness.runs.run import RunSummary
 from harness.runs.store import Store
+from harness.runs.system_names import distinct
 
 ALL_TYPES = ""
 SIDEBAR_WIDTH = 34

@@ -143,16 +143,15 @@ def tables(contents: Iterable[Table], name: str, colours: Colours | None = None)
         table(content, f"{name}-{number}", colours)
 
 
-def panel(content: Panel, colours: Colours | None = None, *, folded: bool = False) -> None:
-    """Draw a panel's heading, charts and table. With `folded`, the table opens on a click."""
+def panel(content: Panel, colours: Colours | None = None) -> None:
+    """Draw a panel's heading, charts and table. A folded table opens on a click."""
     heading(content.title, content.note)
     if content.charts:
         for column, drawn in zip(st.columns(len(content.charts)), content.charts, strict=True):
             with column:
                 chart(drawn)
-    folded = folded or content.folded
-    if folded:
+    if content.folded:
         terms(*content.terms, *markup.table_terms(content.table))
-    with st.expander("Table") if folded else st.container():
+    with st.expander("Table") if content.folded else st.container():
         table(content.table, content.title, colours)
     terms(*content.terms)

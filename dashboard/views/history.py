@@ -5,12 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
-from msgspec import structs
 
 from corefio import InputError
 from harness.dashboard import address, runs, show
 from harness.findings.error_analysis import answers_in_runs
-from harness.gate import report as report
+from harness.gate import report
 from harness.gate.baselines import (
     Baseline,
     chosen_baseline,
@@ -102,13 +101,17 @@ def _answer(verdict: Verdict, baseline: Baseline, run: Run, titles: dict[str, st
         details.append(f"The baseline is the project's, {baseline.configured_as}.")
     else:
         details.append(f"The baseline is {titles[baseline.run.id]}.")
+    headline = report.headline(verdict)
+    tone: Tone = "good" if verdict.passed else "error"
     if left_out := baseline.left_out(run):
         details.append(f"Not run this time, and so not checked: {', '.join(left_out)}.")
+        if verdict.passed:
+            headline += " in the systems that both runs have. harness check would fail the missing ones"
+            tone = "info"
     checked = shared_systems(baseline.run, run).values()
     if added := [system for system in run.systems if system not in checked]:
         details.append(f"Not in the baseline, and so not checked: {', '.join(added)}.")
-    tone: Tone = "good" if verdict.passed else "error"
-    show.answer(report.headline(verdict), "\n".join(details), warnings=verdict.warnings, tone=tone)
+    show.answer(headline, "\n".join(details), warnings=verdict.warnings, tone=tone)
 
 
 def _scores_by_run(run: Run, alike: Sequence[RunSummary], titles: dict[str, str]) -> None:
@@ -129,13 +132,11 @@ def _gate_report(verdict: Verdict, selection: Selection) -> None:
     show.heading("Gate report", "A figure fails if it falls by more than its tolerance.")
     show.terms("gate", "baseline", "tolerance")
     if verdict.regressions:
-        failures = structs.replace(verdict, changes=verdict.regressions, broken_links=[])
-        failing, *documents = report.tables(failures)
         with st.container(key="failing"):
-            show.table(failing, "failing", colours)
-        show.tables(documents, "documents", colours)
+            show.table(report.figure_table(verdict, verdict.regressions), "failing", colours)
+        show.tables(report.loss_tables(verdict), "documents", colours)
     with st.expander("All figures"):
-        show.table(report.tables(verdict)[0], "gate", colours)
+        show.table(report.figure_table(verdict, verdict.changes), "gate", colours)
     for remark in verdict.notes:
         show.note(remark)
     if verdict.accept:

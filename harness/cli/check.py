@@ -1,11 +1,13 @@
 """`harness check`: the regression gate, for two runs that already exist."""
 
+from typing import Literal
+
 import click
 
 from harness.cli.shared.gate_options import GateOptions, gate_options
 from harness.cli.shared.gating import Gate, exit_if_failed
-from harness.cli.shared.options import choice, json_option
-from harness.cli.shared.output import print_json_text
+from harness.cli.shared.options import format_option
+from harness.cli.shared.output import print_json
 from harness.gate.preconditions import check_finished, check_fresh
 from harness.gate.report import VerdictFormat, render
 from harness.runs.store import Store
@@ -15,9 +17,10 @@ from harness.runs.store import Store
 @click.argument("baseline")
 @click.argument("reference", metavar="RUN")
 @gate_options
-@click.option("--format", "output", type=choice(VerdictFormat), default="table", show_default=True)
-@json_option
-def command(reference: str, output: VerdictFormat, as_json: bool, gating: GateOptions) -> None:
+@format_option(Literal[VerdictFormat, "json"])
+def command(
+    reference: str, output: VerdictFormat | Literal["json"], as_json: bool, gating: GateOptions
+) -> None:
     """Exit with 1 if RUN is worse than BASELINE, and show what broke.
 
     Each is a run's id, its label, `latest`, or a file written by --out.
@@ -31,7 +34,7 @@ def command(reference: str, output: VerdictFormat, as_json: bool, gating: GateOp
     if verdict is None:
         return
     if as_json or output == "json":
-        print_json_text(render(verdict, "json"))
+        print_json(verdict)
     else:
         click.echo(render(verdict, output))
     exit_if_failed(verdict)

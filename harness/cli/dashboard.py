@@ -6,6 +6,7 @@ import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
@@ -31,14 +32,6 @@ STREAMLIT_OPTIONS = {
 }
 LOCAL_NAMES = (ADDRESS, "localhost")
 """The server answers to these host names only, so a site that points its name at this machine is refused."""
-SLOW_TO_IMPORT = (
-    "harness.converting",
-    "harness.reports.panels.history",
-    "harness.reports.panels.patterns",
-    "harness.text.resolver",
-    "pyarrow",
-    "scipy.sparse.csgraph",
-)
 
 
 @click.command()
@@ -65,14 +58,14 @@ def command(port: int, share: bool) -> None:
 
 
 def _warm_up() -> None:
-    """Import the slow modules and rank the newest run now, so that the first visit does not wait."""
+    """Import the pages and rank the newest run now, so that the first visit does not wait."""
     from harness.reports.panels import overview
     from harness.reports.panels.cache import listing, open_run
     from harness.reports.panels.selection import Selection
     from harness.runs.store import Store
 
-    for module in SLOW_TO_IMPORT:
-        import_module(module)
+    for page in iter_modules([SCRIPT.with_name("views")]):
+        import_module(f"harness.dashboard.views.{page.name}")
     runs, _ = listing(Store())
     if not runs:
         return

@@ -1,11 +1,16 @@
 """`harness diff` lists the links that were fixed and broken between two responses."""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 
-from harness.cli.shared.options import file_format_options, format_option, protocol_options, refuse_with_run
+from harness.cli.shared.options import (
+    file_format_options,
+    format_option,
+    part_options,
+    protocol_options,
+    refuse_with_run,
+)
 from harness.cli.shared.output import print_json, warn
 from harness.findings.error_analysis import (
     AnsweredKey,
@@ -28,8 +33,7 @@ EXAMPLES = 10
 @click.option(
     "--system", "systems", multiple=True, metavar="NAME", help="Its system, or the old and the new."
 )
-@click.option("--document", "documents", multiple=True, metavar="ID", help="Only these documents.")
-@click.option("--by", type=click.Choice(["dataset"], case_sensitive=False), help="Also take each on its own.")
+@part_options
 @click.option(
     "--examples",
     type=click.IntRange(0),
@@ -62,10 +66,7 @@ def command(
     else:
         old, new = answers_to(files[0], files[1:], **options)
     warn(diff_warnings(old, new))
-    if documents:
-        new = new.only(documents)
-    if by:
-        new = replace(new, by_dataset=True)
+    new = new.only(documents, by_dataset=bool(by))
 
     diff, key, signature = new.changes_since(old), new.key, diff_signature(old, new)
     parts = {name: part.changes_since(old) for name, part in new.datasets().items()} if by else {}

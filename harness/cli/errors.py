@@ -1,11 +1,16 @@
 """`harness errors` shows where a response loses its points, with rates and examples."""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 
-from harness.cli.shared.options import file_format_options, format_option, protocol_options, refuse_with_run
+from harness.cli.shared.options import (
+    file_format_options,
+    format_option,
+    part_options,
+    protocol_options,
+    refuse_with_run,
+)
 from harness.cli.shared.output import print_json, warn
 from harness.findings.error_analysis import answers_in_run, answers_to
 from harness.findings.error_summaries import analysis_summary
@@ -20,8 +25,7 @@ EXAMPLES = 3
 @click.argument("files", nargs=-1, metavar="[KEY RESPONSE]")
 @click.option("--run", metavar="RUN", help="Analyse a system of a stored run instead.")
 @click.option("--system", metavar="NAME", help="Which one, if the run has several.")
-@click.option("--document", "documents", multiple=True, metavar="ID", help="Only these documents.")
-@click.option("--by", type=click.Choice(["dataset"], case_sensitive=False), help="Also take each on its own.")
+@part_options
 @click.option(
     "--examples",
     type=click.IntRange(0),
@@ -45,16 +49,15 @@ def command(
     """Show which links of RESPONSE fail and at what rates, what each class of error costs, and examples."""
     if run is not None:
         refuse_with_run("files", *options)
-        answers = answers_in_run(Store(), run, system)
+        store = Store()
+        stored = store.find(run)
+        answers = answers_in_run(store, stored, system, store.key(stored))
     elif len(files) != 2 or system:
         raise click.UsageError("Give a KEY and a RESPONSE, or else --run and perhaps --system.")
     else:
         [answers] = answers_to(files[0], files[1:], **options)
     warn(answers.warnings)
-    if documents:
-        answers = answers.only(documents)
-    if by:
-        answers = replace(answers, by_dataset=True)
+    answers = answers.only(documents, by_dataset=bool(by))
 
     analysis, key, signature = answers.analyse(), answers.key, answers.signature
     parts = {name: part.analyse() for name, part in answers.datasets().items()} if by else {}

@@ -5,9 +5,10 @@ from typing import Literal
 import click
 
 from corefio.files.output import STANDARD_STREAM, write_text
-from harness.cli.shared.options import choice, json_option
+from harness.cli.shared.options import format_option
 from harness.cli.shared.output import print_json, print_tables, warn
 from harness.findings.comparison_verdict import verdict_on
+from harness.reports.caveats import caveats
 from harness.reports.papers import main_rankings, report_tables
 from harness.runs.output_files import check_output
 from harness.runs.store import Store
@@ -17,8 +18,7 @@ ReportFormat = Literal["markdown", "latex", "table", "json"]
 
 @click.command()
 @click.argument("reference", metavar="[RUN]", default="latest")
-@click.option("--format", "output", type=choice(ReportFormat), default="markdown", show_default=True)
-@json_option
+@format_option(ReportFormat)
 @click.option(
     "--html", metavar="FILE", help="Write the charts and tables as one self-contained page instead."
 )
@@ -29,13 +29,7 @@ def command(reference: str, output: ReportFormat, as_json: bool, html: str | Non
     """
     store = Store()
     run = store.find(reference)
-    for name, why in run.failures.items():
-        fate = (
-            "did not finish, so its figures are partial"
-            if name in run.systems
-            else "crashed, and is left out"
-        )
-        warn([f"{name} {fate}: {why}"])
+    warn(caveats(run, run.documents))
     if html is not None:
         if html != STANDARD_STREAM:
             check_output(html, "html", [reference])

@@ -1,6 +1,7 @@
 """`harness validate`: listing all the faults of a file, where other commands stop at the first."""
 
 import sys
+from typing import Literal
 
 import click
 
@@ -9,15 +10,21 @@ from corefio.inert import printable
 from corefio.problems import InputError, summarize
 from corefio.validation import Findings, validate
 from harness.cli.shared.exits import BAD_INPUT, print_error
-from harness.cli.shared.options import ROLES, input_options
+from harness.cli.shared.options import ROLES, choice, json_option, source_format_option
 from harness.cli.shared.output import print_json, warn
+from harness.findings.wording import counted
 from harness.inputs.paths import named_split
 
 
 @click.command()
 @click.argument("file")
-@input_options
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@source_format_option
+@click.option(
+    "--chains",
+    type=choice(Literal["predicted", "gold"]),
+    help="Which to take from a file that holds both. Default: predicted.",
+)
+@json_option
 def command(file: str, source_format: str | None, chains: str | None, as_json: bool) -> None:
     """List all the faults of FILE, a folder, CORPUS:SPLIT or - (standard input). Exit 2 if it has any."""
     split = named_split(file)
@@ -43,7 +50,6 @@ def _record(fault: InputError) -> dict[str, object]:
 
 def _summary(findings: Findings) -> str:
     if findings.faults:
-        count = len(findings.faults)
-        return f"{count} {'fault' if count == 1 else 'faults'}"
+        return counted(len(findings.faults), "fault")
     counts = ", ".join(f"{name}: {count:,}" for name, count in findings.counts.items())
     return f"valid {' and '.join(findings.formats)} ({counts})"

@@ -9,8 +9,8 @@ from harness.comparing.responses import is_path
 from harness.inputs.arguments import InputOptions, reusable, split_options
 from harness.inputs.paths import Key
 from harness.runs.comparable import check_same_key
-from harness.runs.from_files import distinct
 from harness.runs.run import Run
+from harness.runs.system_names import distinct
 from harness.scorers.measures import Measure
 from harness.scorers.protocol import choose_protocol
 from harness.scorers.scorer import Scorer

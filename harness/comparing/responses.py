@@ -3,12 +3,13 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeGuard
 
 from corefio import InputError
 from corefio.files.source import as_unicode
 from corefio.reading import PathLike
-from harness.runs.from_files import named_by_path
+from harness.runs.system_names import distinct
 
 Responses = Mapping[str, Any] | Iterable[Any] | PathLike
 """One path, a list of responses, or a response or its seeds for each name."""
@@ -22,7 +23,7 @@ def is_path(given: object) -> TypeGuard[PathLike]:
 def typed_systems(arguments: Sequence[str]) -> dict[str, list[PathLike]]:
     """Return the paths of each system's seeds, given arguments of the form [NAME=]RESPONSE."""
     is_named = ["=" in argument and not os.path.lexists(argument) for argument in arguments]
-    unnamed = named_by_path(path for path, named in zip(arguments, is_named, strict=True) if not named)
+    unnamed = _named_by_path(path for path, named in zip(arguments, is_named, strict=True) if not named)
     file_names = iter(unnamed)
     systems: dict[str, list[PathLike]] = {}
     for argument, named in zip(arguments, is_named, strict=True):
@@ -43,15 +44,15 @@ def named_seeds(responses: Responses, more: Sequence[PathLike] = ()) -> dict[str
     """Return the response of each seed of each system. A list of paths is seeds, and so is a pattern."""
     named: Mapping[str, Any]
     if isinstance(responses, Mapping):
-        named = {**responses, **named_by_path(more)}
+        named = {**responses, **_named_by_path(more)}
     elif is_path(responses):
-        named = named_by_path([responses, *more])
+        named = _named_by_path([responses, *more])
     elif not isinstance(responses, Iterable):
         raise InputError(f"the responses are {responses!r}", "give a list of them, or a dict by name")
     else:
         listed = [*responses, *more]
         numbered = {f"response {number}": response for number, response in enumerate(listed, 1)}
-        named = named_by_path(listed) if all(map(is_path, listed)) else numbered
+        named = _named_by_path(listed) if all(map(is_path, listed)) else numbered
     return {str(name): _seeds(given) for name, given in named.items()}
 
 
@@ -73,3 +74,13 @@ def _matches(path: PathLike) -> list[PathLike]:
     if matches := sorted(glob.glob(pattern)):
         return list(matches)
     raise InputError("no file or folder matches this pattern", "check the path", pattern)
+
+
+def _named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
+    """Name responses by their file names or, if those clash, by their paths. Repeats are numbered."""
+    paths = list(paths)
+    names = [Path(path).name for path in paths]
+    if "" in names or len(set(names)) < len(names):
+        names = [os.fspath(path) for path in paths]
+    names = list(map(as_unicode, names))  # JSON holds only Unicode
+    return dict(zip(distinct(names), paths, strict=True))

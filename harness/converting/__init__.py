@@ -23,7 +23,7 @@ from corefio.writing import WRITERS, write, write_into, writer_for
 from harness.converting.corefud import as_valid_corefud, with_heads_for
 from harness.converting.in_memory import UNANSWERED, as_documents, on_words_of
 from harness.converting.outputs import files_for, holds_several_files
-from harness.converting.scorer_pl import COPIES_KEPT, without_copies
+from harness.converting.scorer_pl import copies_kept, without_copies
 from harness.inputs.arguments import Input, is_plain, reusable
 from harness.inputs.paths import named_split, stream_input
 from harness.scorers.matching.heads import with_scored_heads
@@ -211,7 +211,7 @@ def _without_key(documents: Iterable[Document], target: Format, notices: list[No
         if source.has_unread_annotation and document.syntax.parents:
             notices.append(Notice(_UNREAD))
         if target.is_read_by_scorer_pl and has_repeats(document):
-            notices.append(Notice(COPIES_KEPT, document.id))
+            notices.append(copies_kept(document))
         if not target.empty_nodes_follow_parents:
             document = attached(document, document)
         # CoNLL-U that names no heads stays so, or it would no longer match its own source by head.

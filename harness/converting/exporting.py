@@ -4,23 +4,23 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from corefio import Document, Entity, InputError
+from corefio import Document, Entity
 from corefio.datasets import by_dataset, distinct_ids
 from corefio.files.output import PathLike, check_not_an_input
 from corefio.formats import format_named
 from corefio.formats.common.losses import OF_MENTIONS
-from corefio.links import close_links
-from corefio.problems import Notice
+from corefio.problems import Notice, option
 from corefio.writing import write, writer_for
 from harness.converting import as_answer, convert
 from harness.converting.corefud import as_valid_corefud
 from harness.converting.outputs import files_for, holds_several_files
+from harness.findings.pronoun_verdicts import chains_of_pairs
 from harness.runs.run import Run
 from harness.runs.store import Store
-from harness.systems.view import text_order
+from harness.runs.system_names import chosen_system
 
 _PARTIAL = "the system did not finish in this run, so the file lacks some of its answers"
-_LIMITED = "this run had --limit, so the file holds only the first documents of the split"
+_LIMITED = "this run had {limit}, so the file holds only the first documents of the split"
 _UNANSWERED = "the system did not answer a document, so it was written with no mentions"
 _PRONOUNS = "the system resolves only pronouns, so its links were joined into chains"
 
@@ -63,11 +63,8 @@ def export(
     if not isinstance(run, Run):
         check_not_an_input(output, *filter(os.path.isfile, [run]))
         run = store.find(os.fspath(run))
-    if not store.holds(run.id):
-        cause = f"the run {run.id} is not in the store, and only the store has predictions"
-        raise InputError(cause, "set HARNESS_HOME to where it was made, or evaluate again", str(store.root))
-    system = _chosen_system(run, system)
     stored = store.key(run)
+    system = chosen_system(system, run.systems)
     keys = _with_own_ids(list(stored.values()))
     key_files = {name for one in keys if (name := one.origin.file) and os.path.isfile(name)}
     check_not_an_input(output, *key_files)
@@ -106,23 +103,11 @@ def _with_own_ids(keys: Sequence[Document]) -> list[Document]:
     ]
 
 
-def _chosen_system(run: Run, name: str | None) -> str:
-    if name is None and len(run.systems) == 1:
-        return next(iter(run.systems))
-    if name in run.systems:
-        return str(name)
-    if not run.systems:
-        raise InputError("no system gave any answer in this run", "export another run")
-    cause = "this run has several systems" if name is None else f"this run has no predictions of {name!r}"
-    raise InputError(cause, f"give --system with one of {', '.join(run.systems)}")
-
-
 def _response(key: Document, entities: Sequence[Entity], is_pronouns_only: bool) -> Document:
     """Return the key's text with the system's chains, and with only the empty nodes that those hold."""
     mentions = [mention for entity in entities for mention in entity]
     if is_pronouns_only:
-        in_order = {mention: mention for mention in sorted(mentions, key=text_order)}
-        entities = close_links(in_order, [(pair[0], pair[-1]) for pair in entities])
+        entities = chains_of_pairs(entities)
     covered = {position for mention in mentions for position in mention.nodes or ()}
     nodes = {node.position: node for node in key.empty_nodes if node.position in covered}
     nodes |= {mention.zero.position: mention.zero for mention in mentions if mention.zero}
@@ -134,7 +119,7 @@ def _notices(run: Run, system: str, is_pronouns_only: bool) -> Iterator[Notice]:
     if system in run.partial:
         yield Notice(_PARTIAL)
     if run.corpus.limited_from:
-        yield Notice(_LIMITED)
+        yield Notice(_LIMITED.format(limit=option("limit")))
     if is_pronouns_only:
         yield Notice(_PRONOUNS)
     for document in run.systems[system].unanswered:

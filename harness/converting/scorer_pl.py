@@ -8,16 +8,21 @@ change. So the later copies are left out.
 from dataclasses import replace
 
 from corefio import Document
-from corefio.problems import Notice
+from corefio.problems import Notice, option
 
 _COPIES_LEFT_OUT = (
     "a key mention is in the input more than once; as in scoring, only its first copy was kept, "
     "since scorer.pl could choose another, and refuses more than ten"
 )
-COPIES_KEPT = (
-    "a span is a mention more than once; scorer.pl may keep another copy than scoring does, and refuses "
-    "more than ten copies of key mentions; convert with --key and the gold file to prevent both"
-)
+
+
+def copies_kept(document: Document) -> Notice:
+    """Return the warning for a document whose copies stay, since the key's mentions are not known."""
+    message = (
+        "a span is a mention more than once; scorer.pl may keep another copy than scoring does, and refuses "
+        f"more than ten copies of key mentions; convert with the gold file as {option('key')} to prevent both"
+    )
+    return Notice(message, document.id)
 
 
 def without_copies(key: Document, response: Document) -> Document:
@@ -26,7 +31,7 @@ def without_copies(key: Document, response: Document) -> Document:
     Copies of a wrong mention stay, since scorer.pl counts them all.
     """
     if not key.mentions:
-        return replace(response, notices=(*response.notices, Notice(COPIES_KEPT, key.id)))
+        return replace(response, notices=(*response.notices, copies_kept(key)))
     wanted = {mention.nodes or mention.span for mention in key.mentions}
     found = set()
     entities = []

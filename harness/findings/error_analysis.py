@@ -16,6 +16,7 @@ from harness.inputs.paths import Key
 from harness.runs.comparable import as_baseline_scored, is_comparable
 from harness.runs.run import Run
 from harness.runs.store import Store
+from harness.runs.system_names import chosen_system
 from harness.scorers.analysis import Analysis, Diff, analyse, changed_links
 from harness.scorers.analysis.analysis import ResponsesById, check_has_chains
 from harness.scorers.analysis.slices import UNKNOWN
@@ -38,14 +39,15 @@ class AnsweredKey:
     """Whether links are also grouped by dataset."""
     warnings: Sequence[str] = ()
 
-    def only(self, ids: Sequence[str]) -> "AnsweredKey":
-        """Return the same with only the documents that have these ids."""
+    def only(self, ids: Sequence[str], by_dataset: bool = False) -> "AnsweredKey":
+        """Return the same with only these documents, if any are named, and by dataset if that is asked."""
         for name in ids:
             if name not in self.key:
                 alike = [other for other in self.key if other.endswith(f"/{name}")]
                 fix = f"use one of its ids, such as {next(iter(alike or self.key))!r}"
                 raise InputError("the key has no such document", fix, document=name)
-        return replace(self, key={name: self.key[name] for name in ids})
+        key = {name: self.key[name] for name in ids or self.key}
+        return replace(self, key=key, by_dataset=by_dataset or self.by_dataset)
 
     def datasets(self) -> dict[str, "AnsweredKey"]:
         """Return the part that belongs to each dataset."""
@@ -147,17 +149,11 @@ def _answered(pairs: Sequence[tuple[Document, Document | None]], protocol: Scori
     )
 
 
-def answers_in_run(store: Store, reference: str, system: str | None) -> AnsweredKey:
-    """Read one system of the run that has this id or label. A run's only system need not be named."""
-    run = _stored(store, reference)
-    return _answers_of(store, run, _system_of(run, system, reference), store.key(run))
-
-
 def answers_in_runs(
     store: Store, references: Sequence[str], systems: Sequence[str | None]
 ) -> list[AnsweredKey]:
     """Read an old and a new system, given the run and the name of each. The runs must be comparable."""
-    old, new = (_stored(store, reference) for reference in references)
+    old, new = map(store.find, references)
     try:
         if not is_comparable(old, new):  # unlike the gate, a diff takes two runs with the same --limit
             as_baseline_scored(old, new)
@@ -168,30 +164,12 @@ def answers_in_runs(
     if set(old.documents) != set(new.documents):
         raise InputError("the runs' documents have different ids", "give the key and the two responses")
     key = store.key(new)
-    return [
-        _answers_of(store, run, _system_of(run, system, reference), key)
-        for run, system, reference in zip((old, new), systems, references, strict=True)
-    ]
+    return [answers_in_run(store, run, system, key) for run, system in zip((old, new), systems, strict=True)]
 
 
-def _stored(store: Store, reference: str) -> Run:
-    run = store.find(reference)
-    if not store.holds(run.id):
-        cause = "this run is not in the store, and its file holds no text"
-        raise InputError(cause, "make the run again here, or give the key and the response", reference)
-    return run
-
-
-def _system_of(run: Run, system: str | None, reference: str) -> str:
-    if system is None and len(run.systems) == 1:
-        [system] = run.systems
-    if system is None or system not in run.systems:
-        cause = f"the run has no system {system!r}" if system else f"the run has {len(run.systems)} systems"
-        raise InputError(cause, f"give --system, one of {', '.join(run.systems)}", reference)
-    return system
-
-
-def _answers_of(store: Store, run: Run, system: str, key: Mapping[str, Document]) -> AnsweredKey:
+def answers_in_run(store: Store, run: Run, system: str | None, key: Mapping[str, Document]) -> AnsweredKey:
+    """Read one system of a stored run, whose key is given. A run's only system need not be named."""
+    system = chosen_system(system, run.systems)
     scores = run.scores(system)
     return AnsweredKey(
         key={

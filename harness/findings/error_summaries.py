@@ -3,6 +3,7 @@
 The terminal, the gate's report and the pages all open with these. They name no word of the corpus.
 """
 
+from harness.findings.wording import counted
 from harness.scorers.analysis import CLASSES, Analysis, Diff, ErrorClass, Grouping
 from harness.scorers.analysis.mentions import MentionFigures
 from harness.scorers.analysis.rates import Rate, Rates
@@ -78,8 +79,7 @@ def diff_summary(diff: Diff) -> list[str]:
     """Return how many links were broken and fixed, and the slices that changed most."""
     if not diff.broken and not diff.fixed:
         return ["No link was broken or fixed."]
-    links = "link" if len(diff.broken) == 1 else "links"
-    totals = f"The new response breaks {len(diff.broken):,} {links} and fixes {len(diff.fixed):,}."
+    totals = f"The new response breaks {counted(len(diff.broken), 'link')} and fixes {len(diff.fixed):,}."
     return [totals, *map(_shift_sentence, diff.shifts)]
 
 

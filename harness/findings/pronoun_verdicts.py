@@ -1,12 +1,15 @@
 """What the key makes of a resolver's answer for each pronoun, by the rules of the pronoun scores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from corefio import Document, Entity, Mention
+from corefio.links import close_links
+from harness.findings.error_cases import place_of
 from harness.findings.excerpts import quote
 from harness.scorers.metrics.pronouns import judgements
 from harness.scorers.protocol import ScoringProtocol
+from harness.systems.view import text_order
 
 PronounOutcome = Literal["right", "wrong", "unscored"]
 
@@ -53,3 +56,13 @@ def pronoun_verdicts(
 def placed_quote(key: Document, mention: Mention) -> str:
     """Return a mention's words with the number of the first, from 1, which tells one "his" from another."""
     return f"“{quote(key, mention)}” (word {mention.start + 1})"
+
+
+def chains_of_pairs(answers: Sequence[Entity]) -> tuple[Entity, ...]:
+    """Join a pronoun resolver's (antecedent, pronoun) pairs into chains, in text order.
+
+    A longer chain stays whole, since any system's run may have counted only pronouns.
+    """
+    in_order = sorted((mention for answer in answers for mention in answer), key=text_order)
+    links = ((place_of(answer[0]), place_of(mention)) for answer in answers for mention in answer)
+    return close_links({place_of(mention): mention for mention in in_order}, links)

@@ -25,7 +25,7 @@ from harness.runs.system_names import current_names
 def check(
     baseline: Run | PathLike,
     current: Run | PathLike,
-    tolerances: Tolerances | GivenTolerances | None = None,
+    tolerance: Tolerances | GivenTolerances | None = None,
     store: Store | None = None,
     *,
     quote: bool = False,
@@ -35,7 +35,7 @@ def check(
     Args:
         baseline: A Run, a file written by --out, a stored run's id or label, or "latest".
         current: The run to check, in the same forms.
-        tolerances: The points that a figure may lose, or a mapping to them from metrics and "default".
+        tolerance: The points that a figure may lose, or a mapping to them from metrics and "default".
             Without them, those of pyproject.toml apply, or else 0.1.
         store: Where runs are looked up, if not under HARNESS_HOME.
         quote: Whether the links that broke are shown with the corpus's words, and not only by their places.
@@ -56,8 +56,8 @@ def check(
         True
     """
     store = store or Store()
-    if not isinstance(tolerances, Tolerances):
-        tolerances = Tolerances.of(configured_tolerance() if tolerances is None else tolerances)
+    given = configured_tolerance() if tolerance is None else tolerance
+    tolerances = given if isinstance(given, Tolerances) else Tolerances.of(given)
     before = baseline if isinstance(baseline, Run) else store.find(os.fspath(baseline), finished=True)
     after = current if isinstance(current, Run) else store.find(os.fspath(current))
     check_baseline(before, tolerances, _reference(baseline))
@@ -71,7 +71,7 @@ def judge(
     store: Store,
     baseline_name: str | None,
     run_name: str | None,
-    quote: bool = False,
+    quote: bool,
 ) -> Verdict:
     """Return the verdict against a baseline that `check_baseline` has let through.
 

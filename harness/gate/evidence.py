@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from corefio import Document, InputError
+from corefio.problems import option
+from harness.findings.error_analysis import answers_in_run
 from harness.findings.error_records import change_record, sample
 from harness.findings.error_summaries import diff_summary
 from harness.gate.verdict import BrokenLinks, Change, DocumentLoss
 from harness.runs.run import Run
 from harness.runs.store import Store
-from harness.scorers.analysis import changed_links
 from harness.scorers.measures import Measure, defined
 from harness.scorers.stats.significance import ROUNDING
 
@@ -49,7 +50,7 @@ def evidence_for(
         note = "The documents have other ids than in the baseline, so only totals are compared."
         return Evidence([], [], [note])
 
-    documents = [loss for drop in drops.values() for loss in document_losses(drop, baseline, current)]
+    documents = [loss for drop in drops.values() for loss in _document_losses(drop, baseline, current)]
     if not current.settings.protocol.has_chains:
         return Evidence(documents, [], [])
     if not (store.holds(baseline.id) and store.holds(current.id)):
@@ -57,11 +58,12 @@ def evidence_for(
         return Evidence(documents, [], [note])
     try:
         key = store.key(current)
-        links = [broken_links(drop, baseline, current, store, key, quote) for drop in drops.values()]
+        links = [_broken_links(drop, baseline, current, store, key, quote) for drop in drops.values()]
     except InputError as error:
         return Evidence(documents, [], [f"The links that broke cannot be shown: {error.cause}"])
     links = [broken for broken in links if broken.count]
-    note = "Links are given by their places. --quote adds their words, and `harness diff` lists them all."
+    flag = option("quote", True)
+    note = f"Links are given by their places. {flag} adds their words, and `harness diff` lists them all."
     return Evidence(documents, links, [note] if links and not quote else [])
 
 
@@ -71,7 +73,7 @@ def _preference(change: Change) -> tuple[bool, int]:
     return change.dataset is not None, rank
 
 
-def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentLoss]:
+def _document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentLoss]:
     """Return the documents that cost the run most. By their own figures, tiny documents would lead."""
     before, after = baseline.scores(drop.system), current.scores(drop.system)
     if drop.dataset is not None:
@@ -79,7 +81,7 @@ def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentL
         before, after = before.select(rows), after.select(rows)
     measure = Measure.parse(drop.metric)
     was, now = measure.counts(before), measure.counts(after)
-    if was is None or now is None or was.shape != now.shape or baseline.documents != current.documents:
+    if was is None or now is None or was.shape != now.shape:
         return []
     totals = now.sum(axis=0)
     totals_with_each_restored = totals - now + was
@@ -99,24 +101,19 @@ def document_losses(drop: Change, baseline: Run, current: Run) -> list[DocumentL
     ]
 
 
-def broken_links(
+def _broken_links(
     drop: Change, baseline: Run, current: Run, store: Store, key: Mapping[str, Document], quote: bool
 ) -> BrokenLinks:
     """Return what `harness diff` finds of the system whose figure fell, with a sample of the broken links."""
     pronouns_only = not Measure.parse(drop.metric).definition.needs_entities
-    old, new = (store.predictions(run, drop.system) for run in (baseline, current))
-    scores = current.scores(drop.system)
-    documents = [
-        replace(key[name], dataset=dataset)
-        for name, dataset in zip(scores.documents, scores.datasets, strict=True)
-        if drop.dataset in (None, dataset)
-    ]
-    diff = changed_links(documents, old, new, current.settings.protocol, pronouns_only, scores.has_datasets)
+    old, new = (answers_in_run(store, run, drop.system, key) for run in (baseline, current))
+    judged = new if drop.dataset is None else new.datasets()[drop.dataset]
+    diff = replace(judged, pronouns_only=pronouns_only).changes_since(old)
     shown = sample(diff.broken, LINKS_SHOWN, lambda change: change.link.document)
     summary = diff_summary(diff)
     if drop.dataset is not None:
         summary.append(f"Only the links of the dataset {drop.dataset} are counted.")
-    if pronouns_only and not scores.pronouns_only:
+    if pronouns_only and not new.pronouns_only:
         summary.append("Only pronouns are counted, each by the antecedent that it was given.")
     return BrokenLinks(
         system=drop.system,

@@ -7,6 +7,7 @@ baseline must be complete and have every figure that is given a tolerance.
 from math import isclose
 
 from corefio import InputError
+from corefio.problems import option
 from harness.gate.changes import gated_figures
 from harness.gate.tolerances import Tolerances
 from harness.runs.attempts import unfinished_since
@@ -18,7 +19,7 @@ from harness.scorers.scores import Figures, Scores
 
 AGREEMENT = 1e-6
 """How far a figure that a run states may lie from the one that its counts give."""
-_RENEW = "write it again with --out, from a run in which every system finishes"
+_RENEW = "replace it with a run in which every system finishes"
 
 
 def check_figures(run: Run, name: str | None) -> None:
@@ -30,14 +31,14 @@ def check_figures(run: Run, name: str | None) -> None:
         for metric in METRICS:
             if not _agree(metric, written.get(metric), counted.get(metric)):
                 cause = f"the {metric} figures of {system} disagree with their counts, so the run was edited"
-                raise InputError(cause, "restore it, or write it again with --out", name)
+                raise InputError(cause, "restore it, or make the run again", name)
 
 
 def check_fresh(run: Run, name: str | None, store: Store) -> None:
     """Refuse a run that has this name only because a later command failed, or stored nothing."""
     if name is not None and unfinished_since(store.root, name, run.created.timestamp()):
         cause = f"this is still the run {run.id}, since a later `score` or `evaluate` left none in its place"
-        fix = "make the run again (`score` needs --label, --out or --baseline), or name this one by its id"
+        fix = "make the run again (`harness score` needs --label, --out or --baseline), or give this one's id"
         raise InputError(cause, fix, name)
 
 
@@ -48,7 +49,7 @@ def check_finished(run: Run, name: str | None) -> None:
         raise InputError(cause, _RENEW, name)
     if run.corpus.limited_from:
         cause = f"this run has only {run.corpus.title} documents, so it cannot be a baseline"
-        raise InputError(cause, "make it again without --limit", name)
+        raise InputError(cause, f"make it again without {option('limit')}", name)
     if not run.systems:
         raise InputError("this run scores no system, so it cannot be a baseline", _RENEW, name)
 
@@ -69,7 +70,8 @@ def check_baseline(baseline: Run, tolerances: Tolerances, name: str | None) -> N
         )
     if scores_nothing(baseline, tolerances) and all(map(_key_is_empty, systems)):
         cause = "the baseline's key has nothing that its metrics count, so no run could fail"
-        raise InputError(cause, "use a key with chains, or keep its singletons with --singletons keep", name)
+        fix = f"use a key with chains, or keep its singletons with {option('singletons', 'keep')}"
+        raise InputError(cause, fix, name)
 
 
 def scores_nothing(run: Run, tolerances: Tolerances) -> bool:

@@ -1,51 +1,56 @@
-"""The regression gate's verdict as a report: plain text, Markdown, JUnit XML or JSON.
+"""The regression gate's verdict as a report: plain text, Markdown or JUnit XML.
 
 The gate compares a run with a baseline. Each `Change` is one figure of one system, and a gated figure fails
 if it falls by more than its tolerance. The evidence for a failure is the documents that lost most and the
 links that newly broke.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-import msgspec
-
 from corefio.inert import printable
+from harness.findings.wording import counted
 from harness.gate.verdict import FAILING, Change, Verdict
 from harness.reports.examples import Examples, Section, Sentences
 from harness.reports.significance import interval_text
 from harness.reports.table import Cell, FigureText, Table, markdown_text
 from harness.scorers.measures import title_of
 
-VerdictFormat = Literal["table", "markdown", "junit", "json"]
+VerdictFormat = Literal["table", "markdown", "junit"]
 
 
 def render(verdict: Verdict, format: VerdictFormat = "table") -> str:
     """Return the whole report in this format."""
-    return {"table": _plain, "markdown": _markdown, "junit": _junit, "json": _json}[format](verdict)
+    return {"table": _plain, "markdown": _markdown, "junit": _junit}[format](verdict)
 
 
 def headline(verdict: Verdict) -> str:
     """Return one line that says whether the run passed and, if not, which systems failed."""
     if not verdict.passed:
         systems = dict.fromkeys(change.system for change in verdict.regressions)
-        return f"Failed: {_counted(verdict.regressions, 'regression')} in {', '.join(systems)}"
+        return f"Failed: {counted(len(verdict.regressions), 'regression')} in {', '.join(systems)}"
     if verdict.improvements:
-        return f"Passed: no regression, and {_counted(verdict.improvements, 'improvement')}"
+        return f"Passed: no regression, and {counted(len(verdict.improvements), 'improvement')}"
     return "Passed: no regression"
 
 
-def sections(verdict: Verdict) -> list[Section]:
-    """Return a table of the gated figures and of any other that moved, and then the evidence."""
-    shown = [change for change in verdict.changes if change.status != "not gated" or _visibly_moved(change)]
+def figure_table(verdict: Verdict, changes: Sequence[Change]) -> Table:
+    """Return a table of the gated figures among these changes, and of any other that moved."""
+    shown = [change for change in changes if change.status != "not gated" or _visibly_moved(change)]
     header = ["System", "Metric", "Baseline", "Current", "Change", "95% interval", "Tolerance", "Result"]
-    figures = Table(header, list(map(_row, shown)), note=verdict.signature, settings=verdict.description)
-    return [figures, *_evidence(verdict)]
+    return Table(header, list(map(_row, shown)), note=verdict.signature, settings=verdict.description)
 
 
-def tables(verdict: Verdict) -> list[Table]:
-    """Return each of the `sections` as a table, for a page."""
-    return [part if isinstance(part, Table) else part.table() for part in sections(verdict)]
+def loss_tables(verdict: Verdict, system: str | None = None) -> list[Table]:
+    """Return a table of the documents that lost most for one system or for all, unless none lost."""
+    losses = [
+        (loss.system, loss.document, title_of(loss.metric), loss.baseline, loss.current, loss.cost)
+        for loss in verdict.documents
+        if system is None or loss.system == system
+    ]
+    header = ["System", "Document", "Metric", "Baseline", "Current", "Cost to the run"]
+    return [Table(header, losses, "Documents that lost most")] if losses else []
 
 
 def describe(change: Change) -> str:
@@ -87,21 +92,13 @@ def _on_dataset(change: Change) -> str:
     return "" if change.dataset is None else f" on {change.dataset}"
 
 
-def _counted(changes: list[Change], noun: str) -> str:
-    return f"1 {noun}" if len(changes) == 1 else f"{len(changes)} {noun}s"
+def _sections(verdict: Verdict) -> list[Section]:
+    return [figure_table(verdict, verdict.changes), *_evidence(verdict)]
 
 
 def _evidence(verdict: Verdict, system: str | None = None) -> list[Section]:
     """Return the evidence for one system, or for all of them."""
-    evidence: list[Section] = []
-    losses = [
-        (loss.system, loss.document, title_of(loss.metric), loss.baseline, loss.current, loss.cost)
-        for loss in verdict.documents
-        if system is None or loss.system == system
-    ]
-    if losses:
-        header = ["System", "Document", "Metric", "Baseline", "Current", "Cost to the run"]
-        evidence.append(Table(header, losses, "Documents that lost most"))
+    evidence: list[Section] = [*loss_tables(verdict, system)]
     for broken in verdict.broken_links:
         if system is None or broken.system == system:
             title = f"Links that {broken.system} newly broke: {len(broken.examples)} of {broken.count}"
@@ -119,7 +116,7 @@ def _invitation(verdict: Verdict) -> str:
 
 
 def _plain(verdict: Verdict) -> str:
-    parts = [section.render() for section in sections(verdict)]
+    parts = [section.render() for section in _sections(verdict)]
     parts.append("\n".join(map(printable, _remarks(verdict))))
     if verdict.accept:
         parts.append(f"{_invitation(verdict)}\n  {printable(verdict.accept)}")
@@ -134,7 +131,7 @@ def _markdown(verdict: Verdict) -> str:
     parts = [
         f"## {markdown_text(headline(verdict))}",
         listed([describe(change) for change in (*verdict.regressions, *verdict.improvements)]),
-        *(section.render("markdown") for section in sections(verdict)),
+        *(section.render("markdown") for section in _sections(verdict)),
         listed([*(f"Warning: {warning}" for warning in verdict.warnings), *_remarks(verdict)]),
     ]
     if verdict.accept:
@@ -165,7 +162,3 @@ def _junit(verdict: Verdict) -> str:
     # XML has no way to write control characters, or these two.
     text = tostring(root, encoding="unicode").replace("\ufffe", " ").replace("\uffff", " ")
     return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *map(printable, text.split("\n"))])
-
-
-def _json(verdict: Verdict) -> str:
-    return msgspec.json.format(msgspec.json.encode(verdict), indent=2).decode()

@@ -31,10 +31,6 @@ class Sentences(NamedTuple):
             return "\n".join(f"% {printable(line)}" for line in (*title, *self.sentences))
         return "\n".join(_wrapped(line, "") for line in (*title, *self.sentences))
 
-    def table(self) -> Table:
-        """Return the sentences as a table of one column."""
-        return Table([self.title], [[sentence] for sentence in self.sentences])
-
 
 class Examples(NamedTuple):
     """Errors, each with its place, what is wrong, and the text around it."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from harness.runs.from_files import distinct
+from harness.runs.system_names import distinct
 
 WIDTH = 28
 

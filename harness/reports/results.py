@@ -22,8 +22,8 @@ from harness.scorers.measures import Measure
 from harness.scorers.metrics import METRICS
 from harness.scorers.stats.resampling import DEFAULT, Resampling
 
-_AVERAGED = ("muc", "b3", "ceaf_e")
-_CONLL = {*_AVERAGED, "conll"}
+PARTS_OF_CONLL = ("muc", "b3", "ceaf_e")
+_CONLL = {*PARTS_OF_CONLL, "conll"}
 _FIELDS = {"precision": "P", "recall": "R", "f1": "F1"}
 
 
@@ -117,7 +117,7 @@ def dataset_table(found: ByDataset) -> Table:
 
 def _conll_table(systems: ScoresBySystem, resampling: Resampling, against: str | None) -> Table:
     """Return the usual table of coreference papers. It has room for the seeds' spread only in the average."""
-    parts = [Measure(metric, field=field) for metric in _AVERAGED for field in _FIELDS]
+    parts = [Measure(metric, field=field) for metric in PARTS_OF_CONLL for field in _FIELDS]
     rankings = list(rank(systems, [*parts, "conll"], resampling, against=against).values())
     average = rankings[-1]
     return Table(

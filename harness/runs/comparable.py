@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from corefio import InputError
+from corefio.problems import option
 from harness.runs.publishing import changed_settings
 from harness.runs.run import CorpusInfo, Run, RunSummary
 from harness.scorers.signature import Difference, Signature
 
-_FIX = "make both with the same key and settings, or write a new baseline with --out"
+_FIX = "make both with the same key and settings, or accept a new run as the baseline"
 
 
 def as_baseline_scored(baseline: Run, current: Run) -> Run:
@@ -52,7 +53,7 @@ def _obstacles(baseline: Run | RunSummary, corpus: CorpusInfo, signature: Signat
         differences = [difference for difference in differences if difference.one not in hashes]
         differences.insert(0, Difference("key", _describe_key(baseline.corpus), _describe_key(corpus)))
     if corpus.limited_from:
-        differences.insert(0, Difference("--limit", "not given", str(corpus.documents)))
+        differences.insert(0, Difference(option("limit"), "not given", str(corpus.documents)))
     return _split_differences(baseline.corpus, corpus) + differences
 
 

@@ -1,23 +1,16 @@
 """Making a run from files: a key, which holds the gold chains, and the responses of systems run elsewhere."""
 
-import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Unpack
 
 from corefio import Document, Entity, InputError
-from corefio.files.source import as_unicode
 from corefio.formats.gap.documents import GapAnswers, GapExample
 from corefio.formats.gap.key import answered_entities
 from corefio.reading import PathLike, check_stdin_once
 from harness.inputs.paths import Key, NamedSplit
 from harness.runs.run import CorpusInfo, Run, RunSettings, SystemRun
 from harness.runs.store import Store
-from harness.scorers.protocol import (
-    Options,
-    rules_to_recount,
-)
+from harness.scorers.protocol import Options, rules_to_recount
 from harness.scorers.scorer import Scorer
 from harness.scorers.scores import Scores
 
@@ -67,7 +60,6 @@ def run_from_files(
     metrics: Iterable[str] | str | None = None,
     by_entity_type: bool = False,
     label: str | None = None,
-    for_baselines: bool = True,
     key_format: str | None = None,
     response_format: str | None = None,
     **options: Unpack[Options],
@@ -80,7 +72,6 @@ def run_from_files(
         metrics: The metrics to count. The default is the protocol's, and the pronouns.
         by_entity_type: Whether to count each metric for each entity type too.
         label: A name for the run.
-        for_baselines: Whether to add the counts that a baseline written by version 0.1.0 needs.
         key_format: The key's format, if it should not be recognised from the content.
         response_format: The responses' format, if it should not be recognised from the content.
         **options: The scoring options of `harness.score`, such as `protocol` and `singletons`.
@@ -106,7 +97,7 @@ def run_from_files(
         metrics = "all,pronouns"
     if metrics is not None and not isinstance(metrics, str):
         metrics = list(metrics)  # an iterator would serve only the first response
-    recounted = rules_to_recount(protocol, options.get("singletons")) if for_baselines else ()
+    recounted = rules_to_recount(protocol, options.get("singletons"))
     predictions, scores = {}, {}
     for name, path in responses.items():
         scorer = Scorer(protocol, metrics=metrics, by_entity_type=by_entity_type, recounted=recounted)
@@ -118,24 +109,6 @@ def run_from_files(
         scores[name] = scorer.result(warn=False)
     documents = {document.id: document for document in gold.documents}
     return ScoredFiles(_run(scores, label, gold.split), documents, predictions, scores)
-
-
-def named_by_path(paths: Iterable[PathLike]) -> dict[str, PathLike]:
-    """Name responses by their file names or, if those clash, by their paths. Repeats are numbered."""
-    paths = list(paths)
-    names = [Path(path).name for path in paths]
-    if "" in names or len(set(names)) < len(names):
-        names = [os.fspath(path) for path in paths]
-    names = list(map(as_unicode, names))  # JSON holds only Unicode
-    return dict(zip(distinct(names), paths, strict=True))
-
-
-def distinct(names: Iterable[str]) -> Iterator[str]:
-    """Yield the names, with a number after each repeat: "a", "a (2)", "a (3)"."""
-    seen = Counter[str]()
-    for name in names:
-        seen[name] += 1
-        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
 
 
 def _entities(key: Document, response: Document | None) -> tuple[Entity, ...]:

@@ -28,7 +28,7 @@ _TITLES = {
 _OPENINGS = {
     # This also knows a run that was cut short, or that git left with a conflict, so that it can be renewed.
     "run": r'\{\s*"format":\s*\d+,\s*(<{7}.*\s*)?"id":\s*"\d{8}-\d{6}-',
-    "markdown": r"## (Passed\\?: no regression(\r?\n|\\?, and \d+ imp)|Failed\\?: \d+ regressions? in )",
+    "markdown": r"## (Passed\\?: no regression(\r?\n|\\?, and \d)|Failed\\?: [\d,]+ regressions? in )",
     "junit": r'<\?xml[^>]*>\s*<testsuites name="harness check"',
     "html": r'<!DOCTYPE html>\s*<html lang="en">\s*<head>\s*(<meta [^>]*>\s*)+<title>Coreference results: ',
 }
@@ -38,7 +38,7 @@ _OPENINGS = {
 def check_output(file: str, kind: OutputKind, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse, before long work, a file that cannot be written or whose content would be lost."""
     if file in ("", "-"):
-        raise InputError(f"{file!r} is not a file's name", "name a file, or print with --json")
+        raise InputError(f"{file!r} is not a file's name", "name a file")
     check_not_an_input(file, *inputs)
     check_writable(file)
     has_content = os.path.isfile(file) and os.path.getsize(file) > 0

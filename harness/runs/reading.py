@@ -72,6 +72,4 @@ def _in_current_format(content: Any, path: Path) -> Any:
 
 
 def _damaged(path: Path, why: str) -> InputError:
-    return InputError(
-        f"this is not a whole run: {why}", "restore it, or write it again with --out", str(path)
-    )
+    return InputError(f"this is not a whole run: {why}", "restore it, or make the run again", str(path))

@@ -134,7 +134,7 @@ class Store:
                 _refuse_newer_damage(reference, run.id, damaged)
                 return self.load(run.id)
         kind = "finished" if finished else "stored"
-        fix = "give a file written by --out, or an id or label that `harness runs` lists"
+        fix = "give the file that a run was written to, or an id or label that `harness runs` lists"
         raise InputError(f"there is no such file, and no {kind} run has this id or label", fix, reference)
 
     def holds(self, run_id: str) -> bool:
@@ -179,6 +179,9 @@ class Store:
         return dict(self._read(run, name, dict[str, Any]))
 
     def _read(self, run: Run, name: str, kind: Any) -> Any:
+        if not self.holds(run.id):
+            cause = f"the run {run.id} is not in the store, and only the store has its text and predictions"
+            raise InputError(cause, "set HARNESS_HOME to where it was made, or make it again here")
         path = self.folder(run.id) / name
         try:
             return read_gzipped_json(path, kind)

@@ -5,8 +5,11 @@ systems in a run by name, so it has to see through such differences.
 """
 
 import os
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+
+from corefio.problems import InputError, option
 
 
 def shown_name(reference: str) -> str:
@@ -52,3 +55,23 @@ def _identity(name: str) -> tuple[str, str]:
         return "", name
     file = place if place.endswith(".py") else place.replace(".", "/") + ".py"
     return os.path.realpath(file), attribute
+
+
+def distinct(names: Iterable[str]) -> Iterator[str]:
+    """Yield the names, with a number after each repeat: "a", "a (2)", "a (3)"."""
+    seen = Counter[str]()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
+
+
+def chosen_system(name: str | None, systems: Collection[str]) -> str:
+    """Return the one of a run's systems that the user means. A run's only system need not be named."""
+    if not systems:
+        raise InputError("no system gave any answer in this run", "choose another run")
+    if name is None and len(systems) == 1:
+        [name] = systems
+    if name is None or name not in systems:
+        cause = f"the run has no system {name!r}" if name else f"the run has {len(systems)} systems"
+        raise InputError(cause, f"give {option('system')} with one of {', '.join(systems)}")
+    return name

@@ -124,6 +124,16 @@ def test_decoders_are_compared_under_the_learner_that_they_used(cli):
     assert ours[3:] == [pytest.approx(selection.run.scores("link-best").headline("ace")), "not run"]
 
 
+def test_greedys_curve_is_not_drawn_again_as_that_of_exact():
+    run = with_learners(store_run({"greedy": 0.8, "exact": 0.8}), {"greedy": "logistic", "exact": "logistic"})
+    trial = dict.fromkeys(["cost_ratio", "muc_precision", "muc_recall", "muc_f1", "conll_f1", "ace"], 1.0)
+    for system in run.systems.values():
+        system.description["cross_validation"] = [trial]
+    panel = decoders.ratio_panel(Selection(OpenRun(run, Store())))
+    assert [set(chart.data.System) for chart in panel.charts] == [{"greedy"}, {"greedy"}]
+    assert "no curve of its own" in panel.note
+
+
 def test_decoders_are_compared_on_gap_by_its_own_metric():
     for name, text in zip(("key", "answers"), GAP, strict=True):
         Path(name).write_text(text)
@@ -181,11 +191,12 @@ def test_history_offers_the_projects_baseline_first(cli, baseline):
     assert answer_on(page("history", baseline=previous.id))[0] == "Passed: no regression"
 
 
-def test_history_raises_no_alarm_for_systems_that_were_not_run():
-    store_run({"kept": 0.9, "dropped": 0.9})
+def test_history_neither_fails_nor_plainly_passes_a_run_that_lacks_a_system(cli):
+    earlier = store_run({"kept": 0.9, "dropped": 0.9})
     store_run({"kept": 0.9, "mine": 0.7})
     headline, _, left_out, added = answer_on(page("history"))
-    assert headline == "Passed: no regression"
+    assert headline.startswith("Passed: no regression in the systems that both runs have")
+    assert "harness check would fail" in headline and cli("check", earlier.id, "latest").exit_code == 1
     assert left_out.endswith("not checked: dropped.") and added.endswith("not checked: mine.")
 
 
@@ -213,3 +224,14 @@ def test_errors_says_what_the_command_says_and_explains_its_terms(cli):
     assert summary and all(sentence in shown for sentence in summary)
     html = unescape("".join(element.proto.body for element in app.get("html")))
     assert all(MEANINGS[term] in html for term in ("key", "missed link", "nominal", "divided_entity"))
+
+
+def test_errors_finds_the_dataset_that_fails_as_the_command_does(cli):
+    write_answers("key", 1, seed=0)
+    write_answers("mine", 0.5, seed=0)
+    Path("mine/news.jsonl").write_text(Path("key/news.jsonl").read_text())
+    harness.run_from_files("key", {"mine": "mine"}).save(Store())
+    summary = json.loads(cli("errors", "--run", "latest", "--json").stdout)["summary"]
+    shown = " ".join(answer_on(page("errors")))
+    assert any("in the dataset talk" in sentence for sentence in summary)
+    assert all(sentence in shown for sentence in summary)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from corefio import InputError
+from harness.cli.shared.gate_options import REPORTS
 from harness.config import settings_for
 from harness.runs import attempts
 from harness.storage.home import home
@@ -17,11 +18,7 @@ GATING_COMMANDS = ("score", "evaluate", "check")
 _GATE_OPTIONS = click.Command(
     None,
     params=[
-        click.Option(["--baseline"]),
-        click.Option(["--label"]),
-        click.Option(["--out"]),
-        click.Option(["--markdown"]),
-        click.Option(["--junit"]),
+        *(click.Option([f"--{name}"]) for name in ("baseline", "label", "out", *REPORTS)),
         click.Option(["-h", "--help"], is_flag=True),
     ],
     add_help_option=False,
@@ -56,7 +53,7 @@ def outdate_earlier_results(command: str, arguments: list[str]) -> None:
 
 
 def _remove_reports(options: dict[str, Any]) -> None:
-    for kind in ("markdown", "junit"):
+    for kind in REPORTS:
         if isinstance(options.get(kind), str):
             # Plain `harness score` must not pay for this import.
             from harness.runs.output_files import remove_report

@@ -5,11 +5,14 @@ They are kept apart from the code that acts on them, in `gating.py`, which plain
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import click
 
 from harness.cli.shared.options import is_typed, together
+
+REPORTS: tuple[Literal["markdown", "junit"], ...] = ("markdown", "junit")
+"""Each of these options names a file for the gate's report in that format."""
 
 
 class GateOptions(NamedTuple):

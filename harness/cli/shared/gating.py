@@ -14,7 +14,7 @@ from corefio.files.output import PathLike, write_text
 from corefio.inert import printable
 from harness.cli.shared.command_line import repeatable_command
 from harness.cli.shared.exits import REGRESSION
-from harness.cli.shared.gate_options import GateOptions, refuse_idle_options
+from harness.cli.shared.gate_options import REPORTS, GateOptions, refuse_idle_options
 from harness.cli.shared.options import is_typed
 from harness.cli.shared.output import warn
 from harness.gate.accepting import accept
@@ -116,11 +116,7 @@ def _renews_configured_baseline(options: GateOptions) -> bool:
 
 def _reports(options: GateOptions) -> dict[Literal["markdown", "junit"], str]:
     """Return the file of each report that was asked for."""
-    files: dict[Literal["markdown", "junit"], str | None] = {
-        "markdown": options.markdown,
-        "junit": options.junit,
-    }
-    return {kind: file for kind, file in files.items() if file is not None}
+    return {kind: file for kind in REPORTS if (file := getattr(options, kind)) is not None}
 
 
 def _check_files(options: GateOptions, inputs: Sequence[PathLike]) -> None:

@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import click
 from click.core import ParameterSource
@@ -53,26 +53,23 @@ file_format_options = together(
 source_format_option = click.option(
     "--from", "source_format", metavar="FORMAT", help="Override the recognised format."
 )
-input_options = together(
-    source_format_option,
-    click.option(
-        "--chains",
-        type=click.Choice(["predicted", "gold"], case_sensitive=False),
-        help="Which to take from a file that holds both. Default: predicted.",
-    ),
-)
 ROLES: dict[str | None, Role] = {"gold": "key", "predicted": "response", "none": "response", None: "response"}
 """The role in which a file is read for each value of --chains."""
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON object; the same as --format json."
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+part_options = together(
+    click.option("--document", "documents", multiple=True, metavar="ID", help="Only these documents."),
+    click.option("--by", type=choice(Literal["dataset"]), help="Also take each on its own."),
 )
+"""These say which parts of the key `errors` and `diff` analyse."""
 
 
-def format_option(*more: str) -> Callable[[F], F]:
-    """Return the options --json and --format, which takes the table formats, json, and any in `more`."""
-    formats = click.Choice([*get_args(TableFormat), "json", *more], case_sensitive=False)
+def format_option(formats: Any = Literal[TableFormat, "json"]) -> Callable[[F], F]:
+    """Return the options --json and --format, which takes one of a Literal's values: by default the first."""
+    default = get_args(formats)[0]
     return together(
-        click.option("--format", "output", type=formats, default="table", show_default=True), json_option
+        click.option("--format", "output", type=choice(formats), default=default, show_default=True),
+        json_option,
     )
 
 

@@ -7,6 +7,7 @@ selection `PICKED`, so that the page can list the examples.
 import altair as alt
 from pandas import DataFrame
 
+from harness.findings.wording import counted
 from harness.reports.charts.colours import INK, ORANGE, SKY
 from harness.reports.charts.scores import Chart, tooltips
 
@@ -19,7 +20,7 @@ LABEL_ROOM = 1.35
 def class_chart(frame: DataFrame, colour: str, length: str) -> Chart:
     """Draw a bar for each class of error, with its count. `length` names its column, "Gain" or "Count"."""
     title = {"Gain": "CoNLL F1 gained (points)", "Count": "Errors"}[length]
-    labels = [f"{count:,} errors" if count != 1 else "1 error" for count in frame["Count"]]
+    labels = [counted(count, "error") for count in frame["Count"]]
     if length == "Gain":
         labels = [f"{gain:z.2f} ({label})" for gain, label in zip(frame["Gain"], labels, strict=True)]
     ends = frame[length].clip(lower=0)

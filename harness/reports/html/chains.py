@@ -24,6 +24,7 @@ LONGEST_ROW = 120
 """A sentence is cut into rows of this many words, since some formats mark no sentences."""
 WORDS_SHOWN = 2000
 """A part has about this many words, which a browser can draw at once."""
+CONTEXT_WORDS = 12
 NO_CHAIN = 0
 _RULES = files(__package__).joinpath("chains.css").read_text(encoding="utf-8")
 
@@ -225,12 +226,12 @@ def _closing(drawn: _Drawn, place: float) -> Markup:
     return Markup("</span>")
 
 
-def in_sentence(text: Text, mention: Mention, context: int = 12) -> Markup:
-    """Return a paragraph with the mention marked, and up to `context` words of its sentence each side."""
+def in_sentence(text: Text, mention: Mention) -> Markup:
+    """Return a paragraph with the mention marked, and the nearest words of its sentence on each side."""
     start, end = (min(max(word, 0), len(text.words) - 1) for word in mention.span)
     sentence_first = text.sentences[text.sentence_of(start)].start
     sentence_last = text.sentences[text.sentence_of(end)].stop - 1
-    first, last = max(sentence_first, start - context), min(sentence_last, end + context)
+    first, last = max(sentence_first, start - CONTEXT_WORDS), min(sentence_last, end + CONTEXT_WORDS)
     before, marked, after = text.quote(first, start - 1), text.quote(start, end), text.quote(end + 1, last)
     if is_bare_zero(mention):
         before, marked = f"{before} {marked}", "∅"

@@ -118,8 +118,6 @@ def _questions(selection: Selection) -> Iterator[tuple[str, Answer, list[Panel]]
 
 def _error_panels(selection: Selection, system: str) -> Iterator[Panel]:
     """Yield the classes of error and the missed and wrong links of a system."""
-    if not selection.opened.store.holds(selection.run.id):
-        raise InputError("the run store does not hold this run's text", "evaluate again")
     if not selection.opened.scores(system).pronouns_only:
         classes, _ = errors.class_panel(selection, system)
         yield classes._replace(title=f"{classes.title}: {system}")

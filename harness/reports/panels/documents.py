@@ -7,9 +7,10 @@ from math import inf
 from typing import NamedTuple
 
 from corefio import Document, Entity
-from corefio.links import close_links
 from harness.findings.error_cases import ErrorsByPlace, Place, answer_text, errors_by_mention, place_of
 from harness.findings.excerpts import quote
+from harness.findings.pronoun_verdicts import chains_of_pairs
+from harness.findings.wording import counted
 from harness.reports.html.chains import AnnotatedColumn, numbered
 from harness.reports.panels.selection import OpenRun, Selection
 from harness.reports.table import Cell, Table, Undefined, figure_text, is_defined
@@ -143,8 +144,8 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
         both = [AnnotatedColumn("Key", left, missed), AnnotatedColumn(titles[0], right, wrong)]
         links = [link.error for link in find_links([key], answers[0], protocol, pronouns_only)]
         summary = (
-            f"In the whole document {system} misses {_counted(links.count('missed'), noun)},"
-            f" and makes {_counted(links.count('wrong'), f'wrong {noun}')}."
+            f"In the whole document {system} misses {counted(links.count('missed'), noun)},"
+            f" and makes {counted(links.count('wrong'), f'wrong {noun}')}."
         )
         legend = f"{_CHAINS} {_KEY_MARKS}"
     else:
@@ -154,7 +155,7 @@ def side_by_side(opened: OpenRun, document: str, system: str, against: str | Non
             _rival_column(key, *side) for side in zip(titles, (left, right), errors, differences, strict=True)
         ]
         summary = (
-            f"In the whole document {system} makes {_counted(len(changes.broken), f'{noun} error')} that"
+            f"In the whole document {system} makes {counted(len(changes.broken), f'{noun} error')} that"
             f" {against} avoids, and avoids {len(changes.fixed):,} that {against} makes."
         )
         legend = f"{_CHAINS} {_RIVAL_MARKS}"
@@ -167,10 +168,6 @@ def _errors(
 ) -> tuple[ErrorsByPlace, ErrorsByPlace]:
     protocol = opened.run.settings.protocol
     return errors_by_mention(opened.key[document], opened.predictions(system), protocol, pronouns_only)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _differences(key: Document, changes: Diff, old_name: str, new_name: str) -> list[ErrorsByPlace]:
@@ -204,9 +201,9 @@ def _trails(key: Document, both: Sequence[AnnotatedColumn]) -> dict[str, Trail]:
     """Return what can be stepped through, by its name in a URL: the marks, then chains, longest first."""
     trails = {}
     if words := _starts(place for column in both for place in column.differences):
-        trails["differences"] = Trail(f"≠ Where they differ ({_counted(len(words), 'place')})", words)
+        trails["differences"] = Trail(f"≠ Where they differ ({counted(len(words), 'place')})", words)
     if words := _starts(place for column in both for place in column.errors):
-        trails["errors"] = Trail(f"✕ The errors ({_counted(len(words), 'place')})", words)
+        trails["errors"] = Trail(f"✕ The errors ({counted(len(words), 'place')})", words)
     chains = []
     for number in sorted({number for column in both for number in column.chains}):
         sides = [column.chains.get(number, ()) for column in both]
@@ -228,8 +225,4 @@ def _starts(places: Iterable[Place]) -> list[int]:
 def _chains(opened: OpenRun, document: str, system: str) -> Sequence[Entity]:
     """Return the system's entities. A pronoun resolver gives pairs, which are joined into chains."""
     entities = opened.predictions(system).get(document, ())
-    if not opened.scores(system).pronouns_only:
-        return entities
-    mentions = {mention.span: mention for entity in entities for mention in entity}
-    links = ((entity[0].span, other.span) for entity in entities for other in entity)
-    return close_links(mentions, links)
+    return chains_of_pairs(entities) if opened.scores(system).pronouns_only else entities

@@ -9,15 +9,13 @@ from harness.findings.comparison_verdict import verdict_on
 from harness.reports.charts.scores import heat_map, interval_chart
 from harness.reports.panels.panel import INTERVALS, Answer, Panel, interval_frame
 from harness.reports.panels.selection import Selection
-from harness.reports.results import dataset_table
+from harness.reports.results import PARTS_OF_CONLL, dataset_table
 from harness.reports.runs import stereotype_table
 from harness.reports.scores import headline_table
 from harness.reports.significance import leaderboard_table
 from harness.reports.table import Cell, Table
 from harness.scorers.metrics import METRICS
 from harness.scorers.scores import Figures
-
-_PARTS_OF_CONLL = ("muc", "b3", "ceaf_e")
 
 
 def ranking_metrics(selection: Selection) -> list[str]:
@@ -113,7 +111,7 @@ def recall_panel(selection: Selection, metric: str) -> Panel | None:
     """Return the metric's recall and precision or, if it has none, those of the three that CoNLL averages."""
     ranking = selection.ranking(metric)
     has_its_own = "recall" in selection.scores(ranking.order[0], metric)[metric]
-    counted = [name for name in _PARTS_OF_CONLL if name in selection.opened.metrics]
+    counted = [name for name in PARTS_OF_CONLL if name in selection.opened.metrics]
     # Under a filter by entity type, each further metric would have to be counted afresh.
     metrics = [metric] if has_its_own else [] if selection.entity_type else counted
     if not metrics:

@@ -11,12 +11,12 @@ from functools import cache, cached_property
 from corefio import Document
 from corefio.document import Span
 from harness.findings.comparison import ByDataset, Ranking, rank, rank_by_dataset
+from harness.findings.error_analysis import answers_in_run
 from harness.reports.charts.colours import system_colours
 from harness.reports.scores import for_tables
 from harness.reports.table import Table
 from harness.runs.run import Run
 from harness.runs.store import Store
-from harness.scorers.analysis import Analysis, analyse
 from harness.scorers.analysis.analysis import batch_of
 from harness.scorers.arrays import Floats
 from harness.scorers.counting import count_by_type
@@ -29,8 +29,8 @@ from harness.scorers.scores import Scores
 class OpenRun:
     """A run that reads each of its parts from the store when that is first needed, and keeps it.
 
-    `scores`, `predictions` and `explanations` take a system's name. `analysis` and `typed_counts` are the
-    cached forms of the private methods of those names. Selections keep their rankings here too.
+    `scores`, `predictions` and `explanations` take a system's name, and `analysis` also the documents' ids.
+    `typed_counts` is the cached form of `_typed_counts`. Selections keep their rankings here too.
     """
 
     def __init__(self, run: Run, store: Store) -> None:
@@ -38,12 +38,13 @@ class OpenRun:
         self.colours = system_colours(run.systems)
         self.scores = cache(lambda system: for_tables(run.scores(system)))
         self.predictions = cache(lambda system: store.predictions(run, system))
+        self._answers = cache(lambda system: answers_in_run(store, run, system, self.key))
         self.explanations = cache(lambda system: store.explanations(run, system))
         self.typed_counts = cache(self._typed_counts)
         self._batch = cache(
             lambda system: batch_of(self.key.values(), self.predictions(system), run.settings.protocol)
         )
-        self.analysis = cache(self._analysis)
+        self.analysis = cache(lambda system, documents: self._answers(system).only(documents).analyse())
         self.rankings: dict[Hashable, dict[str, Ranking]] = {}
         self.rankings_by_dataset: dict[Hashable, ByDataset] = {}
 
@@ -103,11 +104,6 @@ class OpenRun:
             typed = count_by_type(self._batch(system), [metric], entity_type)
         # A type that only another system proposes has nothing to count here.
         return typed.get(counts_name(metric, entity_type), 0 * counts[metric])
-
-    def _analysis(self, system: str, documents: tuple[str, ...]) -> Analysis:
-        key = [self.key[name] for name in documents]
-        protocol = self.run.settings.protocol
-        return analyse(key, self.predictions(system), protocol, self.scores(system).pronouns_only)
 
 
 @dataclass(frozen=True)

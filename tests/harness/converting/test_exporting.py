@@ -37,3 +37,14 @@ def test_datasets_that_share_ids_are_evaluated_and_exported_to_a_file_each(tmp_p
     export(run, tmp_path / "out.zip")
     assert sorted(one.id for one in harness.read(tmp_path / "out.zip")) == ["d0", "d0", "d1", "d1"]
     assert harness.score(tmp_path / "key", tmp_path / "out.zip")["conll"] == run.scores("head-match")["conll"]
+
+
+def test_chains_stay_whole_in_a_run_that_counted_only_pronouns(tmp_path):
+    key, output = tmp_path / "key.jsonl", tmp_path / "out.jsonl"
+    key.write_text(
+        '{"doc_key": "a", "sentences": [["Ann", "she", "her"]], "clusters": [[[0, 0], [1, 1], [2, 2]]]}'
+    )
+    scored = harness.run_from_files(key, {"mine": key}, metrics="pronouns")
+    scored.save(harness.Store())
+    harness.export(scored.run, output)
+    assert list(map(len, harness.read(output, role="response")[0].entities)) == [3]

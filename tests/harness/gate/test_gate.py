@@ -368,3 +368,24 @@ def test_only_a_regression_exits_with_1(cli, monkeypatch, error, code):
 
     monkeypatch.setattr(Store, "find", fail)
     assert cli("check", "base.json", "same.json").exit_code == code
+
+
+def test_both_functions_call_it_the_tolerance():
+    assert harness.check("base.json", "worse.json", tolerance=50).passed
+    assert not harness.check("base.json", "worse.json", tolerance=1).passed
+
+
+def test_messages_in_python_name_no_flag(cli):
+    Path("cut.json").write_text(Path("base.json").read_text()[:200])
+    limited = harness.evaluate(["head-match"], split="dev", limit=2)
+    for baseline, run in [
+        ("absent", "same.json"),
+        ("cut.json", "same.json"),
+        (limited, limited),
+        ("base.json", limited),
+    ]:
+        with pytest.raises(harness.InputError) as raised:
+            harness.check(baseline, run)
+        assert "--" not in str(raised.value)
+    assert any("quote=True adds" in note for note in harness.check("base.json", "worse.json").notes)
+    assert "--quote adds" in cli("check", "base.json", "worse.json").stdout
