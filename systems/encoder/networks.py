@@ -98,7 +98,7 @@ def trained(
     order = np.concatenate([shuffler.permutation(len(examples)) for _ in range(epochs)]).tolist()
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = build().to(DEVICE)
+        network: Network = build().to(DEVICE)
         optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_WEIGHT_DECAY, fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min(20 * (step + 1) / len(order), 1 - step / len(order))

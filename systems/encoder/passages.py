@@ -71,11 +71,11 @@ class PassageEncoder:
         return passage
 
 
-@torch.inference_mode()
 def encode(window: Window, network: Any) -> Passage:
     """Run the encoder on a window."""
     pieces, firsts, lasts = (torch.from_numpy(part).to(DEVICE) for part in window[1:])
-    output = network(pieces[None], output_hidden_states=True, output_attentions=True)
+    with torch.inference_mode():
+        output = network(pieces[None], output_hidden_states=True, output_attentions=True)
     places = torch.arange(len(pieces), device=DEVICE)
     in_word = ((firsts[:, None] <= places) & (places <= lasts[:, None])).float()
     own = torch.arange(len(firsts) - len(window.words), len(firsts), device=DEVICE)

@@ -24,7 +24,7 @@ def without_mentions(documents):
 
 
 def test_from_the_words_alone_it_is_far_above_head_match_with_gold_mentions(neural, roberta):
-    """The margin is about 41 points. If each word is given another's vectors and attention, it is about 27."""
+    """The margin is about 41 points, and 27 if each word is given the vectors of another."""
     system, dev = neural.system.Encoder(folds=2, cache=False), sample("dev", 5)
     system.fit(without_mentions(sample("train", 10)))
     assert conll(system, without_mentions(dev)) > conll(HeadMatch(), dev) + 34
