@@ -1,4 +1,4 @@
-"""The benchmarks measure a command by the elapsed time and the peak memory of its whole process."""
+"""The benchmarks measure a command by the time and the peak memory of its whole process."""
 
 import os
 import subprocess
@@ -18,10 +18,20 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
+    """This is the user and system time of the process, and of the children that it waited for."""
 
 
-def cost(command: Sequence[object], environment: Mapping[str, str] | None = None, exit_code: int = 0) -> Cost:
-    """Run the command once, with these extra environment variables. Exit unless it ends with `exit_code`."""
+def cost(
+    command: Sequence[object],
+    environment: Mapping[str, str] | None = None,
+    exit_code: int = 0,
+    keeps_output: bool = True,
+) -> Cost:
+    """Run the command once, with these extra environment variables. Exit unless it ends with `exit_code`.
+
+    A child's peak memory is at least its parent's, so the caller must stay small.
+    """
     words, variables = list(map(str, command)), {**os.environ, **(environment or {})}
     with TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
         start = time.perf_counter()
@@ -31,7 +41,8 @@ def cost(command: Sequence[object], environment: Mapping[str, str] | None = None
         if os.waitstatus_to_exitcode(status) != exit_code:
             raise SystemExit(f"This failed: {' '.join(words)}")
         output.seek(0)
-        return Cost(seconds, usage.ru_maxrss / 1024, output.read())
+        printed = output.read() if keeps_output else ""
+        return Cost(seconds, usage.ru_maxrss / 1024, printed, usage.ru_utime + usage.ru_stime)
 
 
 def best_cost(
