@@ -14,11 +14,11 @@ def same_words(view: harness.View) -> list[list[harness.Mention]]:
 
 
 async def capitals(view: harness.View) -> str:
-    """Answer as a language model does, with a marked-up copy in which equal capitalised words corefer."""
+    """Answer as a language model does, with a marked-up copy of the capitalised words and the first."""
     numbers: dict[str, int] = {}
     return " ".join(
-        f'<m id="{numbers.setdefault(word, len(numbers))}">{word}</m>' if word.istitle() else word
-        for word in view.words
+        f'<m id="{numbers.setdefault(word, len(numbers))}">{word}</m>' if word.istitle() or at == 0 else word
+        for at, word in enumerate(view.words)
     )
 
 
