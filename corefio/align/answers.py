@@ -18,4 +18,6 @@ def read_answer(text: Text, answer: str, *, repair: bool = True) -> Document:
         ([(0, 0), (3, 3)], {'words_changed': 1})
     """
     key = Document(id=text.id, words=text.words, sentence_starts=text.sentence_starts)
+    if "".join(answer.split()) == "".join(text.words):  # it marks nothing, even if the text looks like a list
+        return key
     return align(key, document_of(answer, text.id, Origin()), repair=repair)

@@ -12,5 +12,5 @@ from harness.systems.base import MissingLibrary
 if not (find_spec("torch") and find_spec("transformers")):
     raise MissingLibrary(
         "the system encoder needs PyTorch and transformers",
-        "install the extra: pip install 'coref-harness[neural]'",
+        "install the extra neural: run `pip install '.[neural]'` in a clone of harness",
     )

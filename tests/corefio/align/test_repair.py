@@ -155,3 +155,10 @@ def test_a_converted_answer_scores_as_the_repaired_one(cli, tmp_path):
     assert cli("convert", answers, output, "--key", key, "--repair").exit_code == 0
     expected = harness.score(key, answers, repair=True, warn=False)["conll"]
     assert harness.score(key, output, warn=False)["conll"] == expected
+
+
+def test_an_unmarked_copy_of_a_text_that_looks_like_a_list_has_no_chains():
+    heading = Document(id="heading", words=("2.", "Rivers", ",", "lakes", "and", "seas"))
+    assert read_answer(heading, "2. Rivers, lakes and seas").entities == ()
+    with pytest.raises(InputError, match="only lists strings"):
+        read_answer(heading, "1. Rivers, lakes")
