@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from corefio import Document, Mention
+from corefio import Document, InputError, Mention
 from corefio.align.answers import read_answer
 from corefio.align.documents import pair_documents
 from corefio.align.miscopied import WRONG_DOCUMENT
