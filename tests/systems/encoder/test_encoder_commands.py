@@ -141,7 +141,7 @@ for command in {commands!r}:
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path)
     message = (
         "2 Error: the system encoder needs PyTorch and transformers\n"
-        "  Fix: install the extra: pip install 'coref-harness[neural]'\n"
+        "  Fix: install the extra neural: run `pip install '.[neural]'` in a clone of harness\n"
     )
     assert (result.stdout, result.stderr) == (message * 3, "")
 
