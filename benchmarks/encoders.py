@@ -1,16 +1,21 @@
-"""Measure what other encoders cost and gain on GUM dev, and whether the gain holds on unseen genres.
+"""Time the system `encoder`, compare other encoders on GUM dev, and test it on genres that it has not seen.
 
+python -m benchmarks.encoders speed
 python -m benchmarks.encoders variants
 python -m benchmarks.encoders genres
 """
 
 import sys
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 
 import torch
 
 import harness
+from benchmarks.resolving import SIZES, paragraphs
+from benchmarks.timing import HARNESS, cost
 from harness.corpora import Corpus
 from harness.reports.table import Table
 from harness.systems.base import TrainingDocument, TrainingSet
@@ -85,5 +90,18 @@ def genres():
     print(harness.compare(dev, {kind.__name__: found for kind, found in answers.items()}, metrics="conll"))
 
 
+def speed():
+    """Print the elapsed time and the memory of `harness resolve`, on ever more of LitBank as one text."""
+    rows = []
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "text.txt"
+        for size in SIZES:
+            file.write_text("\n\n".join(paragraphs(size)), encoding="utf-8")
+            taken = cost([HARNESS, "resolve", file, "--system", "encoder"])
+            rows.append([size, taken.seconds, round(size / taken.seconds), round(taken.megabytes)])
+    print(Table(["Words", "Seconds", "Words a second", "MB"], rows).render("markdown"))
+
+
 if __name__ == "__main__":
-    variants(sys.argv[2:]) if sys.argv[1] == "variants" else genres()
+    jobs = {"speed": speed, "variants": lambda: variants(sys.argv[2:]), "genres": genres}
+    jobs[sys.argv[1]]()
