@@ -62,7 +62,7 @@ class PassageEncoder:
     def _passage(self, window: Window) -> Passage:
         if self._cache is None:
             return encode(window, self._pretrained.network)
-        encoder = f"{self._pretrained.checksum} {self._pretrained.layers} {len(window.words)}".encode()
+        encoder = f"{self._pretrained.fingerprint} {self._pretrained.layers} {len(window.words)}".encode()
         key = digest_of([_FORMAT, encoder, *(part.tobytes() for part in window[1:])])
         passage = self._cache.load(key)
         if passage is None:

@@ -17,6 +17,7 @@ from tqdm.auto import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from corefio import InputError
+from harness.storage.cache import digest_of
 from harness.systems.encoder.windows import WINDOW
 
 DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
@@ -70,6 +71,13 @@ class Pretrained:
         """The SHA-256 of the weights, which identifies the encoder wherever it came from."""
         with self._reading(), (self.folder / _WEIGHTS).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that is read, since a folder's settings or vocabulary can be edited too."""
+        with self._reading():
+            files = sorted(file for pattern in _SMALL_FILES for file in self.folder.glob(pattern))
+            return digest_of([self.checksum.encode(), *(file.read_bytes() for file in files)])
 
     @cached_property
     def tokenizer(self) -> Any:

@@ -43,8 +43,8 @@ class Encoder:
         self._use(self.revision)
 
     def fingerprint(self) -> str:
-        """Return the checksum of the pretrained weights."""
-        return self._pretrained.checksum
+        """Return a digest of the pretrained encoder's files."""
+        return self._pretrained.fingerprint
 
     def fit(self, documents: TrainingSet) -> None:
         """Train the linker on the views' mentions or, if they have none, on those of a new finder."""

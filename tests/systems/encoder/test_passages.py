@@ -1,5 +1,6 @@
 """Passages against the network's own output, and their cache."""
 
+import json
 import os
 
 import numpy as np
@@ -103,6 +104,14 @@ def test_the_cache_tells_texts_layers_and_weights_apart(neural, passages_of, fol
     passages_of(text(9), neural.pretrained.Pretrained(str(folders["roberta"]), None, 2))
     passages_of(text(9), neural.pretrained.Pretrained(str(save_tiny_encoder(tmp_path, seed=1)), None, 8))
     assert len(entries()) == 4
+
+
+def test_the_cache_notices_an_edit_to_a_folders_settings(neural, passages_of, tmp_path):
+    folder = save_tiny_encoder(tmp_path / "encoder")
+    before = passages_of(text(9), neural.pretrained.Pretrained(str(folder), None, 8))
+    settings = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(settings | {"layer_norm_eps": 0.5}))
+    assert not same(passages_of(text(9), neural.pretrained.Pretrained(str(folder), None, 8)), before)
 
 
 def test_the_cache_tells_apart_two_ways_to_cut_one_text_into_words(passages_of):
