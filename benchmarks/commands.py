@@ -51,6 +51,9 @@ CASES = {
         Case("runs", STORED),
         Case("export new out.conllu --key key.conllu", STORED),
         Case(">>> harness.score('key.conllu', 'response.conllu', warn=False).to_frame()"),
+        Case(">>> harness.compare('key.conllu', ['response.conllu', 'key.conllu']).to_dict()"),
+        Case(">>> harness.export('new', 'out.conllu', key='key.conllu')", STORED),
+        Case(">>> harness.evaluate([user.same_words], test='key.conllu')"),
     ],
     "a few documents": [Case(BUILT_IN, (BUILT_IN,)), Case("resolve text.txt")],
     "datasets": [

@@ -1,6 +1,6 @@
-"""Time the dashboard in Chromium: a stored run among 200, and uploads of three sizes. Linux only.
+"""Time the dashboard in Chromium: each stored run among 200, and uploads of three sizes. Linux only.
 
-python -m benchmarks.dashboard RUN KEY RESPONSE
+python -m benchmarks.dashboard KEY RESPONSE RUN...
 
 The uploads are cut from KEY and RESPONSE, as in benchmarks/commands.py.
 """
@@ -131,21 +131,23 @@ def growth(visit: Visit, files: list[Path], shape: str) -> Iterator[list[Cell]]:
 
 
 @click.command()
-@click.argument("reference", metavar="RUN")
 @click.argument("files", metavar="KEY RESPONSE", nargs=2, type=click.Path(resolve_path=True, path_type=Path))
-def main(reference: str, files: list[Path]) -> None:
-    """Print a table for the stored run, and one for the uploads."""
-    run = Store().find(reference)
-    with visiting(run) as visit:
-        rows: list[list[Cell]] = [[title, *step] for title, step in stored_run(visit, run)]
-    click.echo(Table(["Step", "Seconds", "Server CPU", "Browser CPU", "Server MB"], rows).render("markdown"))
+@click.argument("references", metavar="RUN...", nargs=-1, required=True)
+def main(files: list[Path], references: list[str]) -> None:
+    """Print a table for each stored run, and one for the uploads."""
+    runs = [Store().find(reference) for reference in references]
+    for run in runs:
+        with visiting(run) as visit:
+            rows: list[list[Cell]] = [[title, *step] for title, step in stored_run(visit, run)]
+        header = ["Step", "Seconds", "Server CPU", "Browser CPU", "Server MB"]
+        click.echo(Table(header, rows).render("markdown") + "\n")
     rows = []
     for shape in UPLOADS:
-        with visiting(run) as visit:
+        with visiting(runs[0]) as visit:
             rows += growth(visit, files, shape)
     server = ["Server, tiny, s", "Usual, s", "Ten times, s", "Ratio"]
     header = ["Page", "Input", *server, "Browser, usual, s", "Ten times, s", "Usual, MB", "Ten times, MB"]
-    click.echo("\n" + Table(header, rows).render("markdown"))
+    click.echo(Table(header, rows).render("markdown"))
 
 
 if __name__ == "__main__":
