@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import torch
 from huggingface_hub import hf_hub_download, snapshot_download
 from huggingface_hub import logging as hub_logging
@@ -27,6 +28,10 @@ REVISIONS = {DEFAULT_MODEL: "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
 
 _WEIGHTS = "model.safetensors"
 _SMALL_FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt"]
+_PROBE = (
+    "Ms Okonkwo's quarrelsome neighbours reimbursed her £1,250 for the xylophone, which they had mislaid."
+)
+_PROBE_NUMBERS = 16
 _SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
 
 
@@ -116,6 +121,20 @@ class Pretrained:
             if missing := [name for name in loading["missing_keys"] if not name.startswith("pooler.")]:
                 raise ValueError(f"{_WEIGHTS} lacks {min(missing)}")
         return network.eval().to(DEVICE)
+
+    def vocabulary(self) -> str:
+        """Return a digest of the tokenizer's pieces and their numbers."""
+        return digest_of([msgspec.json.encode(self.tokenizer.get_vocab(), order="sorted")])
+
+    def probe(self) -> list[float]:
+        """Return a few numbers of what the encoder makes of a fixed sentence.
+
+        They move if the same weights are run otherwise: with other layers, settings or word pieces.
+        """
+        pieces = torch.tensor([self.tokenizer(_PROBE)["input_ids"]], device=DEVICE)
+        with torch.inference_mode():
+            vectors = self.network(pieces).last_hidden_state[0]
+        return [round(number, 3) for number in vectors.mean(dim=0)[:_PROBE_NUMBERS].tolist()]
 
     def _reading(self) -> AbstractContextManager[None]:
         return self._explaining("cannot be read", f"use one like BERT, with its tokenizer and {_WEIGHTS}")

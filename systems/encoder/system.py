@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from corefio import InputError, Mention
 from harness.systems.base import Resolution, TrainingDocument, TrainingSet, check_settings
 from harness.systems.detector.folds import moved_onto
@@ -22,6 +24,13 @@ from harness.systems.ranker.features import RankerFeatures, vocabularies_of
 from harness.systems.ranker.labels import gold_entities
 from harness.systems.ranker.mentions import RankerMentions
 from harness.systems.view import View, view_with
+
+_ROUNDING = 0.01
+"""One encoder's numbers may differ by this much between processors."""
+_USE_THE_SAME = (
+    "leave out the settings model, revision and layers, copy a damaged folder again, "
+    "or train a head with `harness train`"
+)
 
 
 @dataclass(kw_only=True)
@@ -88,8 +97,9 @@ class Encoder:
 
     def state(self) -> dict[str, Any]:
         """Return all that training learned, as JSON-like data. The encoder is named in it, and not held."""
+        checks = {"vocabulary": self._pretrained.vocabulary(), "probe": self._pretrained.probe()}
         return {
-            "encoder": self.describe() | {"layers": self.layers, "size": self._scale.size},
+            "encoder": self.describe() | checks | {"size": self._scale.size},
             "features": _ranker_features(),
             "scale": state_of(self._scale),
             "finder": self._finder and self._finder.state(),
@@ -107,11 +117,12 @@ class Encoder:
                 f"the head was trained on an encoder in a folder, and there is no folder {self.model} here",
                 "say where it is: --set encoder.model=FOLDER",
             )
-        if (self._pretrained.checksum, self.layers) != (encoder["sha256"], encoder["layers"]):
-            raise InputError(
-                f"the head was not trained on the first {self.layers} layers of {self.model}",
-                "leave out the settings model, revision and layers, or train a head with `harness train`",
-            )
+        if self._pretrained.checksum != encoder["sha256"]:
+            raise InputError(f"the head was not trained on the weights of {self.model}", _USE_THE_SAME)
+        reads_alike = np.allclose(self._pretrained.probe(), encoder["probe"], rtol=0, atol=_ROUNDING)
+        if not reads_alike or self._pretrained.vocabulary() != encoder["vocabulary"]:
+            cause = f"the head was not trained on {self.model} with these layers, settings and word pieces"
+            raise InputError(cause, _USE_THE_SAME)
         self._scale = restored(lambda: Scale(encoder["size"]), state["scale"])
         self._finder = state["finder"] and Finder.restore(state["finder"], self._scale)
         self._linker = Linker.restore(state["linker"])

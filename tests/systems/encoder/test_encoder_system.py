@@ -184,6 +184,41 @@ def test_a_head_takes_its_encoder_from_any_folder_and_no_other_encoder(state, ne
             new_encoder(**other).restore(state)
 
 
+@pytest.mark.parametrize(
+    "edit", [{"num_hidden_layers": 2}, {"num_attention_heads": 4}, {"hidden_act": "tanh"}]
+)
+def test_a_head_refuses_its_own_weights_under_other_settings(state, new_encoder, folders, tmp_path, edit):
+    file = shutil.copytree(folders["roberta"], tmp_path / "edited") / "config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | edit))
+    with pytest.raises(InputError, match="with these layers, settings and word pieces"):
+        new_encoder(model=str(file.parent)).restore(state)
+
+
+def lose_merges(model):
+    del model["merges"][20:]
+
+
+def swap_unprobed_pieces(model):
+    model["vocab"]["{"], model["vocab"]["}"] = model["vocab"]["}"], model["vocab"]["{"]
+
+
+@pytest.mark.parametrize("damage", [lose_merges, swap_unprobed_pieces])
+def test_a_head_refuses_a_damaged_tokenizer(state, new_encoder, folders, tmp_path, damage):
+    file = shutil.copytree(folders["roberta"], tmp_path / "edited") / "tokenizer.json"
+    tokenizer = json.loads(file.read_text(encoding="utf-8"))
+    damage(tokenizer["model"])
+    file.write_text(json.dumps(tokenizer))
+    with pytest.raises(InputError, match="with these layers, settings and word pieces"):
+        new_encoder(model=str(file.parent)).restore(state)
+
+
+def test_more_layers_than_there_are_make_the_same_encoder(state, new_encoder, dev):
+    systems = new_encoder(), new_encoder(layers=99)
+    for system in systems:
+        system.restore(state)
+    assert systems[0].resolve(dev.view).entities == systems[1].resolve(dev.view).entities
+
+
 def test_a_head_for_other_features_is_refused(state, new_encoder):
     with pytest.raises(ValueError, match="other features"):
         new_encoder().restore(state | {"features": state["features"][::-1]})
