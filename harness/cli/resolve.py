@@ -10,7 +10,7 @@ import click
 from corefio import InputError
 from corefio.files.output import STANDARD_STREAM, check_not_an_input, check_writable
 from corefio.formats.common.losses import WHOLE_MENTIONS
-from corefio.problems import summarize
+from corefio.problems import SHOWN, Notice, summarize
 from corefio.writing import WRITERS, write, writer_for
 from harness.cli.shared.exits import SYSTEM_CRASHED, print_error
 from harness.cli.shared.output import print_json, warn
@@ -18,9 +18,10 @@ from harness.converting import with_tree_heads
 from harness.evaluation.crashes import attempt
 from harness.execution.progress import status_line, statuses_to
 from harness.loading.settings import parse_assignments
-from harness.reports.resolved_text import as_data, bracketed
+from harness.reports.resolved_text import as_data, bracketed, crossing
 from harness.text.resolver import MAX_CHARACTERS, Resolver, check_text
 
+_CROSSING = "a mention crosses another, so it has no brackets here; --json and --out hold it"
 _ANNOTATED = tuple(suffix for writer in WRITERS.values() for suffix in writer.suffixes if suffix != ".txt")
 
 
@@ -70,6 +71,7 @@ def command(
     if as_json:
         print_json(as_data(document))
     elif not out:
+        warn(summarize(Notice(_CROSSING, document.quote(*mention)[:SHOWN]) for mention in crossing(document)))
         click.echo(bracketed(document, coloured=not os.environ.get("NO_COLOR")).rstrip())
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from corefio import Mention
+from corefio.formats.common.losses import crossing_mentions
 from corefio.inert import printable_lines, without_controls
 from harness.text.resolver import ResolvedText
 
@@ -13,16 +15,24 @@ _COLOURS = ("blue", "red", "green", "magenta", "cyan", "yellow")
 _PALETTE = (*_COLOURS, *(f"bright_{colour}" for colour in _COLOURS))
 
 
+def crossing(document: ResolvedText) -> list[Mention]:
+    """Return the mentions that start inside another and end after it, which nested brackets cannot show."""
+    mentions = tuple(document.mentions)
+    return [mentions[place] for place in crossing_mentions(mentions, may_touch=False)]
+
+
 def bracketed(document: ResolvedText, *, coloured: bool) -> str:
     """Return the text with each mention as [words]_N, where N numbers its chain.
 
-    With `coloured`, each piece of text has the terminal colour of the innermost mention around it.
+    The `crossing` mentions are left unmarked. With `coloured`, each piece of text has the terminal colour
+    of the innermost mention around it.
     """
     text = "\r\n".join(map(without_controls, document.text.split("\r\n")))
     # These hold the mentions that open and close at each character: their other edge, and their chain.
     opening, closing = defaultdict(list), defaultdict(list)
+    unmarked = set(crossing(document))
     for chain, entity in enumerate(document.entities, 1):
-        for start, end in map(document.characters, entity):
+        for start, end in (document.characters(mention) for mention in entity if mention not in unmarked):
             opening[start].append((end, chain))
             closing[end].append((start, chain))
 

@@ -25,6 +25,7 @@ def parsed(texts: Sequence[T]) -> list[T]:
 
 def parse_text(content: str) -> tuple[Text, list[Span]]:
     """Return a raw text with its words, sentences and syntax, and the characters of each word."""
+    content = content.replace("\ufeff", " ")  # Python's `open` leaves a byte order mark in the text.
     offsets = pipeline.word_offsets(content)
     # Without blank lines, a text has a paragraph a line.
     paragraph_end = _BLANK_LINE if _BLANK_LINE.search(content.strip()) else _LINE_AFTER_SENTENCE

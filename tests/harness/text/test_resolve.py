@@ -102,6 +102,20 @@ def test_colours_nest_and_the_text_cannot_steer_the_terminal(model):
     assert not re.search(r"[\x1b\x07\x9b]|\r(?!\n)", plain)
 
 
+def test_of_two_crossing_mentions_only_the_earlier_has_brackets(cli, model, tmp_path):
+    system = tmp_path / "crossing.py"
+    system.write_text("def resolve(view):\n    return [[(0, 2), (5, 5)], [(2, 3), (6, 6)]]\n")
+    result = cli("resolve", "--model", model, f"--system={system}:resolve", input="a b c d e f g")
+    assert result.stdout == "[a b c]_1 d e [f]_1 [g]_2\n"
+    assert "a mention crosses another" in result.stderr and "c d" in result.stderr
+
+
+def test_a_byte_order_mark_moves_the_offsets_and_nothing_else(model):
+    clean, marked = (harness.resolve(mark + STORY, model=model) for mark in ("", "\ufeff"))
+    assert (marked.words, marked.chains) == (clean.words, clean.chains)
+    assert marked.offsets == tuple((start + 1, end + 1) for start, end in clean.offsets)
+
+
 def test_json_offsets_count_the_characters_of_the_file(resolve):
     [chain] = json.loads(resolve("--json").stdout)["chains"]
     assert [STORY[mention["start"] : mention["end"]] for mention in chain["mentions"]] == ANNA
