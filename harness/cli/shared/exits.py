@@ -2,6 +2,8 @@
 
 CI reads the code 1 as a regression. Python and click would give it to most other failures too, so each kind
 of failure is caught here and given a code of its own.
+
+The functions import `corefio` for themselves, so that `harness --help` does not wait for it.
 """
 
 import io
@@ -14,7 +16,6 @@ from typing import NoReturn
 
 import click
 
-from corefio.inert import printable, printable_lines
 from harness.execution.signals import handled
 
 REGRESSION = 1
@@ -34,6 +35,7 @@ class Stopped(KeyboardInterrupt):
 @contextmanager
 def exit_codes() -> Iterator[None]:
     """Turn an exception into a message and an exit code. click's and OSError go on to `guarded_streams`."""
+    from corefio.inert import printable_lines
     from corefio.problems import InputError, as_flag, naming_options
 
     try:
@@ -86,6 +88,8 @@ def _prepare_streams() -> None:
 
 def _show(error: click.ClickException) -> None:
     """Print one of click's own errors, which may quote an argument as it was typed."""
+    from corefio.inert import printable
+
     if isinstance(error, click.exceptions.NoArgsIsHelpError):
         error.show()
     else:
@@ -99,6 +103,8 @@ def _stop(number: int, _: object) -> NoReturn:
 
 def print_error(message: object) -> None:
     """Print an error on standard error, without the control characters that a quoted file may hold."""
+    from corefio.inert import printable_lines
+
     click.echo(printable_lines(f"Error: {message}"), err=True)
 
 
