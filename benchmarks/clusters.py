@@ -17,7 +17,7 @@ def harness(keys: Corpus, responses: Corpus) -> None:
     """Score with this project's default metrics."""
     from harness import score
 
-    score(keys, responses, warn=False)
+    score(keys, responses, warn=False).flat()  # A metric is worked out only when it is read.
 
 
 def coval(keys: Corpus, responses: Corpus) -> None:
