@@ -127,7 +127,11 @@ def _items(
     if isinstance(given, Document):
         return _Documents(by_dataset([given]))
     if isinstance(given, Mapping):
-        return {str(plain(name)): clusters for name, clusters in given.items()}
+        by_id = {str(plain(name)): clusters for name, clusters in given.items()}
+        if len(by_id) < len(given):
+            cause = f"two ids of the {role} are the same as text, as 1 and '1' are"
+            raise InputError(cause, "give each document an id of its own")
+        return by_id
     given = plain(given)
     if not _is_nested(given):
         raise InputError(f"the {role} is {given!r:.60}", "give a path, documents or clusters")

@@ -229,3 +229,9 @@ def test_python_names_keywords_and_the_command_names_flags(cli, tmp_path):
     assert "--singletons drop" in cli("score", *files).stderr
     with pytest.warns(harness.InputWarning, match='singletons="drop"'):
         harness.score(*files)
+
+
+def test_ids_that_are_the_same_as_text_are_refused():
+    key = [[(0, 0), (2, 2)]]
+    with pytest.raises(InputError, match="two ids of the key are the same as text"):
+        harness.score({1: key, "1": key}, {1: key, "1": []})
