@@ -14,6 +14,8 @@ from harness.text.parsing.universal import universal
 
 T = TypeVar("T", bound=Text)
 
+# Python's `open` leaves it in the text. Inside a word it is no mark, but an invisible joiner.
+_BYTE_ORDER_MARK = re.compile(r"(?<!\w)\ufeff|\ufeff(?!\w)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _LINE_AFTER_SENTENCE = re.compile(r"""[.!?]["'”’)\]]{0,3}[^\S\n]*+\n""")
 
@@ -25,7 +27,7 @@ def parsed(texts: Sequence[T]) -> list[T]:
 
 def parse_text(content: str) -> tuple[Text, list[Span]]:
     """Return a raw text with its words, sentences and syntax, and the characters of each word."""
-    content = content.replace("\ufeff", " ")  # Python's `open` leaves a byte order mark in the text.
+    content = _BYTE_ORDER_MARK.sub(" ", content)
     offsets = pipeline.word_offsets(content)
     # Without blank lines, a text has a paragraph a line.
     paragraph_end = _BLANK_LINE if _BLANK_LINE.search(content.strip()) else _LINE_AFTER_SENTENCE

@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -16,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefio.inert import printable, printable_lines
+from harness import Mention, ResolvedText
 from harness.cli import COMMANDS, main
 from harness.reports.resolved_text import bracketed
 from harness.reports.table import Table, markdown_text
@@ -144,7 +144,8 @@ def test_a_file_name_that_is_not_unicode(cli, option):
 
 def test_a_resolved_text_forms_no_command_with_its_brackets():
     text = "::error::x\r\n##error \u202e"
-    document = SimpleNamespace(text=text, entities=[[(14, 19)]], characters=lambda span: span)
+    entities = ((Mention(0, 0),),)
+    document = ResolvedText(id="", text=text, words=("error",), offsets=((14, 19),), entities=entities)
     assert bracketed(document, coloured=True) == ": :error::x\n## [error]_1  "
 
 

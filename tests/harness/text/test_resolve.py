@@ -114,6 +114,7 @@ def test_a_byte_order_mark_moves_the_offsets_and_nothing_else(model):
     clean, marked = (harness.resolve(mark + STORY, model=model) for mark in ("", "\ufeff"))
     assert (marked.words, marked.chains) == (clean.words, clean.chains)
     assert marked.offsets == tuple((start + 1, end + 1) for start, end in clean.offsets)
+    assert harness.resolve("An\ufeffna left", model=model).words == ("An\ufeffna", "left")
 
 
 def test_json_offsets_count_the_characters_of_the_file(resolve):
