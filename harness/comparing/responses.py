@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 from corefio import InputError
 from corefio.files.source import as_unicode
 from corefio.reading import PathLike
+from harness.inputs.arguments import by_text
 from harness.runs.system_names import distinct
 
 Responses = Mapping[str, Any] | Iterable[Any] | PathLike
@@ -53,7 +54,7 @@ def named_seeds(responses: Responses, more: Sequence[PathLike] = ()) -> dict[str
         listed = [*responses, *more]
         numbered = {f"response {number}": response for number, response in enumerate(listed, 1)}
         named = _named_by_path(listed) if all(map(is_path, listed)) else numbered
-    return {str(name): _seeds(given) for name, given in named.items()}
+    return {name: _seeds(given) for name, given in by_text(named, "names of systems").items()}
 
 
 def _seeds(given: Any) -> list[Any]:

@@ -118,6 +118,14 @@ def reusable(value: Any) -> Any:
     return tuple(map(reusable, value)) if type(value) is tuple else value
 
 
+def by_text(given: Mapping[Any, Any], names: str) -> dict[str, Any]:
+    """Return a user's dict with its ids or names as text. `names` says in a message what those are."""
+    found = {str(plain(name)): value for name, value in given.items()}
+    if len(found) < len(given):
+        raise InputError(f"two {names} are the same as text, as 1 and '1' are", "change one of them")
+    return found
+
+
 def _items(
     given: Any, format: str | None, role: Role, files: ExitStack
 ) -> _Documents | dict[str, Any] | list[Any]:
@@ -127,11 +135,7 @@ def _items(
     if isinstance(given, Document):
         return _Documents(by_dataset([given]))
     if isinstance(given, Mapping):
-        by_id = {str(plain(name)): clusters for name, clusters in given.items()}
-        if len(by_id) < len(given):
-            cause = f"two ids of the {role} are the same as text, as 1 and '1' are"
-            raise InputError(cause, "give each document an id of its own")
-        return by_id
+        return by_text(given, f"ids of the {role}")
     given = plain(given)
     if not _is_nested(given):
         raise InputError(f"the {role} is {given!r:.60}", "give a path, documents or clusters")
@@ -245,7 +249,7 @@ def _with_word_maps(pairs: Iterable[Pair], word_map: Any) -> Iterable[Pair]:
         return pairs
     pairs = list(pairs)
     if isinstance(word_map, Mapping):
-        by_id = {str(plain(name)): one for name, one in word_map.items()}
+        by_id = by_text(word_map, "ids of word_map")
         for pair in pairs:
             if pair.id not in by_id and pair.response is not None:
                 raise InputError("word_map lacks this document", "use the key's ids", document=pair.id)

@@ -235,3 +235,7 @@ def test_ids_that_are_the_same_as_text_are_refused():
     key = [[(0, 0), (2, 2)]]
     with pytest.raises(InputError, match="two ids of the key are the same as text"):
         harness.score({1: key, "1": key}, {1: key, "1": []})
+    with pytest.raises(InputError, match="two ids of word_map are the same as text"):
+        harness.score({1: key}, {1: key}, word_map={1: [0, 1, 2], "1": [0, 0, 1]})
+    with pytest.raises(InputError, match="two names of systems are the same as text"):
+        harness.compare(key, {1: key, "1": key})
